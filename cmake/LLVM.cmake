@@ -1,0 +1,17 @@
+# DxilLLVM: LLVM's headers and libraries.
+#
+# Loading the shared libLLVM takes longer than a whole small job, so LLVM is
+# linked statically. A target that must share its host's copy of LLVM sets the
+# property DXC_SHARED_LLVM.
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+
+add_library(DxilLLVM INTERFACE)
+separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
+target_compile_options(DxilLLVM INTERFACE ${llvm_definitions})
+target_include_directories(DxilLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+
+set(shared "$<BOOL:$<TARGET_PROPERTY:DXC_SHARED_LLVM>>")
+target_link_libraries(DxilLLVM INTERFACE "$<${shared}:LLVM>")
+foreach(component Passes AsmParser BitReader BitWriter Demangle Option)
+  target_link_libraries(DxilLLVM INTERFACE "$<$<NOT:${shared}>:LLVM${component}>")
+endforeach()

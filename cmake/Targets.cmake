@@ -1,0 +1,55 @@
+# How every library and program of the project is built.
+
+if(NOT MSVC)
+  # One set of flags for all code, so that all of it can share one precompiled
+  # header and go into a plugin.
+  add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+    -fPIC -fno-semantic-interposition -fno-exceptions
+    -ffunction-sections -fdata-sections)
+endif()
+
+add_library(DxilPrecompiled OBJECT ${CMAKE_CURRENT_LIST_DIR}/Precompiled.cpp)
+target_link_libraries(DxilPrecompiled PRIVATE DxilLLVM)
+target_precompile_headers(DxilPrecompiled PRIVATE
+  <llvm/ADT/MapVector.h> <llvm/ADT/SetVector.h> <llvm/ADT/StringExtras.h>
+  <llvm/ADT/StringSet.h> <llvm/ADT/StringSwitch.h> <llvm/IR/Constants.h>
+  <llvm/IR/DebugInfoMetadata.h> <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h>
+  <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>
+  <llvm/Support/CommandLine.h> <llvm/Support/Error.h>
+  <llvm/Support/FormatVariadic.h> <llvm/Support/MemoryBuffer.h>)
+
+function(dxc_add_subdirectories parent)
+  file(GLOB lists CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${parent}/*/CMakeLists.txt)
+  foreach(list ${lists})
+    cmake_path(GET list PARENT_PATH directory)
+    add_subdirectory(${directory})
+  endforeach()
+endfunction()
+
+# Gives a target the sources of the current folder and the libraries in ARGN.
+# Public headers are included as "dxc/DXIL/X.h", internal ones as "DXIL/X.h".
+function(dxc_set_up_target name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  target_sources(${name} PRIVATE ${sources})
+  target_include_directories(${name}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  target_link_libraries(${name} PUBLIC ${ARGN} DxilLLVM)
+  target_precompile_headers(${name} REUSE_FROM DxilPrecompiled)
+endfunction()
+
+# dxc_add_library(NAME [LIBRARY...])
+function(dxc_add_library name)
+  add_library(${name} STATIC)
+  dxc_set_up_target(${name} ${ARGN})
+endfunction()
+
+# dxc_add_program(NAME [LIBRARY...])
+function(dxc_add_program name)
+  add_executable(${name})
+  dxc_set_up_target(${name} ${ARGN})
+  if(LINUX)
+    # Relocations and unused libraries are paid for at every start.
+    target_link_options(${name} PRIVATE -no-pie LINKER:--gc-sections,--as-needed)
+  endif()
+endfunction()

@@ -1,0 +1,41 @@
+import os
+import shlex
+import sys
+
+import lit.formats
+
+config = globals()["config"]
+
+config.name = "DxilPasses"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".test", ".hlsl", ".spvasm", ".cl"]
+config.excludes = ["Inputs", "unit"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.build_dir, "test")
+
+config.environment["PATH"] = os.pathsep.join(
+    [
+        os.path.join(config.build_dir, "bin"),
+        os.path.join(config.build_dir, "test", "bin"),
+        config.llvm_tools_dir,
+        os.environ["PATH"],
+    ]
+)
+
+
+def substitute(name, *path):
+    config.substitutions.append((name, shlex.quote(os.path.join(*path))))
+
+
+substitute("%{inputs}", config.test_source_root, "Inputs")
+substitute("%{utils}", config.test_source_root, os.pardir, "utils")
+substitute("%{lib}", config.build_dir, "lib")
+substitute("%{python}", sys.executable)
+
+# DXC has a dxopt too, so its programs stay off the path: %{dxc}, %{dxv}, ...
+dxc_bin = os.environ.get("DXC_BIN")
+if dxc_bin:
+    config.available_features.add("dxc")
+    config.environment["DXC_BIN"] = dxc_bin
+    for program in ("dxc", "dxv", "dxl", "dxa"):
+        substitute("%{" + program + "}", dxc_bin, program)
