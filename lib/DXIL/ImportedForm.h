@@ -1,0 +1,61 @@
+// Making a module safe for stock passes; docs/imported-form.md is the contract.
+#ifndef DXC_LIB_DXIL_IMPORTEDFORM_H
+#define DXC_LIB_DXIL_IMPORTEDFORM_H
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/DerivedTypes.h"
+#include "llvm/IR/Module.h"
+
+namespace dxc {
+
+constexpr unsigned ImportedFormVersion = 1;
+
+/// Names that start with this are ours, and are never written to DXIL.
+constexpr llvm::StringLiteral FormPrefix = "dxil.";
+constexpr llvm::StringLiteral FormMetadata = "dxil.form";
+constexpr llvm::StringLiteral StructsMetadata = "dxil.structs";
+constexpr llvm::StringLiteral PartsMetadata = "dxil.parts";
+constexpr llvm::StringLiteral TypeAttachment = "dxil.type";
+constexpr llvm::StringLiteral NoAlignAttachment = "dxil.noalign";
+constexpr llvm::StringLiteral TypedPointerTag = "dxil.pointer";
+constexpr llvm::StringLiteral NonUniformMarker = "dxil.nonuniform";
+constexpr llvm::StringLiteral PreciseAttribute = "dxil.precise";
+constexpr llvm::StringLiteral ObjectPrefix = "spirv.";
+constexpr llvm::StringLiteral ConvergentSuffix = ".convergent";
+constexpr llvm::StringLiteral BreakCondition = "dx.break.cond";
+
+/// Marks \p M as imported, with \p Layout as the data layout to write back.
+llvm::Error startImportedForm(llvm::Module &M, llvm::StringRef Layout);
+
+/// False for a module without the mark; an error for a version we lack.
+llvm::Expected<bool> isImportedForm(const llvm::Module &M);
+
+/// \p Layout as LLVM 22 accepts it.
+std::string toModernLayout(llvm::StringRef Layout);
+llvm::StringRef getDxilLayout(const llvm::Module &M);
+
+/// Protects the declarations and variables of \p M.
+llvm::Error protectGlobals(llvm::Module &M);
+
+/// Protects the instructions of \p F, after protectGlobals.
+llvm::Error protectBody(llvm::Function &F);
+
+/// Makes llvm.compiler.used list just the variables that !dx.resources names.
+/// Call it after changing that list, and before erasing a dropped variable.
+void pinResources(llvm::Module &M);
+
+/// The name that DXIL has for \p F.
+llvm::StringRef getDxilName(const llvm::Function &F);
+
+/// The index that \p V marks as non-uniform, or null.
+llvm::Value *getNonUniformIndex(const llvm::Value *V);
+
+using TypedFields =
+    llvm::MapVector<llvm::StructType *, llvm::SmallVector<llvm::Type *, 4>>;
+
+/// All that setTypedFields has recorded.
+TypedFields getTypedFields(const llvm::Module &M);
+
+} // namespace dxc
+
+#endif
