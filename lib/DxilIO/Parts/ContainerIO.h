@@ -1,0 +1,46 @@
+// Between a container and the one module that holds all of it; see
+// docs/containers.md.
+#ifndef DXC_LIB_DXILIO_PARTS_CONTAINERIO_H
+#define DXC_LIB_DXILIO_PARTS_CONTAINERIO_H
+
+#include "llvm/IR/Module.h"
+
+#include <optional>
+
+namespace dxc {
+
+/// True if \p Bytes start as a container does, whole or not.
+bool looksLikeContainer(llvm::StringRef Bytes);
+
+/// Reads the program, with reflection, debug info, subobjects and the root
+/// signature folded into DXC's own metadata. What else must survive goes in
+/// !dxil.parts, whose operands are !{!"name", !"bytes"}.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+readContainerModule(llvm::StringRef Bytes, llvm::LLVMContext &Context);
+
+/// An option that is not set follows the container that the module came from,
+/// or else dxc's default.
+struct ContainerOptions {
+  /// Write STAT, if the validator version has it.
+  std::optional<bool> ReflectionPart;
+  /// Leave reflection in the DXIL part too.
+  std::optional<bool> ReflectionInProgram;
+  /// Write ILDB, if the module has debug info.
+  std::optional<bool> DebugInfoPart;
+  /// Write ILDN. An empty name stands for the one made from the hash.
+  std::optional<bool> DebugNamePart;
+  std::optional<std::string> DebugName;
+  /// Write RTS0, if the module has a root signature.
+  std::optional<bool> RootSignaturePart;
+  /// Write the digest, and not zeros.
+  std::optional<bool> Sign;
+};
+
+/// Derives the parts from \p M, which is left as it was. Its metadata must be
+/// current: see updateMetadata.
+llvm::Expected<std::string>
+writeContainer(llvm::Module &M, const ContainerOptions &Options = {});
+
+} // namespace dxc
+
+#endif
