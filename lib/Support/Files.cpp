@@ -65,7 +65,9 @@ Error dxc::writeFile(StringRef Path, StringRef Bytes) {
   SmallString<128> Target(Path);
   if (sys::fs::is_symlink_file(Path) && sys::fs::real_path(Path, Target))
     Target = Path;
-  bool InPlace = Path == "-" || sys::fs::is_other(Path);
+  bool IsDevice = false;
+  bool InPlace =
+      Path == "-" || (!sys::fs::is_other(Path, IsDevice) && IsDevice);
   if (std::error_code Result =
           InPlace ? writeInPlace(Path, Bytes) : writeThenRename(Target, Bytes))
     return makeError("{0}: cannot write: {1}", Path, Result.message());
