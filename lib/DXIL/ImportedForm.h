@@ -2,6 +2,8 @@
 #ifndef DXC_LIB_DXIL_IMPORTEDFORM_H
 #define DXC_LIB_DXIL_IMPORTEDFORM_H
 
+#include "dxc/DXIL/Ops.h"
+
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DerivedTypes.h"
 #include "llvm/IR/Module.h"
@@ -15,14 +17,20 @@ constexpr llvm::StringLiteral FormPrefix = "dxil.";
 constexpr llvm::StringLiteral FormMetadata = "dxil.form";
 constexpr llvm::StringLiteral StructsMetadata = "dxil.structs";
 constexpr llvm::StringLiteral PartsMetadata = "dxil.parts";
+constexpr llvm::StringLiteral DebugFieldsMetadata = "dxil.debug";
 constexpr llvm::StringLiteral TypeAttachment = "dxil.type";
 constexpr llvm::StringLiteral NoAlignAttachment = "dxil.noalign";
 constexpr llvm::StringLiteral TypedPointerTag = "dxil.pointer";
 constexpr llvm::StringLiteral NonUniformMarker = "dxil.nonuniform";
 constexpr llvm::StringLiteral PreciseAttribute = "dxil.precise";
 constexpr llvm::StringLiteral ObjectPrefix = "spirv.";
+constexpr llvm::StringLiteral MatrixTypePrefix = "dx.types.LinAlgMatrix";
 constexpr llvm::StringLiteral ConvergentSuffix = ".convergent";
 constexpr llvm::StringLiteral BreakCondition = "dx.break.cond";
+constexpr llvm::StringLiteral PinnedList = "llvm.compiler.used";
+constexpr llvm::StringLiteral LegacyIntrinsicPrefix = "dxil.llvm.";
+constexpr llvm::StringLiteral PreciseAttachment = "dx.precise";
+constexpr llvm::StringLiteral NonUniformAttachment = "dx.nonuniform";
 
 /// Marks \p M as imported, with \p Layout as the data layout to write back.
 llvm::Error startImportedForm(llvm::Module &M, llvm::StringRef Layout);
@@ -35,14 +43,20 @@ std::string toModernLayout(llvm::StringRef Layout);
 llvm::StringRef getDxilLayout(const llvm::Module &M);
 
 /// Protects the declarations and variables of \p M.
-llvm::Error protectGlobals(llvm::Module &M);
+void protectGlobals(llvm::Module &M);
 
 /// Protects the instructions of \p F, after protectGlobals.
-llvm::Error protectBody(llvm::Function &F);
+void protectBody(llvm::Function &F);
 
 /// Makes llvm.compiler.used list just the variables that !dx.resources names.
 /// Call it after changing that list, and before erasing a dropped variable.
 void pinResources(llvm::Module &M);
+
+/// Puts the op table's truth on \p F, which declares ops of \p Class.
+void protectOpDeclaration(llvm::Function &F, const OpInfo &Class);
+
+/// True if \p Op is convergent and shares its class with ops that are not.
+bool needsConvergentTwin(const OpInfo &Op);
 
 /// The name that DXIL has for \p F.
 llvm::StringRef getDxilName(const llvm::Function &F);

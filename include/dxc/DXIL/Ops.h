@@ -78,6 +78,8 @@ struct OpInfo {
   uint8_t MinMinor;
   /// The first for which a linker can replace it by older ops.
   uint8_t MinLinkedMinor;
+  /// With the opcode.
+  uint8_t NumOperands;
 
   bool has(OpTrait Trait) const { return Traits & uint8_t(Trait); }
   bool allows(Stage S) const { return Stages >> unsigned(S) & 1; }
@@ -97,8 +99,8 @@ const OpInfo *lookupOpClass(const llvm::Function &F);
 /// True if \p F is named dx.op.*, whether or not the table has it.
 bool isOpFunction(const llvm::Function &F);
 
-/// Null unless \p V calls a dx.op declaration with an opcode of its class.
-/// Reading a module checks that such a call has the op's operand count.
+/// Null unless \p V calls a dx.op declaration with an opcode of its class
+/// and as many operands as that op has.
 const OpInfo *getOpInfo(const llvm::Value *V);
 std::optional<OpCode> getOpCode(const llvm::Value *V);
 inline bool isOp(const llvm::Value *V, OpCode Code) {

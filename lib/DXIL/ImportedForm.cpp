@@ -1,0 +1,230 @@
+#include "DXIL/ImportedForm.h"
+#include "Support/Error.h"
+#include "dxc/DXIL/Types.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace dxc;
+
+std::string dxc::toModernLayout(StringRef Layout) {
+  SmallVector<StringRef, 16> Parts;
+  Layout.split(Parts, '-');
+  for (StringRef &Part : Parts)
+    if (Part.starts_with("i8:"))
+      Part = "i8:8";
+  return join(Parts, "-");
+}
+
+Error dxc::startImportedForm(Module &M, StringRef Layout) {
+  Expected<DataLayout> Modern = DataLayout::parse(toModernLayout(Layout));
+  if (!Modern)
+    return addContext("the data layout is invalid", Modern.takeError());
+  M.setDataLayout(*Modern);
+  LLVMContext &Context = M.getContext();
+  NamedMDNode *Mark = M.getOrInsertNamedMetadata(FormMetadata);
+  Mark->clearOperands();
+  Mark->addOperand(MDNode::get(
+      Context, {ConstantAsMetadata::get(ConstantInt::get(
+                    Type::getInt32Ty(Context), ImportedFormVersion)),
+                MDString::get(Context, Layout)}));
+  return Error::success();
+}
+
+static const Metadata *getMarkField(const Module &M, unsigned Index) {
+  const NamedMDNode *Mark = M.getNamedMetadata(FormMetadata);
+  if (!Mark || Mark->getNumOperands() == 0 ||
+      Index >= Mark->getOperand(0)->getNumOperands())
+    return nullptr;
+  return Mark->getOperand(0)->getOperand(Index);
+}
+
+Expected<bool> dxc::isImportedForm(const Module &M) {
+  if (!M.getNamedMetadata(FormMetadata))
+    return false;
+  auto *Version = mdconst::dyn_extract_or_null<ConstantInt>(getMarkField(M, 0));
+  if (!Version || !Version->equalsInt(ImportedFormVersion))
+    return makeError("!{0} does not name version {1} of the imported form\n"
+                     "note: update DxilPasses, or write the file again with "
+                     "--emit=llvm",
+                     FormMetadata, ImportedFormVersion);
+  return true;
+}
+
+StringRef dxc::getDxilLayout(const Module &M) {
+  const auto *Saved = dyn_cast_or_null<MDString>(getMarkField(M, 1));
+  return Saved ? Saved->getString() : StringRef(M.getDataLayoutStr());
+}
+
+static auto getOpsOfClass(const OpInfo &Op) {
+  return make_filter_range(getAllOps(), [&Op](const OpInfo &Other) {
+    return Other.Class == Op.Class;
+  });
+}
+
+static bool isWholeClassConvergent(const OpInfo &Op) {
+  return all_of(getOpsOfClass(Op), [](const OpInfo &Other) {
+    return Other.has(OpTrait::Convergent);
+  });
+}
+
+bool dxc::needsConvergentTwin(const OpInfo &Op) {
+  return Op.has(OpTrait::Convergent) && !isWholeClassConvergent(Op);
+}
+
+StringRef dxc::getDxilName(const Function &F) {
+  StringRef Name = F.getName();
+  if (isOpFunction(F))
+    Name.consume_back(ConvergentSuffix);
+  else if (Name.starts_with(LegacyIntrinsicPrefix))
+    Name.consume_front(FormPrefix);
+  return Name;
+}
+
+void dxc::protectOpDeclaration(Function &F, const OpInfo &Class) {
+  OpEffects Effects = OpEffects::Pure;
+  for (const OpInfo &Op : getOpsOfClass(Class))
+    Effects = std::max(Effects, Op.Effects);
+
+  MemoryEffects Memory = MemoryEffects::unknown();
+  if (Effects == OpEffects::Pure)
+    Memory = MemoryEffects::none();
+  else if (Effects != OpEffects::Anything) {
+    ModRefInfo Access =
+        Effects == OpEffects::Reads ? ModRefInfo::Ref : ModRefInfo::ModRef;
+    Memory = hasPointer(F.getFunctionType())
+                 ? MemoryEffects::inaccessibleOrArgMemOnly(Access)
+                 : MemoryEffects::inaccessibleMemOnly(Access);
+  }
+
+  AttrBuilder Truth(F.getContext());
+  Truth.addAttribute(Attribute::NoUnwind);
+  if (Effects != OpEffects::Anything)
+    Truth.addAttribute(Attribute::WillReturn).addMemoryAttr(Memory);
+  if (Class.Declared == DeclaredAttribute::NoDuplicate)
+    Truth.addAttribute(Attribute::NoDuplicate);
+  if (Class.Declared == DeclaredAttribute::NoReturn)
+    Truth.addAttribute(Attribute::NoReturn);
+  if (F.getName().ends_with(ConvergentSuffix) || isWholeClassConvergent(Class))
+    Truth.addAttribute(Attribute::Convergent);
+  F.setAttributes(
+      AttributeList::get(F.getContext(), AttributeList::FunctionIndex, Truth));
+}
+
+/// Adds the variables under \p MD, which is \p Depth levels above a symbol.
+static void collectSymbols(const Metadata *MD, unsigned Depth,
+                           SetVector<Constant *> &Symbols) {
+  if (std::optional<TypedPointer> Symbol = getTypedPointer(MD)) {
+    if (auto *Variable =
+            dyn_cast<GlobalVariable>(Symbol->Pointer->stripPointerCasts()))
+      Symbols.insert(Variable);
+  } else if (const auto *Node = dyn_cast_or_null<MDTuple>(MD); Node && Depth) {
+    for (const MDOperand &Operand : Node->operands())
+      collectSymbols(Operand, Depth - 1, Symbols);
+  }
+}
+
+void dxc::pinResources(Module &M) {
+  if (GlobalVariable *Old = M.getNamedGlobal(PinnedList);
+      Old && Old->use_empty()) {
+    auto *List = dyn_cast_or_null<ConstantArray>(
+        Old->hasInitializer() ? Old->getInitializer() : nullptr);
+    Old->eraseFromParent();
+    if (List && List->use_empty())
+      List->destroyConstant();
+  }
+  SetVector<Constant *> Symbols;
+  if (const NamedMDNode *Resources = M.getNamedMetadata("dx.resources"))
+    for (const MDNode *Classes : Resources->operands())
+      collectSymbols(Classes, /*Depth=*/3, Symbols);
+  if (Symbols.empty())
+    return;
+
+  auto *Pointer = PointerType::getUnqual(M.getContext());
+  SmallVector<Constant *, 16> Elements;
+  for (Constant *Symbol : Symbols)
+    Elements.push_back(
+        ConstantExpr::getPointerBitCastOrAddrSpaceCast(Symbol, Pointer));
+  auto *ListType = ArrayType::get(Pointer, Elements.size());
+  auto *List = new GlobalVariable(
+      M, ListType, /*isConstant=*/false, GlobalValue::AppendingLinkage,
+      ConstantArray::get(ListType, Elements), PinnedList);
+  List->setSection("llvm.metadata");
+}
+
+void dxc::protectGlobals(Module &M) {
+  for (Function &F : M) {
+    if (const OpInfo *Class = lookupOpClass(F); Class && F.isDeclaration())
+      protectOpDeclaration(F, *Class);
+    else if (!F.isIntrinsic() && !F.getName().starts_with(FormPrefix))
+      F.setConvergent();
+  }
+  if (GlobalVariable *Condition = M.getNamedGlobal(BreakCondition))
+    Condition->setExternallyInitialized(true);
+  pinResources(M);
+}
+
+static void moveToConvergentTwin(CallInst &Call, const OpInfo &Op) {
+  Function *Shared = Call.getCalledFunction();
+  Module &M = *Shared->getParent();
+  std::string Name = (Shared->getName() + ConvergentSuffix).str();
+  Function *Twin = M.getFunction(Name);
+  if (!Twin || Twin->getFunctionType() != Shared->getFunctionType()) {
+    Twin =
+        Function::Create(Shared->getFunctionType(), Shared->getLinkage(), Name);
+    M.getFunctionList().insertAfter(Shared->getIterator(), Twin);
+    protectOpDeclaration(*Twin, Op);
+  }
+  Call.setCalledFunction(Twin);
+}
+
+static void markNonUniform(Use &Index) {
+  auto *User = cast<Instruction>(Index.getUser());
+  IRBuilder<> Builder(User);
+  Type *I32 = Builder.getInt32Ty();
+  auto *Marker =
+      cast<Function>(User->getModule()
+                         ->getOrInsertFunction(NonUniformMarker, I32, I32)
+                         .getCallee());
+  Marker->setDoesNotAccessMemory();
+  Marker->setDoesNotThrow();
+  Marker->setWillReturn();
+  // Keeps the marker beside its getelementptr.
+  Marker->setConvergent();
+  Index = Builder.CreateCall(Marker, Index.get());
+}
+
+Value *dxc::getNonUniformIndex(const Value *V) {
+  const auto *Call = dyn_cast<CallInst>(V);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && Callee->getName() == NonUniformMarker && !Call->arg_empty()
+             ? Call->getArgOperand(0)
+             : nullptr;
+}
+
+void dxc::protectBody(Function &F) {
+  LLVMContext &Context = F.getContext();
+  unsigned Precise = Context.getMDKindID(PreciseAttachment);
+  unsigned NonUniform = Context.getMDKindID(NonUniformAttachment);
+  for (Instruction &I : instructions(F)) {
+    if (auto *Call = dyn_cast<CallInst>(&I)) {
+      const OpInfo *Op = getOpInfo(Call);
+      if (Op && Op->has(OpTrait::Convergent) &&
+          !Call->getCalledFunction()->isConvergent())
+        moveToConvergentTwin(*Call, *Op);
+      if (Call->getMetadata(Precise)) {
+        Call->setMetadata(Precise, nullptr);
+        Call->addFnAttr(Attribute::get(Context, PreciseAttribute));
+      }
+    } else if (isa<GetElementPtrInst>(I) && I.getMetadata(NonUniform)) {
+      Use &Index = I.getOperandUse(I.getNumOperands() - 1);
+      if (!isa<Constant>(Index) && Index->getType()->isIntegerTy(32)) {
+        I.setMetadata(NonUniform, nullptr);
+        markNonUniform(Index);
+      }
+    }
+  }
+}

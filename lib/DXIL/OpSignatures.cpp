@@ -1,0 +1,228 @@
+// From an op and its overload types to a declaration, and back.
+#include "DXIL/ImportedForm.h"
+#include "Support/Error.h"
+#include "dxc/DXIL/Ops.h"
+#include "dxc/DXIL/Types.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/TypedPointerType.h"
+
+using namespace llvm;
+using namespace dxc;
+
+static constexpr unsigned NodeRecordAddressSpace = 6;
+
+static Type *parseScalar(LLVMContext &Context, StringRef Name) {
+  return StringSwitch<Type *>(Name)
+      .Case("void", Type::getVoidTy(Context))
+      .Case("f16", Type::getHalfTy(Context))
+      .Case("f32", Type::getFloatTy(Context))
+      .Case("f64", Type::getDoubleTy(Context))
+      .Case("i1", Type::getInt1Ty(Context))
+      .Case("i8", Type::getInt8Ty(Context))
+      .Case("i16", Type::getInt16Ty(Context))
+      .Case("i32", Type::getInt32Ty(Context))
+      .Case("i64", Type::getInt64Ty(Context))
+      .Default(nullptr);
+}
+
+/// How an overload type is spelled at the end of a declaration's name.
+static std::string mangle(Type *T) {
+  if (isMatrixType(T))
+    return ("m" + getObjectName(T).drop_front(MatrixTypePrefix.size())).str();
+  if (isObjectType(T))
+    return getObjectName(T).str();
+  if (auto *Struct = dyn_cast<StructType>(T))
+    return Struct->isLiteral() ? "?" : Struct->getName().str();
+  if (auto *Vector = dyn_cast<FixedVectorType>(T))
+    return "v" + utostr(Vector->getNumElements()) +
+           mangle(Vector->getElementType());
+  if (T->isIntegerTy() || T->isFloatingPointTy())
+    return (T->isIntegerTy() ? "i" : "f") + utostr(T->getScalarSizeInBits());
+  return "?";
+}
+
+static Type *getStruct(const Twine &Suffix, ArrayRef<Type *> Fields) {
+  LLVMContext &Context = Fields[0]->getContext();
+  std::string Name = ("dx.types." + Suffix).str();
+  StructType *Known = StructType::getTypeByName(Context, Name);
+  if (Known && Known->elements() == Fields)
+    return Known;
+  return StructType::create(Context, Fields, Name);
+}
+
+static Type *getCBufferRow(const Module &M, Type *T) {
+  // Without native 16-bit types, the layout pads them to 32 bits.
+  unsigned Count = T->getScalarSizeInBits() == 64 ? 2 : 4;
+  if (T->getScalarSizeInBits() == 16 &&
+      M.getDataLayout().getABITypeAlign(T) == Align(2))
+    Count = 8;
+  return getStruct("CBufRet." + mangle(T) + (Count == 8 ? ".8" : ""),
+                   SmallVector<Type *, 8>(Count, T));
+}
+
+static Type *applyModifier(StringRef Modifier, Type *T) {
+  if (Modifier.empty())
+    return T;
+  if (Modifier == "element")
+    return T->getScalarType();
+  if (Modifier == "v9")
+    return FixedVectorType::get(T, 9);
+  if (Modifier == "four")
+    return getStruct("four" + mangle(T), {T, T, T, T});
+  if (Type *Scalar = parseScalar(T->getContext(), Modifier))
+    return T->getWithNewType(Scalar);
+  return TypedPointerType::get(T, StringSwitch<unsigned>(Modifier)
+                                      .Case("shared", GroupSharedAddressSpace)
+                                      .Case("record", NodeRecordAddressSpace)
+                                      .Default(0));
+}
+
+/// The typed type that \p Spelling, from Ops.def, stands for.
+static Type *resolve(const Module &M, StringRef Spelling,
+                     ArrayRef<Type *> Overloads) {
+  LLVMContext &Context = M.getContext();
+  if (Spelling.front() == '$')
+    return applyModifier(Spelling.substr(3), Overloads[Spelling[1] - '0']);
+  if (Type *Scalar = parseScalar(Context, Spelling))
+    return Scalar;
+
+  Type *I32 = Type::getInt32Ty(Context), *F32 = Type::getFloatTy(Context);
+  if (Spelling.ends_with("Handle") || Spelling == "HitObject")
+    return getObjectType(Context, ("dx.types." + Spelling).str());
+  if (Spelling == "ResRet") {
+    SmallVector<Type *, 5> Fields(Overloads[0]->isVectorTy() ? 1 : 4,
+                                  Overloads[0]);
+    Fields.push_back(I32);
+    return getStruct("ResRet." + mangle(Overloads[0]), Fields);
+  }
+  if (Spelling == "CBufRet")
+    return getCBufferRow(M, Overloads[0]);
+  if (Spelling == "v2i32")
+    return FixedVectorType::get(I32, 2);
+  if (Spelling == "ptr")
+    return TypedPointerType::get(F32, 0);
+  if (Spelling == "Dimensions" || Spelling == "fouri32")
+    return getStruct(Spelling, {I32, I32, I32, I32});
+  if (Spelling == "ResBind")
+    return getStruct(Spelling, {I32, I32, I32, Type::getInt8Ty(Context)});
+  if (Spelling == "SamplePos")
+    return getStruct(Spelling, {F32, F32});
+  if (Spelling == "i32c")
+    return getStruct(Spelling, {I32, Type::getInt1Ty(Context)});
+  // twoi32, splitdouble, ResourceProperties, NodeInfo and NodeRecordInfo.
+  return getStruct(Spelling, {I32, I32});
+}
+
+static FunctionType *getSignature(const Module &M, const OpInfo &Op,
+                                  ArrayRef<Type *> Overloads) {
+  SmallVector<Type *, 16> Parameters = {Type::getInt32Ty(M.getContext())};
+  for (const OpOperand &Operand : Op.getOperands())
+    Parameters.push_back(resolve(M, Operand.Type, Overloads));
+  return FunctionType::get(resolve(M, Op.Result, Overloads), Parameters, false);
+}
+
+static std::string getName(const OpInfo &Op, ArrayRef<Type *> Overloads) {
+  std::string Name = ("dx.op." + Op.Class).str();
+  for (Type *T : Overloads)
+    Name += "." + mangle(T);
+  return Name;
+}
+
+Function *dxc::declareOp(Module &M, OpCode Code, ArrayRef<Type *> Overloads) {
+  const OpInfo &Op = getOpInfo(Code);
+  std::string Name = getName(Op, Overloads);
+  if (needsConvergentTwin(Op))
+    Name += ConvergentSuffix;
+  Function *F = M.getFunction(Name);
+  if (F && F->arg_size() == Op.NumOperands)
+    return F;
+  FunctionType *Typed = getSignature(M, Op, Overloads);
+  F = Function::Create(cast<FunctionType>(toOpaqueType(Typed)),
+                       GlobalValue::ExternalLinkage, Name, M);
+  setTypedType(*F, Typed);
+  protectOpDeclaration(*F, Op);
+  return F;
+}
+
+CallInst *dxc::createOp(IRBuilderBase &Builder, OpCode Code,
+                        ArrayRef<Type *> Overloads, ArrayRef<Value *> Operands,
+                        const Twine &Name) {
+  SmallVector<Value *, 16> Arguments = {Builder.getInt32(uint32_t(Code))};
+  append_range(Arguments, Operands);
+  return Builder.CreateCall(
+      declareOp(*Builder.GetInsertBlock()->getModule(), Code, Overloads),
+      Arguments, Name);
+}
+
+/// Fills in the overload type that \p Spelling takes from \p Actual, if any.
+static void deduce(StringRef Spelling, Type *Actual,
+                   MutableArrayRef<Type *> Overloads) {
+  bool IsRow = Spelling == "ResRet" || Spelling == "CBufRet";
+  if (!IsRow && Spelling.front() != '$')
+    return;
+  StringRef Modifier = IsRow ? "four" : Spelling.substr(3);
+  Type *&Slot = Overloads[IsRow ? 0 : Spelling[1] - '0'];
+  if (Slot || is_contained({"element", "i1", "i32"}, Modifier))
+    return;
+  if (Modifier.empty())
+    Slot = Actual;
+  else if (Actual->getNumContainedTypes())
+    Slot = Actual->getContainedType(0);
+}
+
+static bool isAllowed(Type *T, StringRef Choices) {
+  std::string Word = mangle(T->getScalarType());
+  if (T->isVectorTy())
+    Word = "<" + Word + ">";
+  return any_of(split(Choices, ' '), [&](StringRef Choice) {
+    if (Choice == "matrix")
+      return isMatrixType(T);
+    if (Choice == "struct" || Choice == "object")
+      return isObjectType(T) || T->isStructTy();
+    return Choice == Word && T->getScalarSizeInBits() != 0;
+  });
+}
+
+Expected<SmallVector<Type *, 4>> dxc::getOverloads(const OpInfo &Op,
+                                                   const Function &F) {
+  StringRef Name = getDxilName(F);
+  auto Mismatch = [&] {
+    return makeError("@{0} does not have the signature of {1}\n"
+                     "note: that is {2} (i32 opcode{3}{4})",
+                     Name, Op.Name, Op.Result, Op.Operands.empty() ? "" : ", ",
+                     Op.Operands);
+  };
+  auto *Typed = cast_or_null<FunctionType>(getTypedType(F));
+  if (!Typed || Typed->getNumParams() != Op.NumOperands)
+    return Mismatch();
+
+  SmallVector<StringRef, 4> Choices;
+  Op.Overloads.split(Choices, ", ", -1, /*KeepEmpty=*/false);
+  SmallVector<Type *, 4> Overloads(Choices.size());
+  for (auto [Operand, Actual] :
+       zip(Op.getOperands(), Typed->params().drop_front()))
+    deduce(Operand.Type, Actual, Overloads);
+  deduce(Op.Result, Typed->getReturnType(), Overloads);
+
+  for (auto [T, Allowed] : zip(Overloads, Choices)) {
+    // A few ops have an overload that only their name shows.
+    if (!T)
+      T = parseScalar(F.getContext(), Name.rsplit('.').second);
+    if (!T)
+      return Mismatch();
+    if (!isAllowed(T, Allowed))
+      return makeError("{0} has no overload for {1}\nnote: it takes {2}",
+                       Op.Name, mangle(T), Allowed);
+  }
+  if (Typed != getSignature(*F.getParent(), Op, Overloads))
+    return Mismatch();
+  // A linker renames structs, and DXC renames their overloads when it loads.
+  if (none_of(Overloads, IsaPred<StructType, TargetExtType>) &&
+      Name != getName(Op, Overloads))
+    return makeError("@{0} is misnamed for its signature\nnote: call it @{1}",
+                     Name, getName(Op, Overloads));
+  return Overloads;
+}

@@ -1,0 +1,140 @@
+// The op table, and looking things up in it.
+#include "dxc/DXIL/Ops.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using namespace dxc;
+
+namespace {
+// The words of Ops.def.
+enum TraitWord : uint8_t {
+  Plain = 0,
+  Wave = uint8_t(OpTrait::Wave),
+  Gradient = uint8_t(OpTrait::Gradient),
+  Feedback = uint8_t(OpTrait::Feedback),
+  Barrier = uint8_t(OpTrait::Barrier),
+  LinAlg = uint8_t(OpTrait::LinAlg),
+  Convergent = uint8_t(OpTrait::Convergent),
+};
+
+constexpr uint16_t maskOf(Stage S) { return 1U << unsigned(S); }
+
+enum StageWord : uint16_t {
+  PS = maskOf(Stage::Pixel),
+  VS = maskOf(Stage::Vertex),
+  GS = maskOf(Stage::Geometry),
+  HS = maskOf(Stage::Hull),
+  DS = maskOf(Stage::Domain),
+  CS = maskOf(Stage::Compute),
+  Lib = maskOf(Stage::Library),
+  RayGen = maskOf(Stage::RayGeneration),
+  Intersection = maskOf(Stage::Intersection),
+  AnyHit = maskOf(Stage::AnyHit),
+  ClosestHit = maskOf(Stage::ClosestHit),
+  Miss = maskOf(Stage::Miss),
+  Callable = maskOf(Stage::Callable),
+  MS = maskOf(Stage::Mesh),
+  AS = maskOf(Stage::Amplification),
+  Node = maskOf(Stage::Node),
+  AnyStage = 0xFFFF,
+};
+} // namespace
+
+static constexpr uint8_t countOperands(std::string_view List) {
+  uint8_t Count = List.empty() ? 1 : 2;
+  for (char C : List)
+    Count += C == ',';
+  return Count;
+}
+
+static constexpr OpInfo Table[] = {
+#define DXIL_OP(Name, Opcode, Class, Overloads, Result, Operands, Declared,    \
+                Effects, Traits, Stages, Model, LinkedModel)                   \
+  {#Name,                                                                      \
+   OpCode::Name,                                                               \
+   Class,                                                                      \
+   Overloads,                                                                  \
+   Result,                                                                     \
+   Operands,                                                                   \
+   DeclaredAttribute::Declared,                                                \
+   OpEffects::Effects,                                                         \
+   Traits,                                                                     \
+   Stages,                                                                     \
+   Model,                                                                      \
+   LinkedModel,                                                                \
+   countOperands(Operands)},
+#include "dxc/DXIL/Ops.def"
+};
+
+static constexpr bool isTableSorted() {
+  for (size_t I = 1; I < std::size(Table); ++I)
+    if (Table[I - 1].Code >= Table[I].Code)
+      return false;
+  return true;
+}
+static_assert(isTableSorted(), "keep Ops.def in order of opcode");
+
+static constexpr StringLiteral OpPrefix = "dx.op.";
+
+SmallVector<OpOperand, 16> OpInfo::getOperands() const {
+  SmallVector<OpOperand, 16> List;
+  if (Operands.empty())
+    return List;
+  for (StringRef Operand : split(Operands, ", ")) {
+    bool MustBeConstant = Operand.consume_front("const ");
+    auto [Type, OperandName] = Operand.split(' ');
+    List.push_back({OperandName, Type, MustBeConstant});
+  }
+  return List;
+}
+
+ArrayRef<OpInfo> dxc::getAllOps() { return Table; }
+
+const OpInfo *dxc::lookupOp(uint64_t Opcode) {
+  const OpInfo *Found = partition_point(
+      Table, [&](const OpInfo &Op) { return uint64_t(Op.Code) < Opcode; });
+  return Found != std::end(Table) && uint64_t(Found->Code) == Opcode ? Found
+                                                                     : nullptr;
+}
+
+const OpInfo &dxc::getOpInfo(OpCode Code) { return *lookupOp(uint64_t(Code)); }
+
+bool dxc::isOpFunction(const Function &F) {
+  return F.getName().starts_with(OpPrefix);
+}
+
+static StringRef getClassName(const Function &F) {
+  StringRef Name = F.getName();
+  return Name.consume_front(OpPrefix) ? Name.split('.').first : StringRef();
+}
+
+const OpInfo *dxc::lookupOpClass(const Function &F) {
+  StringRef Class = getClassName(F);
+  if (Class.empty())
+    return nullptr;
+  const OpInfo *Found =
+      find_if(Table, [&](const OpInfo &Op) { return Op.Class == Class; });
+  return Found == std::end(Table) ? nullptr : Found;
+}
+
+const OpInfo *dxc::getOpInfo(const Value *V) {
+  const auto *Call = dyn_cast<CallInst>(V);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  if (!Callee || Call->arg_empty())
+    return nullptr;
+  const auto *Opcode = dyn_cast<ConstantInt>(Call->getArgOperand(0));
+  const OpInfo *Op = Opcode ? lookupOp(Opcode->getLimitedValue()) : nullptr;
+  if (!Op || Op->NumOperands != Call->arg_size() ||
+      Op->Class != getClassName(*Callee))
+    return nullptr;
+  return Op;
+}
+
+std::optional<OpCode> dxc::getOpCode(const Value *V) {
+  if (const OpInfo *Op = getOpInfo(V))
+    return Op->Code;
+  return std::nullopt;
+}
