@@ -16,6 +16,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 include(cmake/LLVM.cmake)
+include(cmake/Spirv.cmake)
 include(cmake/Targets.cmake)
 
 dxc_add_subdirectories(lib)

@@ -39,3 +39,9 @@ if dxc_bin:
     config.environment["DXC_BIN"] = dxc_bin
     for program in ("dxc", "dxv", "dxl", "dxa"):
         substitute("%{" + program + "}", dxc_bin, program)
+
+# The system may have an older SPIRV-Tools on the path: %{spirv-val}, ...
+if config.spirv_prefix:
+    config.available_features.add("spirv")
+    for program in ("spirv-as", "spirv-dis", "spirv-opt", "spirv-val"):
+        substitute("%{" + program + "}", config.spirv_prefix, "bin", program)

@@ -1,0 +1,20 @@
+#include "Command.h"
+#include "Support/Error.h"
+
+using namespace llvm;
+using namespace dxc;
+
+int main(int Argc, char **Argv) {
+  // LLVM's libraries register options of their own, all at the top level.
+  cl::HideUnrelatedOptions(ArrayRef<const cl::OptionCategory *>());
+  cl::SetVersionPrinter(
+      [](raw_ostream &OS) { OS << "dxspv " DXSPV_VERSION "\n"; });
+  if (!cl::ParseCommandLineOptions(
+          Argc, Argv, "Transforms, translates and runs SPIR-V\n", &errs()))
+    return 1;
+  for (cl::SubCommand *Sub : cl::getRegisteredSubcommands())
+    if (*Sub && !Sub->getName().empty())
+      return reportErrors("dxspv", static_cast<Command *>(Sub)->Run());
+  return reportErrors(
+      "dxspv", makeError("no subcommand\nnote: dxspv --help lists them"));
+}
