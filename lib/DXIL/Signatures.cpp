@@ -1,0 +1,130 @@
+#include "DXIL/Signatures.h"
+
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using namespace dxc;
+
+constexpr unsigned TagsField = 10;
+constexpr uint32_t StreamTag = 0, DynamicMaskTag = 2, UsedMaskTag = 3;
+
+bool Signature::has(Semantic Kind) const {
+  return any_of(*this,
+                [&](const SignatureElement &E) { return E.Kind == Kind; });
+}
+
+bool Signature::hasDepth() const {
+  return has(Semantic::Depth) || has(Semantic::DepthLessEqual) ||
+         has(Semantic::DepthGreaterEqual);
+}
+
+bool Signature::runsPerSample() const {
+  return any_of(*this, [](const SignatureElement &E) {
+    return E.Kind == Semantic::SampleIndex || E.Mode == Interpolation::Sample ||
+           E.Mode == Interpolation::NoPerspectiveSample;
+  });
+}
+
+unsigned Signature::countRows(unsigned Stream) const {
+  unsigned Rows = 0;
+  for (const SignatureElement &E : *this)
+    if (E.isAllocated() && E.Stream == Stream)
+      Rows = std::max(Rows, E.StartRow + E.Rows);
+  return Rows;
+}
+
+static SignatureElement readElement(const MetadataRecord &Record) {
+  SignatureElement E;
+  E.Node = Record.node();
+  E.Name = Record.string(1);
+  E.Type = Record.choice(2, ComponentType::Last);
+  E.Kind = Record.choice(3, Semantic::Invalid);
+  MetadataRecord Indices = Record.record(4, "a list of semantic indices");
+  for (unsigned I = 0; I != Indices.size(); ++I)
+    E.Indices.push_back(Indices.integer(I));
+  if (E.Indices.empty() && E.Kind != Semantic::Arbitrary)
+    E.Indices.push_back(0);
+  E.Mode = Record.choice(5, Interpolation::Invalid);
+  E.Rows = Record.integer(6, MaxSignatureRows);
+  E.Columns = Record.integer(7, 4);
+  E.StartRow = int32_t(Record.integer(8));
+  E.StartColumn = SignExtend32<8>(Record.integer(9));
+  if (!E.Rows || !E.Columns)
+    Record.fail(E.Rows ? 7 : 6, "at least 1");
+  if (E.isAllocated() && E.StartRow + E.Rows > MaxSignatureRows)
+    Record.fail(8, "a row from which the element fits in 32 rows");
+  if (E.isAllocated() && E.StartColumn + E.Columns > 4)
+    Record.fail(9, "a column from which the element fits in 4 columns");
+
+  MetadataRecord Tags = Record.record(TagsField, "a signature element's tags");
+  if (std::optional<unsigned> I = Tags.findTag(StreamTag))
+    E.Stream = Tags.integer(*I, MaxStreams - 1);
+  E.DynamicMask = Tags.taggedInteger(DynamicMaskTag);
+  E.UsedMask = Tags.taggedInteger(UsedMaskTag);
+  return E;
+}
+
+Signatures dxc::readSignatures(const MetadataRecord &Lists) {
+  Signatures All;
+  for (unsigned Kind = 0; Lists.node() && Kind != All.size(); ++Kind) {
+    MetadataRecord List = Lists.record(Kind, "a signature");
+    for (unsigned I = 0; I != List.size(); ++I)
+      All[Kind].push_back(readElement(List.record(I, "a signature element")));
+  }
+  return All;
+}
+
+MDNode *dxc::makeSignaturesNode(LLVMContext &Context, const Signatures &All) {
+  SmallVector<Metadata *, 3> Lists;
+  for (const Signature &Elements : All) {
+    SmallVector<Metadata *, 16> Nodes;
+    for (const SignatureElement &E : Elements) {
+      TagList Tags(Context,
+                   cast_or_null<MDNode>(E.Node->getOperand(TagsField)));
+      Tags.setInteger(DynamicMaskTag, E.DynamicMask, 32, UsedMaskTag);
+      Tags.setInteger(UsedMaskTag, E.UsedMask);
+      Nodes.push_back(withField(E.Node, TagsField, Tags.nodeOrNull()));
+    }
+    Lists.push_back(Nodes.empty() ? nullptr : MDNode::get(Context, Nodes));
+  }
+  return count(Lists, nullptr) == 3 ? nullptr : MDNode::get(Context, Lists);
+}
+
+std::optional<SignatureAccess>
+dxc::getSignatureAccess(const Instruction &I, const Signatures &All, Stage Of) {
+  std::optional<OpCode> Op = getOpCode(&I);
+  if (!Op)
+    return std::nullopt;
+  SignatureKind Kind;
+  switch (*Op) {
+  case OpCode::LoadInput:
+    Kind = InputSignature;
+    break;
+  case OpCode::LoadOutputControlPoint:
+    Kind = Of == Stage::Hull ? OutputSignature : InputSignature;
+    break;
+  case OpCode::StoreOutput:
+  case OpCode::StoreVertexOutput:
+    Kind = OutputSignature;
+    break;
+  case OpCode::LoadPatchConstant:
+  case OpCode::StorePatchConstant:
+  case OpCode::StorePrimitiveOutput:
+    Kind = PatchSignature;
+    break;
+  default:
+    return std::nullopt;
+  }
+  auto *Element = dyn_cast<ConstantInt>(I.getOperand(1));
+  auto *Row = dyn_cast<ConstantInt>(I.getOperand(2));
+  auto *Column = dyn_cast<ConstantInt>(I.getOperand(3));
+  if (!Element || !Column || Element->uge(All[Kind].size()) || Column->uge(4))
+    return std::nullopt;
+  return SignatureAccess{*Op,
+                         Kind,
+                         uint32_t(Element->getZExtValue()),
+                         Row ? std::optional<uint32_t>(Row->getLimitedValue())
+                             : std::nullopt,
+                         uint32_t(Column->getZExtValue()),
+                         I.getType()->isVoidTy() ? I.getOperand(4) : nullptr};
+}
