@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -31,6 +32,14 @@ def dxc_program(name: str) -> Path:
     return Path(folder).resolve() / name
 
 
+def spirv_tool(name: str) -> Path:
+    """A program of SPIRV-Tools, from where utils/install-spirv puts it or else the path."""
+    found = shutil.which(name, path=ROOT / ".deps" / "spirv" / "bin") or shutil.which(name)
+    if not found:
+        sys.exit(f"error: {name} is not installed; run utils/build first")
+    return Path(found)
+
+
 @dataclass(frozen=True)
 class Usage:
     seconds: float  # User and system time, which other load disturbs less than wall time.
@@ -46,7 +55,7 @@ def _run(command: Command, cwd: Path | None) -> float:
             log.seek(0)
             output = log.read().decode(errors="replace")
             sys.exit(f"error: {shlex.join(map(str, command))} failed:\n{output}")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def _peak_bytes(command: Command, cwd: Path | None) -> int:

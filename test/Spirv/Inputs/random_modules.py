@@ -79,8 +79,8 @@ class Kills(Text):
     def call(self, _, in_continue):
         later = list(self.types)[list(self.types).index(self.name) + 1:]
         callee = self.random.choice(later) if later else None
-        # One call to each at most, or inlining takes minutes.
-        if callee and callee not in self.calls[self.name]:
+        # Few calls, or inlining takes minutes; most of them where they matter.
+        if callee and callee not in self.calls[self.name] and (in_continue or callee == later[-1]):
             self.define("OpFunctionCall", self.types[callee], callee)
             self.calls[self.name].add(callee)
             if in_continue:
@@ -97,7 +97,7 @@ class Kills(Text):
         self.put(merge, "= OpLabel")
 
     def loop(self, depth, in_continue):
-        header, body, latch, merge = (self.new() for _ in range(3))
+        header, body, latch, merge = (self.new() for _ in range(4))
         self.put("OpBranch", header, header, "= OpLabel")
         condition = self.condition()
         self.put("OpLoopMerge", merge, latch, "None OpBranchConditional", condition, body, merge)
@@ -210,7 +210,7 @@ class Copies(Text):
 def main():
     kind, validator, optimizer = sys.argv[1:]
     work = 0
-    for seed in range(30):
+    for seed in range(40):
         print("seed", seed, flush=True)
         module = {"kill": Kills, "copy": Copies}[kind](seed)
         original = run("dxspv", "opt", "-", "--validate", "-o", "-", data=module.text.encode())
