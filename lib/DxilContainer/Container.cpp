@@ -90,7 +90,9 @@ static bool matchesDigest(const Container &Parsed, StringRef Bytes) {
          getDigest(AsCompiled.write()) == getDigest(Bytes);
 }
 
-Expected<Container> Container::parse(StringRef Bytes) {
+Expected<Container>
+Container::parse(StringRef Bytes,
+                 function_ref<Error(const Container &)> Check) {
   if (!Bytes.starts_with(ContainerMagic))
     return makeError("not a container: it does not start with 'DXBC'");
   if (Bytes.size() < HeaderSize)
@@ -132,9 +134,10 @@ Expected<Container> Container::parse(StringRef Bytes) {
   }
 
   Result.Signing = classifyDigest(getDigest(Bytes));
-  // Shader model 5 has a message of its own, whatever its digest.
-  if (Result.Signing == DigestKind::Signed && !Result.find("SHEX") &&
-      !Result.find("SHDR") && !matchesDigest(Result, Bytes))
+  if (Check)
+    if (Error E = Check(Result))
+      return E;
+  if (Result.Signing == DigestKind::Signed && !matchesDigest(Result, Bytes))
     return corruptedAt(DigestOffset,
                        "its digest does not match its content\n"
                        "note: if it was edited on purpose, set bytes 4 to 19 "

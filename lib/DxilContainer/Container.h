@@ -62,7 +62,10 @@ struct Container {
   llvm::SmallVector<Part, 12> Parts;
 
   /// The result points into \p Bytes. Checks every offset, and the digest.
-  static llvm::Expected<Container> parse(llvm::StringRef Bytes);
+  /// An error from \p Check takes precedence over a wrong digest.
+  static llvm::Expected<Container>
+  parse(llvm::StringRef Bytes,
+        llvm::function_ref<llvm::Error(const Container &)> Check = nullptr);
 
   const Part *find(llvm::StringRef Name) const;
   std::string write() const;

@@ -18,6 +18,10 @@ bool looksLikeContainer(llvm::StringRef Bytes);
 llvm::Expected<std::unique_ptr<llvm::Module>>
 readContainerModule(llvm::StringRef Bytes, llvm::LLVMContext &Context);
 
+/// The same, but as readLazyDxilBitcode does. \p Bytes must outlive the module.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+readLazyContainerModule(llvm::StringRef Bytes, llvm::LLVMContext &Context);
+
 /// An option that is not set follows the container that the module came from,
 /// or else dxc's default.
 struct ContainerOptions {
@@ -30,6 +34,8 @@ struct ContainerOptions {
   /// Write ILDN. An empty name stands for the one made from the hash.
   std::optional<bool> DebugNamePart;
   std::optional<std::string> DebugName;
+  /// Hash the bitcode with debug info, as dxc -Zss does.
+  std::optional<bool> HashIncludesSource;
   /// Write RTS0, if the module has a root signature.
   std::optional<bool> RootSignaturePart;
   /// Write the digest, and not zeros.

@@ -1,0 +1,510 @@
+#include "DXIL/ShaderFlags.h"
+
+#include "DXIL/Handles.h"
+#include "DXIL/Subobjects.h"
+
+#include "dxc/DXIL/Types.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace dxc;
+
+namespace {
+struct FlagInfo {
+  uint64_t Mask;
+  int Feature;
+  unsigned Minor;
+  StringLiteral Description;
+};
+
+enum MemoryType : uint32_t {
+  UAVMemory = 1,
+  GroupSharedMemory = 2,
+  NodeMemory = 12,
+  AllMemory = 15,
+};
+enum BarrierSemantic : uint32_t {
+  GroupSync = 1,
+  GroupScope = 2,
+  DeviceScope = 4,
+  ReorderScope = 8,
+};
+enum BarrierMode : uint32_t {
+  SyncGroup = 1,
+  FenceUAVsGlobally = 2,
+  FenceUAVsInGroup = 4,
+  FenceGroupShared = 8,
+};
+} // namespace
+
+constexpr FlagInfo AllFlags[] = {
+#define DXIL_FLAG(Name, Bit, ...) {flag::Name, __VA_ARGS__},
+#include "DXIL/ShaderFlags.def"
+};
+
+static uint64_t when(bool Condition, uint64_t Flags) {
+  return Condition ? Flags : 0;
+}
+
+template <typename... Ts> static uint16_t stages(Ts... Kinds) {
+  return ((1U << unsigned(Kinds)) | ...);
+}
+
+/// The flags that stand for features: 16-bit types count as one of two.
+static SmallVector<const FlagInfo *, 8> getFeatureFlags(uint64_t Flags) {
+  if (!(Flags & flag::LowPrecision))
+    Flags &= ~flag::NativeLowPrecision;
+  if (Flags & flag::NativeLowPrecision)
+    Flags &= ~flag::LowPrecision;
+  SmallVector<const FlagInfo *, 8> Found;
+  for (const FlagInfo &Info : AllFlags)
+    if (Flags & Info.Mask && Info.Feature >= 0)
+      Found.push_back(&Info);
+  return Found;
+}
+
+uint64_t dxc::getFeatures(uint64_t Flags) {
+  uint64_t Features = 0;
+  for (const FlagInfo *Info : getFeatureFlags(Flags))
+    Features |= uint64_t(1) << Info->Feature;
+  return Features;
+}
+
+SmallVector<StringRef, 8> dxc::describeFeatures(uint64_t Flags) {
+  auto Found = getFeatureFlags(Flags);
+  sort(Found, [](auto *A, auto *B) { return A->Feature < B->Feature; });
+  SmallVector<StringRef, 8> Names;
+  for (const FlagInfo *Info : Found)
+    Names.push_back(Info->Description);
+  return Names;
+}
+
+bool Requirements::merge(const Requirements &Other) {
+  Requirements Old = *this;
+  Flags |= Other.Flags;
+  Stages &= Other.Stages;
+  Minor = std::max(Minor, Other.Minor);
+  return Flags != Old.Flags || Stages != Old.Stages || Minor != Old.Minor;
+}
+
+uint32_t dxc::getLegacyBarrierMode(uint32_t MemoryTypes, uint32_t Semantics) {
+  if (Semantics & ~(GroupSync | GroupScope | DeviceScope) ||
+      (MemoryTypes != AllMemory &&
+       MemoryTypes & ~(UAVMemory | GroupSharedMemory)))
+    return 0;
+  uint32_t UAVFence = Semantics & DeviceScope
+                          ? FenceUAVsGlobally
+                          : when(Semantics & GroupScope, FenceUAVsInGroup);
+  return when(Semantics & GroupSync, SyncGroup) |
+         when(MemoryTypes & UAVMemory, UAVFence) |
+         when(MemoryTypes & GroupSharedMemory, FenceGroupShared);
+}
+
+static uint32_t getConstantOr(const CallInst &Call, unsigned Operand,
+                              uint32_t Default) {
+  auto *Number = dyn_cast<ConstantInt>(Call.getArgOperand(Operand));
+  return Number ? Number->getLimitedValue() : Default;
+}
+
+/// The memory that a barrier names one by one.
+static uint32_t getNamedMemory(const CallInst &Barrier) {
+  uint32_t Types = isOp(&Barrier, OpCode::BarrierByMemoryType)
+                       ? getConstantOr(Barrier, 1, 0)
+                       : 0;
+  return when(Types != AllMemory, Types);
+}
+
+static bool needsGroup(const CallInst &Barrier) {
+  if (isOp(&Barrier, OpCode::Barrier))
+    return getConstantOr(Barrier, 1, FenceUAVsGlobally) != FenceUAVsGlobally;
+  return getNamedMemory(Barrier) & GroupSharedMemory ||
+         getConstantOr(Barrier, 2, 0) & (GroupSync | GroupScope);
+}
+
+static void narrowForBarrier(const CallInst &Call, OpCode Op,
+                             Requirements &Needs) {
+  uint32_t Semantics = Op == OpCode::Barrier ? 0 : getConstantOr(Call, 2, 0);
+  if (Op == OpCode::BarrierByMemoryType &&
+      !getLegacyBarrierMode(getConstantOr(Call, 1, 0), Semantics))
+    Needs.Minor = 8;
+  if (Semantics & ReorderScope && Op != OpCode::BarrierByNodeRecordHandle) {
+    Needs.Minor = 9;
+    Needs.Stages &= stages(Stage::Library, Stage::RayGeneration);
+  } else if (getNamedMemory(Call) & NodeMemory) {
+    Needs.Stages &= stages(Stage::Library, Stage::Node);
+  } else if (needsGroup(Call)) {
+    Needs.Stages &= stages(Stage::Library, Stage::Compute, Stage::Mesh,
+                           Stage::Amplification, Stage::Node);
+  }
+}
+
+static bool takesDerivatives(const OpInfo &Op) {
+  return Op.has(OpTrait::Gradient) && !Op.has(OpTrait::Feedback);
+}
+
+static bool isAtomic(OpCode Op) {
+  return Op == OpCode::AtomicBinOp || Op == OpCode::AtomicCompareExchange;
+}
+
+Requirements dxc::getOpRequirements(const CallInst &Call,
+                                    const ShaderInfo &Info) {
+  const OpInfo &Op = *getOpInfo(&Call);
+  Requirements Needs{0, Op.Stages,
+                     Info.Model.isLibrary() ? Op.MinLinkedMinor : Op.MinMinor};
+  if (!Info.validatorHas(8) && takesDerivatives(Op))
+    Needs.Stages &= ~stages(Stage::Compute, Stage::Mesh, Stage::Amplification);
+  if (!Info.validatorHas(5))
+    return Needs;
+  if (Op.has(OpTrait::Barrier))
+    narrowForBarrier(Call, Op.Code, Needs);
+  if (isAtomic(Op.Code) && Call.getType()->isIntegerTy(64))
+    Needs.Minor = 6;
+  if (Info.Validator == VersionTuple(1, 6) &&
+      (Op.Code == OpCode::AnnotateHandle ||
+       Op.Code == OpCode::CreateHandleFromBinding))
+    Needs.Minor = 6;
+  return Needs;
+}
+
+namespace {
+class Collector {
+public:
+  Collector(const ShaderInfo &Info, ModuleRequirements &Result);
+
+  Requirements collect(const Function &F, const EntryPoint *Entry);
+  uint64_t collectFromResources() const;
+
+private:
+  void addTypes(const Instruction &I);
+  void addOp(const CallInst &Call, const OpInfo &Op);
+  void addSample(const CallInst &Call, OpCode Op);
+  void addAtomic64(const Value *Handle);
+  void addSignatures(const EntryPoint &Entry);
+  HandleSource traceAsValidator(const Value *Handle) const;
+
+  const ShaderInfo &Info;
+  ModuleRequirements &Result;
+  HandleTracer Tracer;
+  /// What old validators give every function, whichever resources it uses.
+  uint64_t SharedFlags = 0;
+  uint64_t Flags = 0;
+};
+} // namespace
+
+static uint64_t getUAVFlags(const ResourceProperties &P) {
+  return when(P.IsUAV,
+              flag::ResourcesMayNotAlias |
+                  when(P.isMultisampled(), flag::WritableMultisampled));
+}
+
+Collector::Collector(const ShaderInfo &Info, ModuleRequirements &Result)
+    : Info(Info), Result(Result), Tracer(Info.Resources) {
+  if (!Info.validatorHas(8))
+    for (const Resource &R : Info.Resources)
+      SharedFlags |= getUAVFlags(R.Properties);
+}
+
+/// The validator takes the first choice of a phi or select, and does not know
+/// the elements of a library's arrays.
+HandleSource Collector::traceAsValidator(const Value *Handle) const {
+  SmallPtrSet<const Value *, 4> Seen;
+  while (isa<PHINode, SelectInst>(Handle) &&
+         cast<User>(Handle)->getNumOperands() && Seen.insert(Handle).second)
+    Handle = cast<User>(Handle)->getOperand(isa<SelectInst>(Handle));
+  HandleSource Source = Tracer.trace(Handle);
+  if (Source.Declared && isOp(Source.Creation, OpCode::CreateHandleForLib) &&
+      Source.Declared->HlslType->isArrayTy()) {
+    Source.Declared = nullptr;
+    if (Handle == Source.Creation)
+      Source.Properties.reset();
+  }
+  return Source;
+}
+
+void Collector::addTypes(const Instruction &I) {
+  auto GetFlags = [](Type *T) {
+    return when(T->isDoubleTy(), flag::Doubles) |
+           when(T->isIntegerTy(64), flag::Int64Ops) |
+           when(T->isHalfTy() || T->isIntegerTy(16), flag::LowPrecision) |
+           when(T->isPointerTy() &&
+                    T->getPointerAddressSpace() == GroupSharedAddressSpace,
+                flag::RequiresGroup);
+  };
+  // Vectors count only through their elements' other uses.
+  if (isa<ExtractElementInst, InsertElementInst>(I))
+    return;
+  uint64_t Found = GetFlags(I.getType());
+  for (const Value *Operand : I.operands())
+    Found |= GetFlags(Operand->getType());
+  if (Found & flag::Doubles &&
+      (I.getOpcode() == Instruction::FDiv || isOp(&I, OpCode::Fma) ||
+       isa<UIToFPInst, SIToFPInst, FPToUIInst, FPToSIInst>(I)))
+    Found |= flag::DoubleExtensions;
+  if (Found & flag::Int64Ops && isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
+    Found |= flag::Atomic64OnGroupShared;
+  Flags |= Found;
+}
+
+static uint64_t getOffsetFlags(const CallInst &Call, unsigned First) {
+  return when(
+      any_of(seq(First, First + 3),
+             [&](unsigned I) { return !isa<Constant>(Call.getArgOperand(I)); }),
+      flag::AdvancedTextureOps);
+}
+
+void Collector::addSample(const CallInst &Call, OpCode Op) {
+  Flags |= getOffsetFlags(Call, 7);
+  if (Op == OpCode::SampleLevel || Op == OpCode::SampleCmpLevelZero)
+    return;
+  const Value *Clamp = Call.getArgOperand(Call.arg_size() - 1);
+  const auto *Number = dyn_cast<ConstantFP>(Clamp);
+  bool Clamps = Number ? !Number->isZero() : !isa<UndefValue>(Clamp);
+  Flags |= when(Clamps && Info.validatorHas(8), flag::TiledResources);
+  // For the validator, the last of these ops in a function decides.
+  Flags &= ~flag::SampleCmpGradientOrBias;
+  Flags |= when(Op == OpCode::SampleCmpGrad || Op == OpCode::SampleCmpBias,
+                flag::SampleCmpGradientOrBias);
+}
+
+void Collector::addAtomic64(const Value *Handle) {
+  HandleSource Source = traceAsValidator(Handle);
+  Flags |= when(Source.Properties && Source.Properties->isTyped(),
+                flag::Atomic64OnTyped);
+  if (Source.Declared && Source.Creation != Handle)
+    Result.Atomic64Resources.insert(Source.Declared);
+  else
+    Flags |= flag::Atomic64OnHeap;
+}
+
+void Collector::addOp(const CallInst &Call, const OpInfo &Op) {
+  Flags |=
+      when(Op.has(OpTrait::Wave), flag::WaveOps) |
+      when(Op.has(OpTrait::Feedback), flag::SamplerFeedback) |
+      when(takesDerivatives(Op), flag::UsesDerivatives) |
+      when(Op.has(OpTrait::Barrier) && needsGroup(Call), flag::RequiresGroup);
+  if (isAtomic(Op.Code) && Call.getType()->isIntegerTy(64))
+    addAtomic64(Call.getArgOperand(1));
+
+  switch (Op.Code) {
+  case OpCode::CheckAccessFullyMapped:
+    Flags |= flag::TiledResources;
+    break;
+  case OpCode::Msad:
+    Flags |= flag::Msad;
+    break;
+  case OpCode::InnerCoverage:
+    Flags |= flag::InnerCoverage;
+    break;
+  case OpCode::ViewID:
+    Flags |= flag::ViewID;
+    break;
+  case OpCode::AttributeAtVertex:
+    Flags |= flag::Barycentrics;
+    break;
+  case OpCode::AllocateRayQuery:
+  case OpCode::AllocateRayQuery2:
+  case OpCode::GeometryIndex:
+    Flags |= flag::RaytracingTier11;
+    break;
+  case OpCode::StartVertexLocation:
+  case OpCode::StartInstanceLocation:
+    Flags |= flag::ExtendedCommandInfo;
+    break;
+  case OpCode::GetGroupWaveIndex:
+  case OpCode::GetGroupWaveCount:
+    Flags |= flag::RequiresGroup;
+    break;
+  case OpCode::TextureStoreSample:
+    Flags |= flag::WritableMultisampled | flag::AdvancedTextureOps;
+    break;
+  case OpCode::SampleCmpLevel:
+  case OpCode::TextureGatherRaw:
+    Flags |= flag::AdvancedTextureOps;
+    break;
+  case OpCode::CreateHandleFromHeap:
+    Flags |= getConstantOr(Call, 2, 0) ? flag::SamplerHeap : flag::ResourceHeap;
+    break;
+  case OpCode::CreateHandle:
+  case OpCode::CreateHandleForLib:
+  case OpCode::AnnotateHandle:
+    if (auto P = traceAsValidator(&Call).Properties)
+      Flags |= getUAVFlags(*P) &
+               ~when(!Info.validatorHas(8), flag::WritableMultisampled);
+    break;
+  case OpCode::TextureLoad:
+    Flags |= getOffsetFlags(Call, 6);
+    [[fallthrough]];
+  case OpCode::BufferLoad:
+    if (auto P = traceAsValidator(Call.getArgOperand(1)).Properties)
+      Flags |= when(P->IsUAV && (P->ElementCount > 1 || !Info.validatorHas(1)),
+                    flag::TypedUAVLoadFormats);
+    break;
+  case OpCode::Sample:
+  case OpCode::SampleBias:
+  case OpCode::SampleLevel:
+  case OpCode::SampleGrad:
+  case OpCode::SampleCmp:
+  case OpCode::SampleCmpLevelZero:
+  case OpCode::SampleCmpGrad:
+  case OpCode::SampleCmpBias:
+    addSample(Call, Op.Code);
+    break;
+  default:
+    break;
+  }
+}
+
+void Collector::addSignatures(const EntryPoint &Entry) {
+  const Signature &In = Entry.IO[InputSignature];
+  const Signature &Out = Entry.IO[OutputSignature];
+  auto HasArrayIndex = [](const Signature &S) {
+    return S.has(Semantic::RenderTargetArrayIndex) ||
+           S.has(Semantic::ViewportArrayIndex);
+  };
+  bool Tessellates = Entry.Kind == Stage::Hull || Entry.Kind == Stage::Domain;
+  bool InputCounts =
+      Entry.Kind == Stage::Geometry || (Tessellates && Info.validatorHas(4));
+  bool OutputCounts = Entry.Kind == Stage::Vertex || Tessellates;
+  Flags |= when((InputCounts && HasArrayIndex(In)) ||
+                    (OutputCounts && HasArrayIndex(Out)),
+                flag::ArrayIndexBeforeRasterizer) |
+           when(In.has(Semantic::ShadingRate) || Out.has(Semantic::ShadingRate),
+                flag::ShadingRate) |
+           when(In.has(Semantic::Barycentrics), flag::Barycentrics) |
+           when(Out.has(Semantic::StencilRef), flag::StencilRef);
+}
+
+Requirements Collector::collect(const Function &F, const EntryPoint *Entry) {
+  Requirements Needs;
+  Flags = SharedFlags | (Info.Main.Flags & flag::NativeLowPrecision);
+  for (const Instruction &I : instructions(F)) {
+    const OpInfo *Op = getOpInfo(&I);
+    if (Op) {
+      addOp(cast<CallInst>(I), *Op);
+      Needs.merge(getOpRequirements(cast<CallInst>(I), Info));
+    }
+    if (Op || !isa<CallInst>(I))
+      addTypes(I);
+  }
+  if (Entry)
+    addSignatures(*Entry);
+
+  Needs.Flags =
+      Flags & ~(when(!Info.validatorHas(6), flag::Barycentrics) |
+                when(!Info.validatorHas(9), flag::SamplerFeedback) |
+                when(Info.Model.Minor < 7, flag::ResourcesMayNotAlias));
+  if (!Info.validatorHas(8)) {
+    Stage Kind = Info.Model.Kind;
+    if (Entry && Flags & flag::UsesDerivatives &&
+        (Kind == Stage::Mesh || Kind == Stage::Amplification))
+      Needs.Flags |= flag::MeshDerivatives;
+    Needs.Flags &= ~(flag::UsesDerivatives | flag::RequiresGroup);
+  }
+  return Needs;
+}
+
+uint64_t Collector::collectFromResources() const {
+  uint64_t Found = 0, Slots = 0;
+  for (const Resource &R : Info.Resources) {
+    Found |=
+        when(R.Properties.isRawOrStructured(), flag::RawAndStructuredBuffers) |
+        when(R.Properties.RasterizerOrdered, flag::RasterizerOrderedViews);
+    if (R.Class == ResourceClass::UAV)
+      Slots += Info.validatorHas(6) ? R.Count : 1;
+  }
+  uint16_t Unusual =
+      Info.validatorHas(8)
+          ? stages(Stage::Vertex, Stage::Hull, Stage::Domain, Stage::Geometry)
+          : ~stages(Stage::Pixel, Stage::Compute);
+  return Found | when(Slots > 8, flag::ManyUAVs) |
+         when(Slots && Unusual & stages(Info.Model.Kind),
+              flag::UAVsAtEveryStage);
+}
+
+static void mergeCallees(const Module &M, ModuleRequirements &Result) {
+  SmallSetVector<const Function *, 16> Changed;
+  for (const Function &F : M)
+    if (!F.isDeclaration())
+      Changed.insert(&F);
+  while (!Changed.empty()) {
+    const Function *Callee = Changed.pop_back_val();
+    Requirements Needs = Result.Functions[Callee];
+    for (const User *U : Callee->users())
+      if (const auto *Call = dyn_cast<CallInst>(U))
+        if (Result.Functions[Call->getFunction()].merge(Needs))
+          Changed.insert(Call->getFunction());
+  }
+}
+
+/// Adds what follows from the stage and the flags, once those are complete.
+static void finish(Requirements &Needs, const EntryPoint *Entry,
+                   const ShaderInfo &Info) {
+  auto Raise = [&](bool Condition, unsigned Minor) {
+    Needs.Minor = std::max<unsigned>(Needs.Minor, when(Condition, Minor));
+  };
+  Stage Kind = Entry ? Entry->Kind : Stage::Library;
+  Stage Newest = Info.validatorHas(8)   ? Stage::Node
+                 : Info.validatorHas(5) ? Stage::Amplification
+                                        : Stage::Callable;
+  Needs.Stages &=
+      Kind == Stage::Library ? 2 * stages(Newest) - 1 : stages(Kind);
+  for (const FlagInfo *Flag : getFeatureFlags(Needs.Flags))
+    Raise(Info.validatorHas(8) || Flag->Minor <= 2, Flag->Minor);
+  if (!Entry || !Info.validatorHas(8))
+    return;
+
+  bool IsMesh = Kind == Stage::Mesh || Kind == Stage::Amplification;
+  bool Derives = Needs.Flags & flag::UsesDerivatives;
+  Needs.Flags |= when(Derives && IsMesh, flag::MeshDerivatives);
+  Raise(Entry->isRayShader(), 3);
+  Raise(IsMesh, 5);
+  Raise(Derives && (IsMesh || Kind == Stage::Compute), 6);
+  Raise(Entry->Properties.MinWaveSize, 6);
+  Raise(Entry->Properties.HasWaveSizeRange || Kind == Stage::Node, 8);
+}
+
+static bool needsRaytracingTier11(const Subobject &S) {
+  constexpr uint32_t AllowStateObjectAdditions = 4;
+  return S.Kind == SubobjectKind::PipelineConfig1 ||
+         (S.Kind == SubobjectKind::StateObjectConfig &&
+          S.Numbers[0] & AllowStateObjectAdditions);
+}
+
+Expected<ModuleRequirements> dxc::computeRequirements(const Module &M,
+                                                      const ShaderInfo &Info) {
+  Expected<std::vector<Subobject>> Subobjects = readSubobjects(M);
+  if (!Subobjects)
+    return Subobjects.takeError();
+  uint64_t FromSubobjects =
+      when(Info.validatorHas(5) && !Info.validatorHas(8) &&
+               any_of(*Subobjects, needsRaytracingTier11),
+           flag::RaytracingTier11);
+  DenseMap<const Function *, const EntryPoint *> Entries;
+  for (const EntryPoint &Entry : Info.getShaders())
+    Entries[Entry.Function] = &Entry;
+
+  ModuleRequirements Result;
+  Collector C(Info, Result);
+  for (const Function &F : M)
+    if (!F.isDeclaration())
+      (Result.Functions[&F] = C.collect(F, Entries.lookup(&F))).Flags |=
+          FromSubobjects;
+  if (Info.validatorHas(8))
+    mergeCallees(M, Result);
+
+  uint64_t Declared = Info.Main.Flags;
+  uint64_t Flags = C.collectFromResources() | (Declared & flag::Options);
+  for (auto &[F, Needs] : Result.Functions) {
+    finish(Needs, Entries.lookup(F), Info);
+    Flags |= Needs.Flags;
+  }
+  Flags &= ~(flag::UsesDerivatives | flag::RequiresGroup);
+  // -res-may-alias shows only as the lack of this flag, beside any other.
+  if (!(Declared & flag::ResourcesMayNotAlias) &&
+      Flags != flag::ResourcesMayNotAlias)
+    Flags &= ~flag::ResourcesMayNotAlias;
+  Result.Flags = Flags;
+  return Result;
+}

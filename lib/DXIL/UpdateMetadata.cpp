@@ -1,0 +1,58 @@
+#include "DXIL/UpdateMetadata.h"
+
+#include "DXIL/Counters.h"
+#include "DXIL/ImportedForm.h"
+#include "DXIL/ShaderFlags.h"
+#include "DXIL/Usage.h"
+#include "DXIL/ViewIdState.h"
+
+using namespace llvm;
+using namespace dxc;
+
+static bool setNode(Module &M, StringRef Name, MDNode *Node) {
+  return setNamedMetadata(M, Name, ArrayRef(&Node, Node ? 1 : 0));
+}
+
+Expected<bool> dxc::updateMetadata(Module &M) {
+  if (!M.getNamedMetadata(EntryPointsMetadata))
+    return false;
+  Expected<ShaderInfo> Info = ShaderInfo::read(M);
+  if (!Info)
+    return Info.takeError();
+  Expected<TypeAnnotations> Annotations = TypeAnnotations::read(M);
+  if (!Annotations)
+    return Annotations.takeError();
+
+  SmallVector<GlobalVariable *, 4> Dropped = dropUnusedResources(M, *Info);
+  Expected<ModuleRequirements> Needs = computeRequirements(M, *Info);
+  if (!Needs)
+    return Needs.takeError();
+  Info->Main.Flags = Needs->Flags;
+  for (Resource &R : Info->Resources)
+    R.HasAtomic64Use =
+        Info->validatorHas(6) && Needs->Atomic64Resources.contains(&R);
+
+  bool Changed = false;
+  if (!Info->Model.isLibrary()) {
+    markUsedComponents(M, *Info);
+    MDNode *State = ViewIdState::compute(*Info).makeNode(M.getContext(), *Info);
+    Changed |= setNode(M, ViewIdStateMetadata, State);
+  }
+  Changed |= Info->write(M);
+  if (!Dropped.empty())
+    pinResources(M);
+  for (GlobalVariable *Variable : Dropped) {
+    Variable->removeDeadConstantUsers();
+    if (Variable->use_empty())
+      Variable->eraseFromParent();
+  }
+
+  dropUnusedAnnotations(M, *Info, *Annotations);
+  markUsedMembers(M, *Info, *Annotations);
+  Changed |= Annotations->write(M);
+  // A container derives them when it is written; only bare STAT bitcode has
+  // any.
+  if (M.getNamedMetadata(CountersMetadata))
+    Changed |= setNode(M, CountersMetadata, makeCountersNode(M));
+  return Changed;
+}

@@ -1,0 +1,281 @@
+// Computes ViewIdState. Each value, block and variable is a node of one graph,
+// so the inputs behind all outputs are found in a single pass over it.
+#include "DXIL/ViewIdState.h"
+
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
+
+#include <deque>
+
+using namespace llvm;
+using namespace dxc;
+
+namespace {
+struct Sources {
+  /// The components read, by SignatureKind.
+  std::array<ComponentSet, 3> Components;
+  bool ViewId = false;
+
+  void merge(const Sources &Other) {
+    for (auto [Mine, Theirs] : zip(Components, Other.Components))
+      Mine |= Theirs;
+    ViewId |= Other.ViewId;
+  }
+};
+
+struct Node {
+  SmallVector<Node *, 4> DependsOn;
+  Sources Found;
+};
+} // namespace
+
+template <> struct llvm::GraphTraits<Node *> {
+  using NodeRef = Node *;
+  using ChildIteratorType = Node **;
+  static NodeRef getEntryNode(Node *N) { return N; }
+  // NOLINTBEGIN(readability-identifier-naming)
+  static ChildIteratorType child_begin(Node *N) { return N->DependsOn.begin(); }
+  static ChildIteratorType child_end(Node *N) { return N->DependsOn.end(); }
+  // NOLINTEND(readability-identifier-naming)
+};
+
+namespace {
+class DependenceGraph {
+public:
+  explicit DependenceGraph(const EntryPoint &Entry);
+
+  /// Each store of an output, with all that it depends on.
+  struct Output {
+    SignatureAccess Access;
+    Node *Value;
+  };
+  SmallVector<Output, 32> Outputs;
+
+private:
+  /// A block stands for the branches that decide whether it runs, and a
+  /// function for its results.
+  Node *getNode(const Value *V);
+  Node *getMemoryNode(const Value *Variable);
+  void addFunction(Function &F);
+  void addControlDependences(Function &F);
+  void addInstruction(Instruction &I, DominatorTree &Tree);
+  void addConstantChoices(PHINode &Phi, DominatorTree &Tree);
+  void addMemory(Node *Reader, const Value *Pointer);
+  void solve();
+
+  const EntryPoint &Entry;
+  SmallSetVector<Function *, 4> Functions;
+  std::deque<Node> Nodes;
+  DenseMap<const Value *, Node *> ValueNodes, MemoryNodes;
+};
+} // namespace
+
+static ComponentSet getComponents(const SignatureAccess &Access,
+                                  const Signatures &IO) {
+  const SignatureElement &E = IO[Access.Kind][Access.Element];
+  ComponentSet Set;
+  if (E.isAllocated() && Access.Column < E.Columns)
+    for (uint32_t Row = 0; Row != E.Rows; ++Row)
+      if (Access.Row.value_or(Row) == Row)
+        Set.set(4 * (E.StartRow + Row) + E.StartColumn + Access.Column);
+  return Set;
+}
+
+DependenceGraph::DependenceGraph(const EntryPoint &Entry) : Entry(Entry) {
+  Functions.insert(Entry.Function);
+  if (Entry.PatchConstantFunction)
+    Functions.insert(Entry.PatchConstantFunction);
+  for (size_t I = 0; I != Functions.size(); ++I)
+    if (!Functions[I]->isDeclaration())
+      addFunction(*Functions[I]);
+  solve();
+}
+
+Node *DependenceGraph::getNode(const Value *V) {
+  Node *&N = ValueNodes[V];
+  return N ? N : N = &Nodes.emplace_back();
+}
+
+void DependenceGraph::addFunction(Function &F) {
+  DominatorTree Tree(F);
+  addControlDependences(F);
+  for (Instruction &I : instructions(F))
+    addInstruction(I, Tree);
+}
+
+void DependenceGraph::addControlDependences(Function &F) {
+  PostDomTreeBase<BasicBlock> Tree;
+  Tree.recalculate(F);
+  for (BasicBlock &Branch : F) {
+    DomTreeNode *Join = Tree.getNode(&Branch)->getIDom();
+    for (BasicBlock *Successor : successors(&Branch))
+      for (DomTreeNode *N = Tree.getNode(Successor); N && N != Join;
+           N = N->getIDom())
+        getNode(N->getBlock())
+            ->DependsOn.push_back(getNode(Branch.getTerminator()));
+  }
+}
+
+void DependenceGraph::addInstruction(Instruction &I, DominatorTree &Tree) {
+  Node *N = getNode(&I);
+  N->DependsOn.push_back(getNode(I.getParent()));
+  std::optional<SignatureAccess> Access =
+      getSignatureAccess(I, Entry.IO, Entry.Kind);
+  if (Access && Access->Stored) {
+    // Which row or vertex is written does not count.
+    N->DependsOn.push_back(getNode(Access->Stored));
+    Outputs.push_back({*Access, N});
+    return;
+  }
+  if (Access)
+    N->Found.Components[Access->Kind] = getComponents(*Access, Entry.IO);
+  N->Found.ViewId = isOp(&I, OpCode::ViewID);
+
+  for (Value *Operand : I.operands()) {
+    auto *Callee = dyn_cast<Function>(Operand);
+    if (Callee && !Callee->isDeclaration())
+      Functions.insert(Callee);
+    else if (!isa<Instruction>(Operand))
+      continue;
+    N->DependsOn.push_back(getNode(Operand));
+  }
+  if (isa<ReturnInst>(I))
+    getNode(I.getFunction())->DependsOn.push_back(N);
+  else if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
+    addMemory(N, I.getOperand(0));
+  else if (auto *Phi = dyn_cast<PHINode>(&I))
+    addConstantChoices(*Phi, Tree);
+}
+
+/// A constant has no block to depend on. It counts as assigned in the highest
+/// dominator of its edge from which no other value reaches \p Phi; of two
+/// constants, the first gets their common dominators.
+void DependenceGraph::addConstantChoices(PHINode &Phi, DominatorTree &Tree) {
+  if (none_of(Phi.incoming_values(), IsaPred<Constant>))
+    return;
+  SmallVector<std::pair<DomTreeNode *, Value *>, 4> Edges;
+  for (auto [Block, V] : zip(Phi.blocks(), Phi.incoming_values()))
+    if (DomTreeNode *From = Tree.getNode(Block))
+      Edges.emplace_back(From, V);
+  SmallDenseMap<DomTreeNode *, Value *, 16> Owners(Edges.begin(), Edges.end());
+
+  for (auto [N, V] : Edges) {
+    auto *Definition = dyn_cast<Instruction>(V);
+    while (!Definition || N->getBlock() != Definition->getParent()) {
+      if (!(N = N->getIDom()))
+        break;
+      auto [Claim, IsFirst] = Owners.try_emplace(N, V);
+      if (IsFirst)
+        continue;
+      Value *&Owner = Claim->second;
+      if (Owner != V && !(isa_and_nonnull<Constant>(Owner) && isa<Constant>(V)))
+        Owner = nullptr;
+      break;
+    }
+  }
+  for (auto [N, V] : Edges) {
+    if (!isa<Constant>(V))
+      continue;
+    if (Owners.lookup(N) == V)
+      while (N->getIDom() && Owners.lookup(N->getIDom()) == V)
+        N = N->getIDom();
+    getNode(&Phi)->DependsOn.push_back(getNode(N->getBlock()));
+  }
+}
+
+void DependenceGraph::addMemory(Node *Reader, const Value *Pointer) {
+  SmallSetVector<const Value *, 4> Pointers;
+  Pointers.insert(Pointer);
+  for (size_t I = 0; I != Pointers.size(); ++I) {
+    const Value *V = Pointers[I];
+    if (isa<GEPOperator, BitCastOperator, AddrSpaceCastOperator>(V))
+      Pointers.insert(cast<User>(V)->getOperand(0));
+    else if (isa<PHINode, SelectInst>(V))
+      Pointers.insert_range(
+          drop_begin(cast<User>(V)->operand_values(), isa<SelectInst>(V)));
+    else
+      Reader->DependsOn.push_back(getMemoryNode(V));
+  }
+}
+
+/// A variable depends on every store into any part of it.
+Node *DependenceGraph::getMemoryNode(const Value *Variable) {
+  Node *&N = MemoryNodes[Variable];
+  if (N)
+    return N;
+  N = &Nodes.emplace_back();
+  SmallSetVector<const Value *, 16> Derived;
+  Derived.insert(Variable);
+  for (size_t I = 0; I != Derived.size(); ++I) {
+    const Value *V = Derived[I];
+    if (isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(V))
+      N->DependsOn.push_back(getNode(V));
+    else if (!isa<LoadInst>(V) && V->hasUseList())
+      Derived.insert_range(V->users());
+  }
+  return N;
+}
+
+void DependenceGraph::solve() {
+  Node Root;
+  for (const Output &O : Outputs)
+    Root.DependsOn.push_back(O.Value);
+  for (auto Cycle = scc_begin(&Root); !Cycle.isAtEnd(); ++Cycle) {
+    Sources All;
+    for (Node *N : *Cycle) {
+      All.merge(N->Found);
+      for (Node *Dependence : N->DependsOn)
+        All.merge(Dependence->Found);
+    }
+    for (Node *N : *Cycle)
+      N->Found = All;
+  }
+}
+
+static void record(DependencyTable &Table, const ComponentSet &Written,
+                   const ComponentSet &Read, bool ViewId) {
+  if (ViewId)
+    Table.DependOnViewId |= Written;
+  for (unsigned Input = 0; Input != Table.Inputs; ++Input)
+    if (Read[Input])
+      Table.Affected[Input] |= Written;
+}
+
+ViewIdState ViewIdState::compute(const ShaderInfo &Info) {
+  const EntryPoint &Entry = Info.Main;
+  ViewIdState State(Entry);
+  if (Entry.IO[OutputSignature].empty() && Entry.IO[PatchSignature].empty())
+    return State;
+
+  DependenceGraph Graph(Entry);
+  for (const auto &[Access, Value] : Graph.Outputs) {
+    unsigned Stream = Entry.IO[Access.Kind][Access.Element].Stream;
+    if (Access.Kind != OutputSignature || Stream >= State.Streams.size())
+      continue;
+    ComponentSet Written = getComponents(Access, Entry.IO);
+    const Sources &From = Value->Found;
+    record(State.Streams[Stream], Written, From.Components[InputSignature],
+           From.ViewId);
+    if (Entry.Kind == Stage::Domain)
+      record(*State.Patch, Written, From.Components[PatchSignature], false);
+  }
+
+  // Patch constants also depend on what the control points that they read do.
+  const DependencyTable &Points = State.Streams[0];
+  for (const auto &[Access, Value] : Graph.Outputs) {
+    if (Access.Kind != PatchSignature || !State.Patch)
+      continue;
+    const Sources &From = Value->Found;
+    const ComponentSet &PointsRead = From.Components[OutputSignature];
+    ComponentSet Read = From.Components[InputSignature];
+    for (unsigned Input = 0; Input != Points.Inputs; ++Input)
+      Read[Input] = Read[Input] || (Points.Affected[Input] & PointsRead).any();
+    record(*State.Patch, getComponents(Access, Entry.IO), Read,
+           From.ViewId || (Points.DependOnViewId & PointsRead).any());
+  }
+  return State;
+}
