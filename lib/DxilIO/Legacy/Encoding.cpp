@@ -1,0 +1,39 @@
+#include "DxilIO/Legacy/Encoding.h"
+
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+using namespace dxc;
+
+unsigned legacy::encodeFlags(const Value &Operator) {
+  if (!isa<BinaryOperator, FCmpInst>(Operator))
+    return 0;
+  const auto &I = cast<Instruction>(Operator);
+  if (isa<OverflowingBinaryOperator>(I))
+    return (I.hasNoUnsignedWrap() ? NoUnsignedWrap : 0) |
+           (I.hasNoSignedWrap() ? NoSignedWrap : 0);
+  if (isa<PossiblyExactOperator>(I))
+    return I.isExact() ? Exact : 0;
+  if (!isa<FPMathOperator>(I))
+    return 0;
+  return (I.isFast() ? Fast : 0) | (I.hasNoNaNs() ? NoNaNs : 0) |
+         (I.hasNoInfs() ? NoInfs : 0) |
+         (I.hasNoSignedZeros() ? NoSignedZeros : 0) |
+         (I.hasAllowReciprocal() ? AllowReciprocal : 0);
+}
+
+void legacy::applyFlags(Instruction &I, uint64_t Flags) {
+  if (isa<OverflowingBinaryOperator>(I)) {
+    I.setHasNoUnsignedWrap(Flags & NoUnsignedWrap);
+    I.setHasNoSignedWrap(Flags & NoSignedWrap);
+  } else if (isa<PossiblyExactOperator>(I)) {
+    I.setIsExact(Flags & Exact);
+  } else if (isa<FPMathOperator>(I)) {
+    FastMathFlags Math;
+    Math.setNoNaNs(Flags & NoNaNs);
+    Math.setNoInfs(Flags & NoInfs);
+    Math.setNoSignedZeros(Flags & NoSignedZeros);
+    Math.setAllowReciprocal(Flags & AllowReciprocal);
+    I.setFastMathFlags(Flags & Fast ? FastMathFlags::getFast() : Math);
+  }
+}

@@ -1,0 +1,171 @@
+#include "DxilIO/Read/Import.h"
+#include "DXIL/ImportedForm.h"
+#include "DxilIO/Legacy/DebugLinks.h"
+#include "Support/Error.h"
+#include "dxc/DXIL/Types.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Verifier.h"
+
+using namespace llvm;
+using namespace dxc;
+using namespace dxc::legacy;
+
+static Error checkShaderModel(const Module &M) {
+  // A test of one pass needs no shader model.
+  if (!M.getNamedMetadata("dx.shaderModel"))
+    return Error::success();
+  return getShaderModel(M).takeError();
+}
+
+Error Importer::importGlobals(StringRef Layout) {
+  if (Error E = startImportedForm(M, Layout))
+    return E;
+  if (Error E = checkShaderModel(M))
+    return E;
+  linkDebugInfo(M);
+  if (Error E = Checker.checkGlobals(M))
+    return E;
+  protectGlobals(M);
+  return Error::success();
+}
+
+static Intrinsic::ID getModernIntrinsic(const Function &F) {
+  StringRef Name = F.getName();
+  if (!Name.consume_front(LegacyIntrinsicPrefix))
+    return Intrinsic::not_intrinsic;
+  return StringSwitch<Intrinsic::ID>(Name)
+      .Case("dbg.value", Intrinsic::dbg_value)
+      .Case("dbg.declare", Intrinsic::dbg_declare)
+      .Case("lifetime.start", Intrinsic::lifetime_start)
+      .Case("lifetime.end", Intrinsic::lifetime_end)
+      .Default(Intrinsic::not_intrinsic);
+}
+
+static bool isLifetimeMarker(Intrinsic::ID Id) {
+  return Id == Intrinsic::lifetime_start || Id == Intrinsic::lifetime_end;
+}
+
+static Function *declareModern(Module &M, Intrinsic::ID Id) {
+  SmallVector<Type *, 1> Overloads;
+  if (isLifetimeMarker(Id))
+    Overloads.push_back(PointerType::getUnqual(M.getContext()));
+  return Intrinsic::getOrInsertDeclaration(&M, Id, Overloads);
+}
+
+/// Today a marker takes the alloca itself. Any other may simply go.
+static void upgradeLifetime(CallInst &Call, Intrinsic::ID Id) {
+  Value *Pointer = Call.arg_size() == 2 ? Call.getArgOperand(1) : nullptr;
+  if (auto *Slot = dyn_cast_or_null<AllocaInst>(
+          Pointer ? Pointer->stripPointerCasts() : nullptr))
+    IRBuilder<>(&Call).CreateCall(declareModern(*Call.getModule(), Id), Slot);
+  Call.eraseFromParent();
+  if (auto *Cast = dyn_cast_or_null<BitCastInst>(Pointer);
+      Cast && Cast->use_empty())
+    Cast->eraseFromParent();
+}
+
+static bool upgradeDebugCall(CallInst &Call, Intrinsic::ID Id) {
+  auto GetArgument = [&](unsigned Index) -> Metadata * {
+    auto *Wrapper = dyn_cast<MetadataAsValue>(Call.getArgOperand(Index));
+    return Wrapper ? Wrapper->getMetadata() : nullptr;
+  };
+  unsigned Count = Call.arg_size();
+  if (Count < 3)
+    return false;
+  Metadata *Where = GetArgument(0);
+  auto *Variable = dyn_cast_or_null<DILocalVariable>(GetArgument(Count - 2));
+  auto *Old = dyn_cast_or_null<DIExpression>(GetArgument(Count - 1));
+  DIExpression *Expression =
+      Variable && Old ? upgradeExpression(*Old, *Variable) : nullptr;
+  if (!Where || !Expression || !Call.getDebugLoc() || !Call.getNextNode())
+    return false;
+  if (std::optional<TypedPointer> Typed = getTypedPointer(Where))
+    Where = ConstantAsMetadata::get(Typed->Pointer);
+  if (!isa<ValueAsMetadata>(Where))
+    Where = MDNode::get(Call.getContext(), {});
+
+  if (MDNode *Layout = Call.getMetadata(VariableLayout))
+    addHomelessField(*Call.getModule(), Variable, Expression, Layout);
+  auto Kind = Id == Intrinsic::dbg_value
+                  ? DbgVariableRecord::LocationType::Value
+                  : DbgVariableRecord::LocationType::Declare;
+  // Erasing the call hands its records, in order, to the next instruction.
+  Call.getParent()->insertDbgRecordBefore(
+      new DbgVariableRecord(Where, Variable, Expression, Call.getDebugLoc(),
+                            Kind),
+      Call.getIterator());
+  Call.eraseFromParent();
+  return true;
+}
+
+Error Importer::importBody(Function &F) {
+  if (Error E = Checker.checkBody(F))
+    return E;
+  SmallVector<std::pair<CallInst *, Intrinsic::ID>, 16> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->getCalledFunction())
+      if (Intrinsic::ID Id = getModernIntrinsic(*Call->getCalledFunction()))
+        Calls.emplace_back(Call, Id);
+
+  // Backwards, so that no run of records is handed on twice.
+  for (auto [Call, Id] : reverse(Calls)) {
+    bool IsWellFormed = Call->getType()->isVoidTy();
+    if (IsWellFormed && isLifetimeMarker(Id))
+      upgradeLifetime(*Call, Id);
+    else if (!IsWellFormed || !upgradeDebugCall(*Call, Id))
+      return makeError("in @{0}: a call of @{1} is malformed", F.getName(),
+                       getDxilName(*Call->getCalledFunction()));
+  }
+  protectBody(F);
+  return Error::success();
+}
+
+/// \p Verify is one of LLVM's verifiers, which is slow when given a stream.
+static Error report(function_ref<bool(raw_ostream *)> Verify) {
+  if (!Verify(nullptr))
+    return Error::success();
+  std::string Problems;
+  raw_string_ostream OS(Problems);
+  Verify(&OS);
+  constexpr size_t MostShown = 1000;
+  return makeError("the module is not valid LLVM IR: {0}",
+                   StringRef(Problems).take_front(MostShown).rtrim());
+}
+
+static Error verify(const Module &M) {
+  return report([&](raw_ostream *OS) { return verifyModule(M, OS); });
+}
+
+Error legacy::verifyImported(const Function &F) {
+  return report([&](raw_ostream *OS) { return verifyFunction(F, OS); });
+}
+
+Error Importer::finish() {
+  // The modern declaration takes the old one's place, and is written there.
+  SmallVector<Function *, 4> Replaced;
+  for (Function &F : M)
+    if (getModernIntrinsic(F) && F.use_empty())
+      Replaced.push_back(&F);
+  for (Function *Old : Replaced) {
+    Function *Modern = declareModern(M, getModernIntrinsic(*Old));
+    M.getFunctionList().splice(Old->getIterator(), M.getFunctionList(),
+                               Modern->getIterator());
+    Old->eraseFromParent();
+  }
+  return verify(M);
+}
+
+Error legacy::checkStoredForm(const Module &M) {
+  MetadataChecker Checker;
+  if (Error E = checkShaderModel(M))
+    return E;
+  if (Error E = Checker.checkGlobals(M))
+    return E;
+  for (const Function &F : M)
+    if (Error E = Checker.checkBody(F))
+      return E;
+  return verify(M);
+}

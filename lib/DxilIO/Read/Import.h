@@ -1,0 +1,33 @@
+// From what a reader parsed to the imported form.
+//
+// Readers name LLVM 3.7's intrinsics dxil.llvm.*, so that LLVM leaves them to
+// us.
+#ifndef DXC_LIB_DXILIO_READ_IMPORT_H
+#define DXC_LIB_DXILIO_READ_IMPORT_H
+
+#include "DxilIO/Read/MetadataChecker.h"
+
+namespace dxc::legacy {
+
+class Importer {
+public:
+  explicit Importer(llvm::Module &M) : M(M) {}
+
+  llvm::Error importGlobals(llvm::StringRef Layout);
+  llvm::Error importBody(llvm::Function &F);
+  /// After the last body. Verifies the module.
+  llvm::Error finish();
+
+private:
+  llvm::Module &M;
+  MetadataChecker Checker;
+};
+
+llvm::Error verifyImported(const llvm::Function &F);
+
+/// Checks a module that was stored in the imported form.
+llvm::Error checkStoredForm(const llvm::Module &M);
+
+} // namespace dxc::legacy
+
+#endif

@@ -1,0 +1,29 @@
+// What LLVM's verifier takes for granted about metadata, and crashes without.
+#ifndef DXC_LIB_DXILIO_READ_METADATACHECKER_H
+#define DXC_LIB_DXILIO_READ_METADATACHECKER_H
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/IR/Module.h"
+
+namespace dxc::legacy {
+
+/// Checks that debug nodes refer to nodes of the right kinds, that chains of
+/// scopes and types end, and that no graph is too deep. Sees each node once.
+class MetadataChecker {
+public:
+  llvm::Error checkGlobals(const llvm::Module &M);
+  llvm::Error checkBody(const llvm::Function &F);
+
+private:
+  void check(const llvm::Metadata *Root);
+  void checkNode(const llvm::MDNode &Node);
+  template <typename Owner> void checkAttachments(const Owner &Value);
+  llvm::Error takeError();
+
+  llvm::DenseSet<const llvm::MDNode *> Seen;
+  std::string Problem;
+};
+
+} // namespace dxc::legacy
+
+#endif

@@ -1,0 +1,106 @@
+#include "DXIL/ImportedForm.h"
+#include "DxilIO/Read/Import.h"
+#include "DxilIO/Read/TextUpgrader.h"
+#include "DxilIO/Text.h"
+#include "Support/Error.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/AsmParser/LLParser.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using namespace dxc;
+using namespace dxc::legacy;
+
+/// Tells other text from IR by its first word, before any syntax error can.
+static Error checkStart(StringRef Text) {
+  Text = Text.ltrim();
+  while (Text.starts_with(";"))
+    Text = Text.split('\n').second.ltrim();
+  if (Text.empty())
+    return makeError("the text has only comments; it may be cut off");
+  if (StringRef("%@!$").contains(Text[0]) ||
+      is_contained(
+          {"target", "source_filename", "define", "declare", "attributes"},
+          Text.take_until(isSpace)))
+    return Error::success();
+  return makeError("this is not DXIL; it looks like HLSL source or other text\n"
+                   "note: compile HLSL first: dxc -T PROFILE FILE -Fo OUT");
+}
+
+static Error parse(const std::string &Source, StringRef Original, Module &M,
+                   std::string &Layout) {
+  SourceMgr Sources;
+  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Source), SMLoc());
+  SMDiagnostic Problem;
+  auto OnLayout = [&](StringRef, StringRef Stated) {
+    Layout = Stated.str();
+    return std::optional(toModernLayout(Stated));
+  };
+  // Upgrading would drop invalid debug info without a word, and we report it.
+  if (LLParser(Source, Sources, Problem, &M, nullptr, M.getContext())
+          .Run(/*UpgradeDebugInfo=*/false, OnLayout))
+    return makeLineError(Original, Problem.getLineNo(), Problem.getMessage());
+  return Error::success();
+}
+
+static Error readParts(ArrayRef<StringRef> Comments, Module &M) {
+  LLVMContext &Context = M.getContext();
+  for (StringRef Comment : Comments) {
+    if (!Comment.consume_front(PartComment))
+      continue;
+    auto [NameDigits, ByteDigits] = Comment.trim().split(' ');
+    std::string Name, Bytes;
+    if (!tryGetFromHex(NameDigits, Name) || !tryGetFromHex(ByteDigits, Bytes))
+      return makeError("a '{0}' comment is not hexadecimal\n"
+                       "note: restore or delete it",
+                       PartComment.rtrim());
+    M.getOrInsertNamedMetadata(PartsMetadata)
+        ->addOperand(MDNode::get(Context, {MDString::get(Context, Name),
+                                           MDString::get(Context, Bytes)}));
+  }
+  return Error::success();
+}
+
+static Error readStoredForm(StringRef Text, Module &M) {
+  std::string Layout;
+  if (Error E = parse(Text.str(), Text, M, Layout))
+    return E;
+  if (Error E = isImportedForm(M).takeError())
+    return E;
+  return checkStoredForm(M);
+}
+
+static Error readDialect(StringRef Text, const TokenizedText &Tokenized,
+                         Module &M) {
+  std::string Layout;
+  if (Error E = parse(upgradeText(Text, Tokenized), Text, M, Layout))
+    return E;
+  if (Error E = readParts(Tokenized.Comments, M))
+    return E;
+  Importer Import(M);
+  if (Error E = Import.importGlobals(Layout))
+    return E;
+  for (Function &F : M)
+    if (Error E = Import.importBody(F))
+      return E;
+  return Import.finish();
+}
+
+Expected<Shader> dxc::readText(StringRef Text, LLVMContext &Context) {
+  if (Error E = checkStart(Text))
+    return std::move(E);
+  Expected<TokenizedText> Tokenized = tokenize(Text);
+  if (!Tokenized)
+    return Tokenized.takeError();
+  bool IsStoredForm = any_of(Tokenized->Tokens, [](const Token &T) {
+    return T.StartsStatement && T.Text.starts_with("!") &&
+           T.Text.drop_front() == FormMetadata;
+  });
+  auto M = std::make_unique<Module>("", Context);
+  if (Error E = IsStoredForm ? readStoredForm(Text, *M)
+                             : readDialect(Text, *Tokenized, *M))
+    return std::move(E);
+  return Shader{std::move(M),
+                IsStoredForm ? FileKind::LLVMText : FileKind::Text};
+}

@@ -1,0 +1,132 @@
+#include "DxilIO/Write/RecordWriter.h"
+#include "DxilIO/Legacy/Encoding.h"
+
+#include "llvm/Bitcode/LLVMBitCodes.h"
+#include "llvm/IR/Constants.h"
+
+using namespace llvm;
+using namespace llvm::bitc;
+using namespace dxc;
+using legacy::RecordWriter;
+
+RecordWriter::RecordWriter(const Module &M, SmallVectorImpl<char> &Bytes)
+    : Stream(Bytes) {
+  TypeIds.reserve(M.Types.size());
+  for (auto [Id, T] : enumerate(M.Types))
+    TypeIds[T] = Id;
+}
+
+unsigned RecordWriter::abbreviateText(unsigned Code, unsigned NumNumbers) {
+  auto Abbreviation = std::make_shared<BitCodeAbbrev>();
+  Abbreviation->Add(BitCodeAbbrevOp(Code));
+  for (unsigned I = 0; I < NumNumbers; ++I)
+    Abbreviation->Add(BitCodeAbbrevOp(BitCodeAbbrevOp::VBR, 8));
+  Abbreviation->Add(BitCodeAbbrevOp(BitCodeAbbrevOp::Array));
+  Abbreviation->Add(BitCodeAbbrevOp(BitCodeAbbrevOp::Fixed, 8));
+  return Stream.EmitAbbrev(std::move(Abbreviation));
+}
+
+void RecordWriter::writePlainConstant(const Constant &C) {
+  if (isa<UndefValue>(C))
+    return emit(CST_CODE_UNDEF);
+  if (C.isNullValue())
+    return emit(CST_CODE_NULL);
+  if (const auto *Integer = dyn_cast<ConstantInt>(&C))
+    return add(encodeSigned(Integer->getSExtValue())).emit(CST_CODE_INTEGER);
+  auto AddBits = [&](const APFloat &Real) {
+    add(Real.bitcastToAPInt().getZExtValue());
+  };
+  if (const auto *Real = dyn_cast<ConstantFP>(&C)) {
+    AddBits(Real->getValueAPF());
+    return emit(CST_CODE_FLOAT);
+  }
+  const auto &Data = cast<ConstantDataSequential>(C);
+  for (uint64_t I = 0; I < Data.getNumElements(); ++I)
+    if (Data.getElementType()->isIntegerTy())
+      add(Data.getElementAsInteger(I));
+    else
+      AddBits(Data.getElementAsAPFloat(I));
+  emit(CST_CODE_DATA);
+}
+
+void RecordWriter::writeConstant(const Value &C) {
+  if (C.Kind == Value::PlainConstant)
+    return writePlainConstant(*cast<Constant>(C.Source));
+  if (C.Kind == Value::AggregateConstant) {
+    for (const Value *Element : C.Operands)
+      add(Element->Id);
+    return emit(CST_CODE_AGGREGATE);
+  }
+  bool IsAddress = C.Opcode == llvm::Instruction::GetElementPtr;
+  if (IsAddress)
+    addType(C.Operands[0]->getPointee());
+  else
+    add(*encode(Casts, C.Opcode));
+  for (const Value *Operand : C.Operands)
+    addType(Operand->Type).add(Operand->Id);
+  if (!IsAddress)
+    return emit(CST_CODE_CE_CAST);
+  emit(C.isInBounds() ? CST_CODE_CE_INBOUNDS_GEP : CST_CODE_CE_GEP_OLD);
+}
+
+static void collectConstants(legacy::Value *V,
+                             std::vector<legacy::Value *> &Found) {
+  if (!V->isConstant() || V->Id != legacy::Unnumbered)
+    return;
+  for (legacy::Value *Operand : V->Operands)
+    collectConstants(Operand, Found);
+  V->Id = Found.size();
+  Found.push_back(V);
+}
+
+std::vector<legacy::Value *>
+RecordWriter::numberConstants(ArrayRef<Value *> Roots) {
+  std::vector<Value *> Constants;
+  for (Value *Root : Roots)
+    collectConstants(Root, Constants);
+  // Plain ones first and by type; the others already follow their operands.
+  auto Rank = [&](const Value *C) {
+    return std::pair(C->Kind == Value::PlainConstant ? TypeIds.at(C->Type)
+                                                     : Unnumbered,
+                     C->Id);
+  };
+  sort(Constants,
+       [&](const Value *A, const Value *B) { return Rank(A) < Rank(B); });
+  for (Value *C : Constants)
+    C->Id = NextValueId++;
+  return Constants;
+}
+
+void RecordWriter::writeConstants(ArrayRef<Value *> Constants) {
+  if (Constants.empty())
+    return;
+  Stream.EnterSubblock(CONSTANTS_BLOCK_ID, 2);
+  Type *Current = nullptr;
+  for (const Value *C : Constants) {
+    if (std::exchange(Current, C->Type) != C->Type)
+      addType(Current).emit(CST_CODE_SETTYPE);
+    writeConstant(*C);
+  }
+  Stream.ExitBlock();
+}
+
+void RecordWriter::writeWrapper(const Node &Wrapper) {
+  addType(Wrapper.Wrapped->Type).add(Wrapper.Wrapped->Id).emit(METADATA_VALUE);
+}
+
+void RecordWriter::writeNames(ArrayRef<const Value *> Values) {
+  auto HasName = [](const Value *V) { return !V->Name.empty(); };
+  if (none_of(Values, HasName))
+    return;
+  Stream.EnterSubblock(VALUE_SYMTAB_BLOCK_ID, 3);
+  unsigned ForValue = abbreviateText(VST_CODE_ENTRY, 1);
+  unsigned ForBlock = abbreviateText(VST_CODE_BBENTRY, 1);
+  for (const Value *V : make_filter_range(Values, HasName)) {
+    add(V->Id).addText(V->Name);
+    if (V->Kind == Value::Block)
+      emit(VST_CODE_BBENTRY, ForBlock);
+    else
+      emit(VST_CODE_ENTRY, ForValue);
+  }
+  Stream.ExitBlock();
+}
