@@ -1,6 +1,7 @@
 #include "DXIL/Counters.h"
 
 #include "DXIL/ImportedForm.h"
+#include "DXIL/Layout.h"
 #include "DXIL/MetadataRecord.h"
 
 #include "dxc/DXIL/Ops.h"
@@ -118,9 +119,7 @@ static ArrayInfo classifyArray(const Value *V) {
       Info = {"array_static_bytes", "array_static_ldst",
               Global->getValueType()};
   }
-  return Info.Array && Info.Array->isArrayTy() && Info.Array->isSized()
-             ? Info
-             : ArrayInfo();
+  return Info.Array && Info.Array->isArrayTy() ? Info : ArrayInfo();
 }
 
 static const Value *getBase(const Value *Pointer) {
@@ -133,10 +132,10 @@ static const Value *getBase(const Value *Pointer) {
 
 MDNode *dxc::makeCountersNode(const Module &M) {
   std::map<StringRef, uint32_t> Counters;
+  DxilLayout Layout(M.getDataLayout());
   auto CountBytes = [&](const Value &V) {
     if (ArrayInfo Info = classifyArray(&V); Info.Array)
-      Counters[Info.BytesCounter] +=
-          M.getDataLayout().getTypeAllocSize(Info.Array);
+      Counters[Info.BytesCounter] += Layout.getSize(Info.Array);
   };
   for (const GlobalVariable &Variable : M.globals())
     CountBytes(Variable);

@@ -1,5 +1,6 @@
 #include "DXIL/ShaderInfo.h"
 
+#include "DXIL/Layout.h"
 #include "Support/Error.h"
 
 #include "dxc/DXIL/Types.h"
@@ -69,8 +70,7 @@ bool ShaderInfo::write(Module &M) const {
 }
 
 uint64_t dxc::getGroupSharedSize(const GlobalVariable &Variable) {
-  if (Variable.getAddressSpace() != GroupSharedAddressSpace ||
-      !Variable.getValueType()->isSized())
+  if (Variable.getAddressSpace() != GroupSharedAddressSpace)
     return 0;
-  return Variable.getDataLayout().getTypeAllocSize(Variable.getValueType());
+  return DxilLayout(Variable.getDataLayout()).getSize(Variable.getValueType());
 }

@@ -1,5 +1,6 @@
 #include "DxilIO/Parts/BufferLayout.h"
 
+#include "DXIL/Layout.h"
 #include "DXIL/ShaderFlags.h"
 #include "DXIL/TypeAnnotations.h"
 
@@ -24,7 +25,7 @@ class LayoutPrinter {
 public:
   LayoutPrinter(const DataLayout &DL, const TypeAnnotations &Annotations,
                 bool IsMinPrecision, raw_ostream &OS)
-      : DL(DL), Annotations(Annotations), IsMinPrecision(IsMinPrecision),
+      : Layout(DL), Annotations(Annotations), IsMinPrecision(IsMinPrecision),
         OS(OS) {}
 
   void printConstants(const Resource &R);
@@ -41,7 +42,7 @@ private:
   /// Structs that nest can have exponentially many members.
   static constexpr unsigned MaxLines = 100000;
 
-  const DataLayout &DL;
+  DxilLayout Layout;
   const TypeAnnotations &Annotations;
   bool IsMinPrecision;
   raw_ostream &OS;
@@ -76,13 +77,11 @@ void LayoutPrinter::printStruct(StructType *Struct, const Twine &Name,
   } else if (Lines > MaxLines) {
     OS << Margin << "    ...\n";
   } else {
+    SmallVector<uint64_t, 8> Packed = Layout.getOffsets(Struct);
     Indent += 4;
     for (auto [I, Field] : enumerate(Annotation->Fields))
       printField(Struct->getElementType(I), Field,
-                 Offset + (IsPacked
-                               ? DL.getStructLayout(Struct)->getElementOffset(I)
-                               : uint64_t(Field.Offset)),
-                 0);
+                 Offset + (IsPacked ? Packed[I] : Field.Offset), 0);
     Indent -= 4;
   }
   OS << Margin << '\n';
@@ -138,11 +137,11 @@ void LayoutPrinter::printConstants(const Resource &R) {
 
 void LayoutPrinter::printStructured(const Resource &R) {
   StructType *Buffer = R.getStructType();
-  if (!Buffer || !Buffer->getNumElements() || !Buffer->isSized())
+  if (!Buffer || !Buffer->getNumElements())
     return;
   OS << "; Resource bind info for " << toCommentText(R.Name) << "\n; {\n;\n";
   Type *Element = Buffer->getElementType(0);
-  uint64_t Size = DL.getTypeAllocSize(Buffer);
+  uint64_t Size = Layout.getSize(Buffer);
   IsPacked = Element->isStructTy() && !isHlslMatrix(Element);
   const StructAnnotation *Annotation =
       Annotations.find(IsPacked ? Element : Buffer);

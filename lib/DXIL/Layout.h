@@ -1,0 +1,32 @@
+// Sizes and offsets as DXIL has them. They differ from LLVM 22's for the same
+// data layout: a vector is laid out like an array.
+#ifndef DXC_LIB_DXIL_LAYOUT_H
+#define DXC_LIB_DXIL_LAYOUT_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/DataLayout.h"
+
+namespace dxc {
+
+class DxilLayout {
+public:
+  explicit DxilLayout(const llvm::DataLayout &DL) : DL(DL) {}
+
+  /// Zero for a type without a size.
+  uint64_t getSize(llvm::Type *T) { return measure(T).Size; }
+  llvm::SmallVector<uint64_t, 8> getOffsets(llvm::StructType *Struct);
+
+private:
+  struct Extent {
+    uint64_t Size = 0;
+    llvm::Align Alignment;
+  };
+  Extent measure(llvm::Type *T);
+
+  const llvm::DataLayout &DL;
+  llvm::SmallDenseMap<llvm::Type *, Extent> Structs;
+};
+
+} // namespace dxc
+
+#endif

@@ -1,0 +1,86 @@
+// Linking, bytes to bytes. See docs/linking.md.
+#ifndef DXC_LIB_DRIVER_LINK_H
+#define DXC_LIB_DRIVER_LINK_H
+
+#include "DxilIO/Parts/ContainerIO.h"
+#include "DxilLinker/Options.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <functional>
+
+namespace dxc {
+
+/// What a link can give, and the flag that asks for each.
+enum LinkOutput : uint8_t {
+  ContainerOutput,     // -Fo
+  ListingOutput,       // -Fc
+  HeaderOutput,        // -Fh
+  ReflectionOutput,    // -Fre
+  RootSignatureOutput, // -Frs
+  HashOutput,          // -Fsh
+  PdbOutput,           // -Fd
+  LinkOutputCount,
+};
+
+struct LinkRequest {
+  /// Their names in the LibrarySet, in link order.
+  std::vector<std::string> Libraries;
+  LinkOptions Options;
+  /// Sign is false for -Vd, which also skips verification.
+  ContainerOptions Container;
+  /// The container is always made.
+  std::array<bool, LinkOutputCount> Wanted = {};
+  /// The array's name in the header; g_ENTRY if empty.
+  std::string HeaderVariable;
+};
+
+struct LinkResult {
+  /// Empty if it was not wanted, or the shader has none.
+  std::array<std::string, LinkOutputCount> Outputs;
+  /// The name in ILDN, which is what the PDB is to be called.
+  std::string DebugName;
+  std::vector<std::string> Warnings;
+};
+
+/// A command line of dxl's, parsed.
+struct LinkCommand {
+  LinkRequest Request;
+  /// Empty for an output that is not wanted.
+  std::array<std::string, LinkOutputCount> Paths;
+  std::string DependencyFile;
+
+  /// \p Arguments has no program name, and its @files are already expanded.
+  /// What it leaves out stays as it is in \p Defaults.
+  static llvm::Expected<LinkCommand>
+  parse(llvm::ArrayRef<llvm::StringRef> Arguments, LinkCommand Defaults);
+};
+
+/// Libraries that are read once and linked many times. All methods may be
+/// called from many threads at once; each link at a time has its own parsed
+/// copy of the libraries that it uses, and later links reuse it.
+class LibrarySet {
+public:
+  using Loader =
+      std::function<llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>(
+          llvm::StringRef Name)>;
+
+  /// \p Load, if any, gives the libraries that were not added. It is called
+  /// once for each.
+  explicit LibrarySet(Loader Load = nullptr);
+  ~LibrarySet();
+
+  /// Copies \p Bytes, a container. An error if \p Name is taken.
+  llvm::Error add(llvm::StringRef Name, llvm::StringRef Bytes);
+
+  /// The result does not depend on earlier links.
+  llvm::Expected<LinkResult> link(const LinkRequest &Request);
+
+private:
+  struct State;
+  std::unique_ptr<State> Shared;
+};
+
+} // namespace dxc
+
+#endif
