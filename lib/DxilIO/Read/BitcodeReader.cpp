@@ -3,6 +3,7 @@
 // LLVM's own reader can parse these files, but it drops the pointee types, it
 // cannot give objects their own types, and it aborts on many corrupt inputs.
 #include "DXIL/ImportedForm.h"
+#include "DXIL/VerifyIR.h"
 #include "DxilIO/Bitcode.h"
 #include "DxilIO/Legacy/Encoding.h"
 #include "DxilIO/Read/FunctionReader.h"
@@ -237,7 +238,7 @@ Error BitcodeReader::materialize(GlobalValue *Global) {
   auto &F = cast<Function>(*Global);
   if (Error E = readBody(F))
     return E;
-  return verifyImported(F);
+  return verifyIR(F);
 }
 
 Error BitcodeReader::materializeModule() {

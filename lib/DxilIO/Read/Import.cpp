@@ -1,5 +1,6 @@
 #include "DxilIO/Read/Import.h"
 #include "DXIL/ImportedForm.h"
+#include "DXIL/VerifyIR.h"
 #include "DxilIO/Legacy/DebugLinks.h"
 #include "Support/Error.h"
 #include "dxc/DXIL/Types.h"
@@ -7,7 +8,6 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Verifier.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -123,26 +123,6 @@ Error Importer::importBody(Function &F) {
   return Error::success();
 }
 
-/// \p Verify is one of LLVM's verifiers, which is slow when given a stream.
-static Error report(function_ref<bool(raw_ostream *)> Verify) {
-  if (!Verify(nullptr))
-    return Error::success();
-  std::string Problems;
-  raw_string_ostream OS(Problems);
-  Verify(&OS);
-  constexpr size_t MostShown = 1000;
-  return makeError("the module is not valid LLVM IR: {0}",
-                   StringRef(Problems).take_front(MostShown).rtrim());
-}
-
-static Error verify(const Module &M) {
-  return report([&](raw_ostream *OS) { return verifyModule(M, OS); });
-}
-
-Error legacy::verifyImported(const Function &F) {
-  return report([&](raw_ostream *OS) { return verifyFunction(F, OS); });
-}
-
 Error Importer::finish() {
   // The modern declaration takes the old one's place, and is written there.
   SmallVector<Function *, 4> Replaced;
@@ -155,7 +135,7 @@ Error Importer::finish() {
                                Modern->getIterator());
     Old->eraseFromParent();
   }
-  return verify(M);
+  return verifyIR(M);
 }
 
 Error legacy::checkStoredForm(const Module &M) {
@@ -167,5 +147,5 @@ Error legacy::checkStoredForm(const Module &M) {
   for (const Function &F : M)
     if (Error E = Checker.checkBody(F))
       return E;
-  return verify(M);
+  return verifyIR(M);
 }

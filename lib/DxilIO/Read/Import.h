@@ -23,8 +23,6 @@ private:
   MetadataChecker Checker;
 };
 
-llvm::Error verifyImported(const llvm::Function &F);
-
 /// Checks a module that was stored in the imported form.
 llvm::Error checkStoredForm(const llvm::Module &M);
 

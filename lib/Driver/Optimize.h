@@ -1,0 +1,36 @@
+// dxopt's job, from bytes to bytes.
+#ifndef DXC_LIB_DRIVER_OPTIMIZE_H
+#define DXC_LIB_DRIVER_OPTIMIZE_H
+
+#include "Driver/Pipeline.h"
+#include "dxc/DxilIO/Shader.h"
+
+namespace dxc {
+
+/// A shader that has been through a pipeline.
+class OptimizedShader {
+public:
+  /// \p Input must outlive the result.
+  static llvm::Expected<OptimizedShader> create(llvm::StringRef Input,
+                                                Pipeline &Passes);
+
+  FileKind getInputKind() const { return Read.Kind; }
+  bool hasChanged() const { return Made != Change::None; }
+  llvm::Module &getModule() { return *Read.Module; }
+
+  /// The input itself if it is of this kind and unchanged, unless \p Reencode.
+  llvm::Expected<std::string> write(FileKind Kind, bool Reencode = false);
+
+private:
+  OptimizedShader() = default;
+
+  std::unique_ptr<llvm::LLVMContext> Context;
+  llvm::StringRef Input;
+  Shader Read;
+  Change Made = Change::None;
+  bool IsFinished = false;
+};
+
+} // namespace dxc
+
+#endif

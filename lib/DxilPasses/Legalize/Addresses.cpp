@@ -1,0 +1,174 @@
+// Addresses as DXIL wants them: indices into the object, and inside it.
+#include "DxilPasses/Legalize/Steps.h"
+#include "dxc/DXIL/Types.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
+
+using namespace llvm;
+using namespace dxc;
+
+/// What \p Pointer points at by its own account, or null.
+static Type *getObjectAt(const Value *Pointer) {
+  if (const auto *Slot = dyn_cast<AllocaInst>(Pointer))
+    return Slot->getAllocatedType();
+  if (const auto *Variable = dyn_cast<GlobalVariable>(Pointer))
+    return Variable->getValueType();
+  const auto *A = dyn_cast<Argument>(Pointer);
+  const auto *Call = dyn_cast<CallInst>(Pointer);
+  const Function *F = A      ? A->getParent()
+                      : Call ? Call->getCalledFunction()
+                             : nullptr;
+  Type *Signature = F ? getTypedType(*F) : nullptr;
+  if (!Signature)
+    return nullptr;
+  return toOpaqueType(Signature->getContainedType(A ? A->getArgNo() + 1 : 0)
+                          ->getContainedType(0));
+}
+
+/// The type that the users of \p Address load or store, or null.
+static Type *getAccessedType(const Value &Address) {
+  for (const User *U : Address.users())
+    if (getLoadStorePointerOperand(U) == &Address)
+      return getLoadStoreType(U);
+  return nullptr;
+}
+
+using ScaledTerms = SmallMapVector<Value *, APInt, 4>;
+
+/// Takes from \p Terms and \p Offset all that indexes elements of \p Size.
+static Value *takeIndex(IRBuilderBase &B, uint64_t Size, ScaledTerms &Terms,
+                        int64_t &Offset) {
+  int64_t Whole = divideFloorSigned(Offset, int64_t(Size));
+  Offset -= Whole * int64_t(Size);
+  Value *Index = nullptr;
+  auto Add = [&](Value *V) { Index = Index ? B.CreateAdd(Index, V) : V; };
+  for (auto &[Variable, Scale] : Terms) {
+    if (Scale.isZero() || Scale.getSExtValue() % int64_t(Size))
+      continue;
+    Value *Term = B.CreateSExtOrTrunc(Variable, B.getInt32Ty());
+    int64_t Factor = Scale.getSExtValue() / int64_t(Size);
+    Add(Factor == 1 ? Term : B.CreateMul(Term, B.getInt32(Factor)));
+    Scale = 0;
+  }
+  if (Whole || !Index)
+    Add(B.getInt32(Whole));
+  return Index;
+}
+
+/// Folds a constant factor of each variable into its scale.
+static ScaledTerms foldScales(const ScaledTerms &Terms) {
+  ScaledTerms Folded;
+  for (auto [Variable, Scale] : Terms) {
+    auto *Op = dyn_cast<BinaryOperator>(Variable);
+    auto *Factor =
+        dyn_cast_or_null<ConstantInt>(Op ? Op->getOperand(1) : nullptr);
+    bool IsShift = Factor && Op->getOpcode() == Instruction::Shl;
+    if (IsShift || (Factor && Op->getOpcode() == Instruction::Mul)) {
+      APInt Number = Factor->getValue().sextOrTrunc(Scale.getBitWidth());
+      Scale = IsShift ? Scale.shl(Number) : Scale * Number;
+      Variable = Op->getOperand(0);
+    }
+    Folded.try_emplace(Variable, Scale.getBitWidth(), 0).first->second += Scale;
+  }
+  return Folded;
+}
+
+/// The same address as indices into the whole object, or null.
+static Value *reindex(IRBuilderBase &B, GEPOperator &Address,
+                      const DataLayout &Layout) {
+  unsigned Bits = Layout.getIndexTypeSizeInBits(Address.getType());
+  ScaledTerms Terms;
+  APInt Constant(Bits, 0);
+  Value *Base = &Address;
+  while (isa<GEPOperator, BitCastOperator>(Base)) {
+    auto *Step = dyn_cast<GEPOperator>(Base);
+    if (Step && !Step->collectOffset(Layout, Bits, Terms, Constant))
+      return nullptr;
+    Base = cast<User>(Base)->getOperand(0);
+  }
+  Type *Object = getObjectAt(Base);
+  if (!Object || !Object->isSized())
+    return nullptr;
+  if (Address.getSourceElementType()->isIntegerTy(8))
+    Terms = foldScales(Terms);
+
+  Type *Wanted = getAccessedType(Address);
+  int64_t Offset = Constant.getSExtValue();
+  auto IsPlaced = [&] {
+    return Offset == 0 &&
+           all_of(Terms, [](const auto &Term) { return Term.second.isZero(); });
+  };
+  SmallVector<Value *, 4> Indices = {B.getInt32(0)};
+  for (Type *T = Object; !IsPlaced() || (Wanted && T != Wanted);) {
+    if (auto *Struct = dyn_cast<StructType>(T);
+        Struct && uint64_t(Offset) < Layout.getTypeAllocSize(T)) {
+      const StructLayout *Fields = Layout.getStructLayout(Struct);
+      unsigned Field = Fields->getElementContainingOffset(Offset);
+      Offset -= Fields->getElementOffset(Field);
+      Indices.push_back(B.getInt32(Field));
+      T = Struct->getElementType(Field);
+    } else if (isa<ArrayType, FixedVectorType>(T) &&
+               Layout.getTypeAllocSize(T->getContainedType(0)) != 0) {
+      T = T->getContainedType(0);
+      Indices.push_back(
+          takeIndex(B, Layout.getTypeAllocSize(T), Terms, Offset));
+    } else {
+      break;
+    }
+  }
+  if (!IsPlaced())
+    return nullptr;
+  return B.Insert(GetElementPtrInst::Create(Object, Base, Indices,
+                                            Address.getNoWrapFlags()));
+}
+
+/// As the validator sees it: constant, and past what the pointer points at.
+static bool isOutOfBounds(const GetElementPtrInst &Address) {
+  const DataLayout &Layout = Address.getDataLayout();
+  APInt Offset(Layout.getIndexTypeSizeInBits(Address.getType()), 0);
+  return Address.accumulateConstantOffset(Layout, Offset) &&
+         (Offset.isNegative() ||
+          Offset.getZExtValue() +
+                  Layout.getTypeAllocSize(Address.getResultElementType()) >
+              Layout.getTypeAllocSize(Address.getSourceElementType()));
+}
+
+/// Such an access is undefined, so a load may give zero and a store do nothing.
+static void dropAccesses(GetElementPtrInst &Address) {
+  for (User *U : SmallSetVector<User *, 4>(llvm::from_range, Address.users())) {
+    auto *Access = cast<Instruction>(U);
+    if (!isa<LoadInst, StoreInst, AtomicRMWInst>(Access))
+      continue;
+    if (!Access->getType()->isVoidTy())
+      Access->replaceAllUsesWith(Constant::getNullValue(Access->getType()));
+    Access->eraseFromParent();
+  }
+  if (Address.use_empty())
+    Address.eraseFromParent();
+}
+
+bool legalize::legalizeAddress(GetElementPtrInst &Address) {
+  auto *First = dyn_cast_or_null<ConstantInt>(
+      Address.hasIndices() ? Address.getOperand(1) : nullptr);
+  bool LeavesPointee = Address.hasIndices() && (!First || !First->isZero());
+  if (LeavesPointee && Address.getType()->isPointerTy()) {
+    IRBuilder<> Builder(&Address);
+    auto *New = cast_or_null<GetElementPtrInst>(
+        reindex(Builder, cast<GEPOperator>(Address), Address.getDataLayout()));
+    if (!New)
+      return false;
+    New->copyMetadata(Address);
+    replace(Address, New);
+    legalizeAddress(*New);
+    return true;
+  }
+  // An unbounded array of resources has no size.
+  if (Address.getDataLayout().getTypeAllocSize(
+          Address.getSourceElementType()) == 0 ||
+      !isOutOfBounds(Address))
+    return false;
+  dropAccesses(Address);
+  return true;
+}

@@ -1,0 +1,137 @@
+// Integers of widths that DXIL lacks, computed in the next width that it has.
+#include "DxilPasses/Legalize/Steps.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/IRBuilder.h"
+
+using namespace llvm;
+using namespace dxc;
+
+static bool isOdd(const Value *V) {
+  if (!V->getType()->isIntegerTy())
+    return false;
+  unsigned Bits = V->getType()->getIntegerBitWidth();
+  return Bits < 64 && !is_contained({1U, 16U, 32U}, Bits);
+}
+
+static bool needsWidening(const Instruction &I) {
+  return isa<BinaryOperator, ICmpInst, SelectInst, PHINode, SwitchInst,
+             TruncInst, ZExtInst, SExtInst, FPToUIInst, FPToSIInst, UIToFPInst,
+             SIToFPInst>(I) &&
+         (isOdd(&I) || any_of(I.operand_values(), isOdd));
+}
+
+namespace {
+/// Each odd value gets a wide twin whose upper bits are zero.
+class Widener {
+public:
+  explicit Widener(LLVMContext &Context) : B(Context) {}
+  void run(Function &F);
+
+private:
+  Type *getWideType(const Value *V) {
+    if (!isOdd(V))
+      return V->getType();
+    return B.getIntNTy(V->getType()->getIntegerBitWidth() < 32 ? 32 : 64);
+  }
+  Value *getUnsigned(Value *V) {
+    Value *Twin = Twins.lookup(V);
+    return Twin ? Twin : B.CreateZExt(V, getWideType(V));
+  }
+  Value *get(Value *V, bool Signed);
+  Value *widen(Instruction &I);
+
+  IRBuilder<> B;
+  DenseMap<Value *, Value *> Twins;
+};
+} // namespace
+
+Value *Widener::get(Value *V, bool Signed) {
+  Value *Wide = getUnsigned(V);
+  if (!Signed || !isOdd(V))
+    return Wide;
+  unsigned Spare = Wide->getType()->getIntegerBitWidth() -
+                   V->getType()->getIntegerBitWidth();
+  return B.CreateAShr(B.CreateShl(Wide, Spare), Spare);
+}
+
+/// The result may have upper bits set.
+Value *Widener::widen(Instruction &I) {
+  Type *Wide = getWideType(&I);
+  if (auto *Select = dyn_cast<SelectInst>(&I)) {
+    Value *IfTrue = getUnsigned(Select->getTrueValue());
+    return B.CreateSelect(Select->getCondition(), IfTrue,
+                          getUnsigned(Select->getFalseValue()));
+  }
+  auto *Compare = dyn_cast<ICmpInst>(&I);
+  bool Signed = Compare ? Compare->isSigned()
+                        : is_contained({Instruction::SDiv, Instruction::SRem,
+                                        Instruction::AShr},
+                                       I.getOpcode()) ||
+                              isa<SExtInst, SIToFPInst>(I);
+  Value *First = get(I.getOperand(0), Signed);
+  if (isa<TruncInst, ZExtInst, SExtInst>(I))
+    return B.CreateIntCast(First, Wide, Signed);
+  if (auto *Cast = dyn_cast<CastInst>(&I))
+    return B.CreateCast(Cast->getOpcode(), First, Wide);
+  Value *Second = get(I.getOperand(1), Signed && !I.isShift());
+  if (Compare)
+    return B.CreateICmp(Compare->getPredicate(), First, Second);
+  return B.CreateBinOp(cast<BinaryOperator>(I).getOpcode(), First, Second);
+}
+
+void Widener::run(Function &F) {
+  SmallVector<Instruction *, 16> Narrow;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : *Block)
+      if (needsWidening(I))
+        Narrow.push_back(&I);
+
+  for (Instruction *I : Narrow) {
+    B.SetInsertPoint(I);
+    if (auto *Switch = dyn_cast<SwitchInst>(I)) {
+      Switch->setCondition(getUnsigned(Switch->getCondition()));
+      for (auto Case : Switch->cases())
+        Case.setValue(cast<ConstantInt>(getUnsigned(Case.getCaseValue())));
+    } else if (isa<PHINode>(I)) {
+      Twins[I] = B.CreatePHI(getWideType(I), I->getNumOperands());
+    } else if (Value *Wide = widen(*I); isOdd(I)) {
+      Twins[I] = B.CreateAnd(
+          Wide, maskTrailingOnes<uint64_t>(I->getType()->getIntegerBitWidth()));
+    } else {
+      I->replaceAllUsesWith(Wide);
+    }
+  }
+  for (Instruction *I : Narrow)
+    if (auto *Phi = dyn_cast<PHINode>(I))
+      for (auto [Incoming, From] : zip(Phi->incoming_values(), Phi->blocks())) {
+        auto *Twin = cast<PHINode>(Twins.lookup(Phi));
+        B.SetInsertPoint(From->getTerminator());
+        int Earlier = Twin->getBasicBlockIndex(From);
+        Twin->addIncoming(Earlier < 0 ? getUnsigned(Incoming)
+                                      : Twin->getIncomingValue(Earlier),
+                          From);
+      }
+
+  erase_if(Narrow, IsaPred<SwitchInst>);
+  for (Instruction *I : Narrow)
+    I->dropAllReferences();
+  for (Instruction *I : Narrow) {
+    // A call or a store still takes the narrow value.
+    if (!I->use_empty()) {
+      B.SetInsertPoint(*I->getInsertionPointAfterDef());
+      I->replaceAllUsesWith(B.CreateTrunc(Twins.lookup(I), I->getType()));
+    }
+    I->eraseFromParent();
+  }
+}
+
+bool legalize::widenIntegers(Function &F) {
+  // A truncation that only feeds an op's i8 operand is already the final form.
+  if (none_of(instructions(F), [](const Instruction &I) {
+        return needsWidening(I) && !isa<TruncInst>(I);
+      }))
+    return false;
+  Widener(F.getContext()).run(F);
+  return true;
+}

@@ -1,0 +1,202 @@
+#include "DxilPasses/Legalize/Legalize.h"
+#include "DXIL/ImportedForm.h"
+#include "DxilPasses/Diagnostics.h"
+#include "DxilPasses/Legalize/Steps.h"
+#include "dxc/DXIL/Types.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+
+using namespace llvm;
+using namespace dxc;
+using namespace dxc::legalize;
+
+/// DXIL has unreachable only after an op that does not return.
+static bool legalizeUnreachable(UnreachableInst &End) {
+  const Instruction *Before = End.getPrevNode();
+  const OpInfo *Op = Before ? getOpInfo(Before) : nullptr;
+  if (Op && Op->Declared == DeclaredAttribute::NoReturn)
+    return false;
+  Type *Result = End.getFunction()->getReturnType();
+  IRBuilder<>(&End).Insert(ReturnInst::Create(
+      End.getContext(),
+      Result->isVoidTy() ? nullptr : Constant::getNullValue(Result)));
+  End.eraseFromParent();
+  return true;
+}
+
+/// The validator traces handles and shared memory back without following phis.
+static bool needsOneOrigin(const Instruction &Merge, ShaderModel Model) {
+  if (Model.isOffline())
+    return false;
+  Type *T = Merge.getType();
+  if (T->isPointerTy())
+    return T->getPointerAddressSpace() == GroupSharedAddressSpace ||
+           isa<GlobalVariable>(getUnderlyingObjectAggressive(&Merge));
+  // Before SM 6.6 a library loads a resource as a struct of its HLSL type.
+  return getObjectName(T).ends_with("Handle") ||
+         (T->isStructTy() && any_of(Merge.users(), [](const User *U) {
+            return isOp(U, OpCode::CreateHandleForLib);
+          }));
+}
+
+static bool replaceInstruction(Instruction &I, ShaderModel Model) {
+  if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return expandIntrinsic(*Call, Model);
+  if (auto *End = dyn_cast<UnreachableInst>(&I))
+    return legalizeUnreachable(*End);
+  if (auto *Address = dyn_cast<GetElementPtrInst>(&I))
+    return legalizeAddress(*Address);
+  if (isa<PHINode, SelectInst>(I))
+    return needsOneOrigin(I, Model) && sinkThroughMerge(I);
+  if (isa<FreezeInst>(I)) {
+    replace(I, I.getOperand(0));
+    return true;
+  }
+  if (I.getOpcode() == Instruction::FNeg) {
+    replace(I,
+            IRBuilder<>(&I).CreateFSubFMF(
+                ConstantFP::getNegativeZero(I.getType()), I.getOperand(0), &I));
+    return true;
+  }
+  return false;
+}
+
+/// Whether the validator lets \p Operand be undef.
+static bool mayBeUndefined(const Use &Operand) {
+  const auto *I = cast<Instruction>(Operand.getUser());
+  unsigned Index = Operand.getOperandNo();
+  if (isa<InsertElementInst, StoreInst>(I))
+    return Index == 0;
+  if (isa<ShuffleVectorInst>(I))
+    return Index == 1;
+  const auto *Call = dyn_cast<CallInst>(I);
+  if (!Call)
+    return isa<PHINode>(I);
+
+  // Ops take undef for what does not apply, but not for a component they write.
+  const OpInfo *Op = getOpInfo(Call);
+  if (!Op || !Op->Operands.contains("value3, i8 mask"))
+    return true;
+  SmallVector<OpOperand, 16> Operands = Op->getOperands();
+  StringRef Name = Index ? Operands[Index - 1].Name : "";
+  unsigned Component = 0;
+  if (!Name.consume_front("value") || Name.getAsInteger(10, Component))
+    return true;
+  const auto *Mask =
+      dyn_cast<ConstantInt>(Call->getArgOperand(Index - Component + 4));
+  return !Mask || !(Mask->getZExtValue() >> Component & 1);
+}
+
+/// Zero is as good a choice as any for a value that was never set.
+static bool defineOperands(Instruction &I) {
+  bool Changed = false;
+  for (Use &Operand : I.operands())
+    if (isa<UndefValue>(Operand) && !Operand->getType()->isPointerTy() &&
+        !mayBeUndefined(Operand)) {
+      bool IsDivisor = I.isIntDivRem() && Operand.getOperandNo() == 1;
+      Operand = IsDivisor ? ConstantInt::get(Operand->getType(), 1)
+                          : Constant::getNullValue(Operand->getType());
+      Changed = true;
+    }
+  return Changed;
+}
+
+/// A loop may have one property, and only about unrolling.
+static MDNode *legalizeLoop(MDNode &Loop) {
+  auto IsKept = [](const Metadata *Operand) {
+    const auto *Property = dyn_cast_or_null<MDTuple>(Operand);
+    const auto *Name = dyn_cast_or_null<MDString>(
+        Property && Property->getNumOperands() ? Property->getOperand(0).get()
+                                               : nullptr);
+    return Name &&
+           is_contained({"llvm.loop.unroll.full", "llvm.loop.unroll.disable",
+                         "llvm.loop.unroll.count"},
+                        Name->getString());
+  };
+  const MDOperand *Kept = find_if(Loop.operands(), IsKept);
+  bool HasKept = Kept != Loop.op_end();
+  if (Loop.getNumOperands() == 1U + HasKept)
+    return &Loop;
+  if (!HasKept)
+    return nullptr;
+  MDNode *New = MDNode::getDistinct(Loop.getContext(), {nullptr, *Kept});
+  New->replaceOperandWith(0, New);
+  return New;
+}
+
+static bool legalizeMetadata(Instruction &I) {
+  if (!I.hasMetadataOtherThanDebugLoc())
+    return false;
+  bool Changed = false;
+  for (unsigned Kind :
+       {LLVMContext::MD_prof, LLVMContext::MD_fpmath,
+        LLVMContext::MD_invariant_load, LLVMContext::MD_nonnull,
+        LLVMContext::MD_dereferenceable, LLVMContext::MD_loop}) {
+    MDNode *Old = I.getMetadata(Kind);
+    MDNode *New =
+        Old && Kind == LLVMContext::MD_loop ? legalizeLoop(*Old) : nullptr;
+    if (Old != New) {
+      I.setMetadata(Kind, New);
+      Changed = true;
+    }
+  }
+  return Changed;
+}
+
+static bool legalizeFunction(Function &F, ShaderModel Model) {
+  // A step may erase more than the instruction that it was given.
+  SmallVector<WeakVH, 32> Candidates;
+  for (Instruction &I : instructions(F))
+    if (isa<IntrinsicInst, UnreachableInst, GetElementPtrInst, FreezeInst,
+            UnaryOperator>(I) ||
+        (isa<PHINode, SelectInst>(I) && !I.getType()->getScalarSizeInBits()))
+      Candidates.emplace_back(&I);
+  bool Changed = false;
+  for (Value *Candidate : Candidates)
+    Changed |=
+        Candidate && replaceInstruction(*cast<Instruction>(Candidate), Model);
+  Changed |= splitAggregates(F);
+  Changed |= widenIntegers(F);
+  for (Instruction &I : instructions(F)) {
+    Changed |= !Model.isOffline() && defineOperands(I);
+    Changed |= legalizeMetadata(I);
+  }
+  return Changed;
+}
+
+static bool eraseUnusedGlobals(Module &M, ShaderModel Model) {
+  bool Changed = false;
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
+    Variable.removeDeadConstantUsers();
+    // Another library may use what this one only defines.
+    bool IsOwn = Variable.hasLocalLinkage() ||
+                 (Variable.getAddressSpace() == GroupSharedAddressSpace &&
+                  !Model.isOffline());
+    if (IsOwn && Variable.use_empty()) {
+      Variable.eraseFromParent();
+      Changed = true;
+    }
+  }
+  for (Function &F : make_early_inc_range(M))
+    if (F.isDeclaration() && F.use_empty() && !F.isIntrinsic() &&
+        (isOpFunction(F) || !Model.isOffline())) {
+      // An op that only derivatives call is written with its twin's place.
+      Changed |= !M.getFunction((F.getName() + ConvergentSuffix).str());
+      F.eraseFromParent();
+    }
+  return Changed;
+}
+
+PreservedAnalyses LegalizePass::run(Module &M, ModuleAnalysisManager &) {
+  ShaderModel Model{Stage::Library, ShaderModel::NewestMinor};
+  if (M.getNamedMetadata("dx.shaderModel") &&
+      report(M.getContext(), getShaderModel(M).moveInto(Model)))
+    return PreservedAnalyses::all();
+  bool Changed = false;
+  for (Function &F : M)
+    if (!F.empty())
+      Changed |= legalizeFunction(F, Model);
+  Changed |= eraseUnusedGlobals(M, Model);
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}

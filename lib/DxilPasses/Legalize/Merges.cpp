@@ -1,0 +1,158 @@
+// Turns phi(op(a), op(b)) into op(phi(a, b)), for values that DXIL cannot
+// merge.
+#include "DXIL/ImportedForm.h"
+#include "DxilPasses/Legalize/Steps.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace dxc;
+
+static bool isMerge(const Value *V) { return isa<PHINode, SelectInst>(V); }
+
+/// The operands that \p Merge chooses from.
+static auto getChoices(Instruction &Merge) {
+  return drop_begin(Merge.operands(), isa<SelectInst>(Merge));
+}
+
+/// True if \p V can be computed again anywhere, given its operands.
+static bool isRepeatable(const Value *V) {
+  if (const auto *Load = dyn_cast<LoadInst>(V))
+    return Load->isSimple() && !Load->getType()->isPointerTy();
+  if (const OpInfo *Op = getOpInfo(V))
+    return Op->Effects == OpEffects::Pure && !Op->has(OpTrait::Convergent);
+  return isa<GEPOperator, BitCastInst>(V);
+}
+
+namespace {
+/// Merges that feed each other, and the values that enter them.
+struct Web {
+  explicit Web(Instruction &Root);
+  bool areSourcesAlike() const;
+  /// A copy of the web that merges operand \p Index of the sources.
+  DenseMap<Value *, Value *> mergeOperand(unsigned Index) const;
+
+  SetVector<Instruction *> Merges;
+  SetVector<Value *> Sources;
+};
+} // namespace
+
+Web::Web(Instruction &Root) {
+  Merges.insert(&Root);
+  for (size_t Next = 0; Next < Merges.size(); ++Next)
+    for (Value *Choice : getChoices(*Merges[Next]))
+      if (isMerge(Choice))
+        Merges.insert(cast<Instruction>(Choice));
+      else if (!isa<UndefValue>(Choice))
+        Sources.insert(Choice);
+}
+
+bool Web::areSourcesAlike() const {
+  if (Sources.empty() || !all_of(Sources, isRepeatable))
+    return false;
+  const auto *First = cast<Operator>(Sources[0]);
+  return all_of(Sources, [&](const Value *V) {
+    const auto *Other = cast<Operator>(V);
+    if (Other->getOpcode() != First->getOpcode() ||
+        Other->getNumOperands() != First->getNumOperands())
+      return false;
+    const auto *Address = dyn_cast<GEPOperator>(Other);
+    if (Address && Address->getSourceElementType() !=
+                       cast<GEPOperator>(First)->getSourceElementType())
+      return false;
+    // What must be constant, or names a variable or a field, may not differ.
+    return all_of(zip(First->operands(), Other->operands()), [&](auto Pair) {
+      auto &[A, B] = Pair;
+      if (A.get() == B.get())
+        return true;
+      if (A->getType() != B->getType() ||
+          (isa<GlobalValue>(A) && isa<GlobalValue>(B)))
+        return false;
+      unsigned Index = A.getOperandNo();
+      if (const OpInfo *Op = getOpInfo(First))
+        return Index && !Op->getOperands()[Index - 1].MustBeConstant &&
+               !isa<ConstantAggregate, ConstantAggregateZero>(A);
+      return !Address || Index == 0 ||
+             !std::next(gep_type_begin(Address), Index - 1).isStruct();
+    });
+  });
+}
+
+DenseMap<Value *, Value *> Web::mergeOperand(unsigned Index) const {
+  DenseMap<Value *, Value *> Copies;
+  for (Value *Source : Sources)
+    Copies[Source] = cast<User>(Source)->getOperand(Index);
+  Value *Sample = Copies[Sources[0]];
+  for (Instruction *Merge : Merges) {
+    Instruction *Copy = Merge->clone();
+    Copy->mutateType(Sample->getType());
+    Copy->insertBefore(Merge->getIterator());
+    Copies[Merge] = Copy;
+  }
+  for (Instruction *Merge : Merges)
+    for (Use &Choice : getChoices(*cast<Instruction>(Copies[Merge]))) {
+      Value *Copy = Copies.lookup(Choice);
+      Choice = Copy                    ? Copy
+               : isa<Constant>(Sample) ? Sample
+                                       : UndefValue::get(Sample->getType());
+    }
+  return Copies;
+}
+
+bool legalize::sinkThroughMerge(Instruction &Root) {
+  Web Whole(Root);
+  bool HasUndefined = any_of(Whole.Merges, [](Instruction *Merge) {
+    return any_of(getChoices(*Merge), IsaPred<UndefValue>);
+  });
+  if (Whole.Sources.size() == 1 &&
+      (!HasUndefined || isa<Constant>(Whole.Sources[0]))) {
+    for (Instruction *Merge : Whole.Merges)
+      Merge->replaceAllUsesWith(Whole.Sources[0]);
+    for (Instruction *Merge : Whole.Merges)
+      Merge->eraseFromParent();
+    return true;
+  }
+  if (!Whole.areSourcesAlike())
+    return false;
+
+  auto *First = cast<User>(Whole.Sources[0]);
+  DenseMap<Instruction *, Instruction *> Repeats;
+  for (Instruction *Merge : Whole.Merges) {
+    Instruction *Repeat = isa<Instruction>(First)
+                              ? cast<Instruction>(First)->clone()
+                              : cast<ConstantExpr>(First)->getAsInstruction();
+    Repeat->insertBefore(*Merge->getInsertionPointAfterDef());
+    Repeats[Merge] = Repeat;
+  }
+
+  SmallVector<WeakTrackingVH, 8> Added;
+  for (const Use &Operand : First->operands()) {
+    unsigned Index = Operand.getOperandNo();
+    if (isa<Constant>(Operand) && all_of(Whole.Sources, [&](Value *Source) {
+          return cast<User>(Source)->getOperand(Index) == Operand;
+        }))
+      continue;
+    DenseMap<Value *, Value *> Copies = Whole.mergeOperand(Index);
+    for (Instruction *Merge : Whole.Merges) {
+      Repeats[Merge]->setOperand(Index, Copies[Merge]);
+      Added.emplace_back(Copies[Merge]);
+    }
+  }
+
+  SmallVector<WeakTrackingVH, 8> MaybeDead(Whole.Sources.begin(),
+                                           Whole.Sources.end());
+  for (Instruction *Merge : Whole.Merges) {
+    MaybeDead.emplace_back(Repeats[Merge]);
+    replace(*Merge, Repeats[Merge]);
+  }
+  for (Value *Merge : Added)
+    if (Merge && isMerge(Merge) &&
+        (!Merge->getType()->isIntegerTy() ||
+         Web(*cast<Instruction>(Merge)).Sources.size() == 1))
+      sinkThroughMerge(*cast<Instruction>(Merge));
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(MaybeDead);
+  return true;
+}

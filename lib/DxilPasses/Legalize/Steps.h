@@ -1,0 +1,38 @@
+// The steps of the legalizer. Each returns whether it changed anything.
+#ifndef DXC_LIB_DXILPASSES_LEGALIZE_STEPS_H
+#define DXC_LIB_DXILPASSES_LEGALIZE_STEPS_H
+
+#include "dxc/DXIL/ShaderModel.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace dxc::legalize {
+
+/// Replaces \p Old by \p New, which takes its name, and erases it.
+inline void replace(llvm::Instruction &Old, llvm::Value *New) {
+  if (llvm::isa<llvm::Instruction>(New) && !New->hasName())
+    New->takeName(&Old);
+  Old.replaceAllUsesWith(New);
+  Old.eraseFromParent();
+}
+
+/// Replaces \p Call by ops or plain instructions, if we know how.
+bool expandIntrinsic(llvm::IntrinsicInst &Call, ShaderModel Model);
+
+/// Computes in 32 or 64 bits what is computed in a width that DXIL lacks.
+bool widenIntegers(llvm::Function &F);
+
+/// Makes a byte offset, or a step past the pointee, index the object that it is
+/// in, and drops accesses at constant indices outside it.
+bool legalizeAddress(llvm::GetElementPtrInst &Address);
+
+/// Moves a phi or select of handles or pointers up to their operands.
+bool sinkThroughMerge(llvm::Instruction &Merge);
+
+/// Leaves extractvalue only on the results of ops, and no insertvalue.
+bool splitAggregates(llvm::Function &F);
+
+} // namespace dxc::legalize
+
+#endif

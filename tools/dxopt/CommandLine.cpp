@@ -1,0 +1,158 @@
+#include "CommandLine.h"
+#include "DxilPasses/Registry.h"
+#include "Support/Error.h"
+#include "Support/Files.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace dxc;
+
+const char *const dxc::Usage = R"(Runs passes on a DXIL shader.
+
+usage: dxopt [IN] [-PASS[,ARGUMENT=VALUE]...] [-passes=PIPELINE] [-S] [-o=OUT]
+
+IN is a container, bitcode or text. Without it, or as -, it is standard input.
+
+Passes
+  -passes                 List the passes
+  -pass-details           List them with descriptions and arguments
+  -passes=PIPELINE        Run passes, in LLVM's syntax
+  -pf FILE                Run the passes in FILE, one a line
+  -opt-fn-passes          Run the passes that follow before all others
+  -opt-mod-passes         End that list
+  -load-pass-plugin FILE  Load passes built against LLVM 22
+
+Output
+  -o=OUT, -o OUT          Write text to a .ll file, bitcode to a .bc file, and
+                          otherwise the kind that was read; - is standard output
+  -S                      Print the result as text
+  --emit=KIND             Write a container, bitcode, text (DXC's) or llvm (22's)
+  --reencode              Write the module even if no pass changed it
+  --info [--json]         Show parts, stage, resources, matrix types and ops
+
+Watching passes
+  -print-module[:BANNER]  Print the module at this point
+  --print-changed         Print it after each pass that changed it
+  --print-after-all       Print it after each pass
+  --verify-each           Check the IR after each pass
+  --time-passes           Show the time that each pass took
+  --stats                 Show what each pass did to the size of the code
+
+  -?, --help              Show this
+  --version               Show the versions
+)";
+
+static bool *findFlag(CommandLine &Line, StringRef Name) {
+  return StringSwitch<bool *>(Name)
+      .Case("S", &Line.PrintText)
+      .Case("reencode", &Line.Reencode)
+      .Case("info", &Line.Info)
+      .Case("json", &Line.Json)
+      .Case("print-changed", &Line.Passes.PrintChanged)
+      .Case("print-after-all", &Line.Passes.PrintAfterAll)
+      .Case("verify-each", &Line.Passes.VerifyEach)
+      .Case("time-passes", &Line.Passes.TimePasses)
+      .Case("stats", &Line.Passes.Statistics)
+      .Default(nullptr);
+}
+
+static std::optional<decltype(CommandLine::Action)> findAction(StringRef Name) {
+  return StringSwitch<std::optional<decltype(CommandLine::Action)>>(Name)
+      .Cases({"?", "h", "help"}, CommandLine::Help)
+      .Case("version", CommandLine::Version)
+      .CaseLower("passes", CommandLine::ListPasses)
+      .CaseLower("pass-details", CommandLine::DescribePasses)
+      .Default(std::nullopt);
+}
+
+static bool takesValue(StringRef Name) {
+  return is_contained({"o", "pf", "emit", "load-pass-plugin"}, Name);
+}
+
+/// The option in \p Argument; empty for a file. DXC's options may start with a
+/// slash, and so may a path.
+static StringRef getOption(CommandLine &Line, StringRef Argument) {
+  if (Argument.consume_front("--") || Argument.consume_front("-"))
+    return Argument;
+  if (!Argument.consume_front("/"))
+    return "";
+  StringRef Name =
+      Argument.take_until([](char C) { return C == ',' || C == '='; });
+  bool IsKnown = findFlag(Line, Name) || findAction(Name) || takesValue(Name) ||
+                 findPass(Name);
+  return IsKnown ? Argument : "";
+}
+
+static Error setValue(CommandLine &Line, PassList &Passes, StringRef Name,
+                      StringRef Value) {
+  if (Value.empty())
+    return makeError("-{0} needs a value", Name);
+  if (Name == "o") {
+    Line.Output = Value;
+  } else if (Name == "load-pass-plugin") {
+    Line.Plugins.push_back(Value.str());
+  } else if (Name == "emit") {
+    if (!is_contained({"container", "bitcode", "text", "llvm"}, Value))
+      return makeError("cannot emit '{0}'\nnote: the kinds are container, "
+                       "bitcode, text and llvm",
+                       Value);
+    Line.Emit = Value;
+  } else {
+    Expected<std::unique_ptr<MemoryBuffer>> File = readFile(Value);
+    if (!File)
+      return File.takeError();
+    return addContext(Value, Passes.addLines((*File)->getBuffer()));
+  }
+  return Error::success();
+}
+
+Expected<CommandLine> CommandLine::parse(ArrayRef<const char *> Arguments) {
+  CommandLine Line;
+  if (Arguments.empty())
+    Line.Action = Help;
+  PassList Passes;
+  bool HasInput = false;
+  while (!Arguments.empty()) {
+    StringRef Argument = Arguments.consume_front();
+    StringRef Option = getOption(Line, Argument);
+    auto [Name, Value] = Option.split('=');
+    if (Option.empty()) {
+      if (std::exchange(HasInput, true))
+        return makeError("there are two inputs, '{0}' and '{1}'\n"
+                         "note: name the output with -o=",
+                         Line.Input, Argument);
+      Line.Input = Argument;
+    } else if (bool *Flag = findFlag(Line, Option)) {
+      *Flag = true;
+    } else if (auto Action = findAction(Option)) {
+      Line.Action = *Action;
+    } else {
+      if (takesValue(Option) && !Arguments.empty())
+        Value = Arguments.consume_front();
+      if (Error E = takesValue(Name) ? setValue(Line, Passes, Name, Value)
+                                     : Passes.add(Argument))
+        return std::move(E);
+    }
+  }
+  if (Line.Json && !Line.Info)
+    return makeError("--json is only for --info");
+  Line.Passes.Passes = Passes.get();
+  return Line;
+}
+
+FileKind CommandLine::getOutputKind(FileKind InputKind) const {
+  std::string Extension = sys::path::extension(Output).lower();
+  if (Emit == "llvm")
+    return Extension == ".bc" ? FileKind::LLVMBitcode : FileKind::LLVMText;
+  if (Emit == "container")
+    return FileKind::Container;
+  if (Emit == "bitcode" || (Emit.empty() && Extension == ".bc"))
+    return FileKind::Bitcode;
+  bool ToScreen = Output.empty() || Output == "-";
+  if (Emit == "text" || Extension == ".ll" || (PrintText && ToScreen))
+    return FileKind::Text;
+  // A .dxil file is expected to be a container, whatever it was made from.
+  return Extension == ".dxil" ? FileKind::Container : InputKind;
+}

@@ -1,0 +1,120 @@
+#include "Driver/Optimize.h"
+#include "DxilIO/Parts/Info.h"
+#include "DxilPasses/Registry.h"
+#include "Host.h"
+#include "Support/Error.h"
+#include "Support/Files.h"
+#include "Support/Tool.h"
+
+#include "llvm/Support/BuryPointer.h"
+
+using namespace llvm;
+using namespace dxc;
+
+static StringRef getInputName(const CommandLine &Line) {
+  return Line.Input == "-" ? "<stdin>" : StringRef(Line.Input);
+}
+
+/// Makes what goes to the screen and to the file, so that a failure leaves
+/// none.
+static Error render(const CommandLine &Line, StringRef Input,
+                    OptimizedShader &Shader, std::string &Screen,
+                    std::string &File) {
+  FileKind Kind = Line.getOutputKind(Shader.getInputKind());
+  bool ToScreen =
+      Line.Output == "-" ||
+      (Line.Output.empty() && (Line.PrintText || !Line.Emit.empty()));
+  std::string Written;
+  if (ToScreen || !Line.Output.empty())
+    // -S shows what was understood, not the input's own comments.
+    if (Error E =
+            Shader.write(Kind, Line.Reencode || (Line.PrintText && ToScreen))
+                .moveInto(Written))
+      return E;
+
+  if (Line.Info) {
+    std::string Changed;
+    if (Shader.hasChanged())
+      if (Error E = Shader.write(Shader.getInputKind()).moveInto(Changed))
+        return E;
+    raw_string_ostream OS(Screen);
+    if (Error E = printInfo(Shader.hasChanged() ? Changed : Input,
+                            Shader.getModule(), Line.Json, OS))
+      return E;
+  }
+  if (ToScreen) {
+    Screen += Written;
+    return Error::success();
+  }
+  File = std::move(Written);
+  // As in DXC, -S prints even when a binary goes to a file.
+  if (!Line.PrintText || Kind == FileKind::Text || Kind == FileKind::LLVMText)
+    return Error::success();
+  Error E = Shader.write(FileKind::Text, /*Reencode=*/true).moveInto(Written);
+  Screen += Written;
+  return E;
+}
+
+Error dxc::runJob(const CommandLine &Line) {
+  std::string Screen, File;
+  raw_string_ostream Printed(Screen);
+  PipelineOptions Options = Line.Passes;
+  Options.Output = &Printed;
+  Options.Log = &errs();
+  Options.OnWarning = [&](StringRef Warning) {
+    printDiagnostic(errs(), "dxopt", "warning",
+                    (getInputName(Line) + ": " + Warning).str());
+  };
+  Expected<Pipeline> Passes = Pipeline::create(Options);
+  if (!Passes)
+    return Passes.takeError();
+  Expected<std::unique_ptr<MemoryBuffer>> Input = readFile(Line.Input);
+  if (!Input)
+    return Input.takeError();
+
+  StringRef Bytes = (*Input)->getBuffer();
+  Expected<OptimizedShader> Shader = OptimizedShader::create(Bytes, *Passes);
+  if (!Shader)
+    return addContext(getInputName(Line), Shader.takeError());
+  if (Error E = render(Line, Bytes, *Shader, Screen, File))
+    return addContext(getInputName(Line), std::move(E));
+  // Freeing a module takes as long as writing it.
+  BuryPointer(std::make_unique<OptimizedShader>(std::move(*Shader)));
+
+  if (!Screen.empty())
+    if (Error E = writeFile("-", Screen))
+      return E;
+  if (Line.Output.empty() || Line.Output == "-")
+    return Error::success();
+  return writeFile(Line.Output, File);
+}
+
+static Expected<int> run(ArrayRef<const char *> Argv) {
+  Expected<CommandLine> Line = CommandLine::parse(Argv.drop_front());
+  if (!Line)
+    return Line.takeError();
+  switch (Line->Action) {
+  case CommandLine::Help:
+    outs() << Usage;
+    break;
+  case CommandLine::Version:
+    printVersion(outs(), "dxopt");
+    break;
+  case CommandLine::ListPasses:
+  case CommandLine::DescribePasses:
+    printPasses(outs(), Line->Action == CommandLine::DescribePasses);
+    break;
+  case CommandLine::Run:
+    if (!Line->Plugins.empty() || any_of(Line->Passes.Passes, needsExtraPasses))
+      return runWithExtraPasses(*Line, Argv);
+    if (Error E = runJob(*Line))
+      return std::move(E);
+  }
+  return 0;
+}
+
+int main(int Argc, const char **Argv) {
+  ToolScope Scope(Argc, Argv);
+  Expected<int> Status = run(ArrayRef(Argv, Argc));
+  return Status ? *Status : reportErrors("dxopt", Status.takeError());
+}
