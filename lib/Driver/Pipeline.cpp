@@ -19,7 +19,7 @@ using namespace dxc;
 bool dxc::needsExtraPasses(const PassSpec &Pass) {
   if (Pass.Name == PassList::PrintModule)
     return false;
-  const PassInfo *Known = findPass(Pass.Name);
+  const RegisteredPass *Known = findPass(Pass.Name);
   if (!Known || Known->IsOurs)
     return !Known;
   // Arguments that DXC's pass lacks may be LLVM's.
@@ -32,7 +32,7 @@ Expected<Pipeline> Pipeline::create(const PipelineOptions &Options) {
     ModulePassManager &Step = Result.Steps.emplace_back();
     if (Pass.Name == PassList::PrintModule)
       continue;
-    const PassInfo *Known = findPass(Pass.Name);
+    const RegisteredPass *Known = findPass(Pass.Name);
     if (Options.Extra && needsExtraPasses(Pass)) {
       Error E = Options.Extra->add(Step, Pass);
       if (!E)

@@ -28,7 +28,7 @@ static void addAnyPass(ModulePassManager &Manager, Pass &&P) {
    [](ModulePassManager &Manager, [[maybe_unused]] PassArguments &Arguments) { \
      addAnyPass(Manager, Pass);                                                \
    }},
-static constexpr PassInfo Passes[] = {
+static constexpr RegisteredPass Passes[] = {
 #define DXIL_PASS(Name, Pass, Description) PASS(Name, Pass, Description, true)
 #define STOCK_PASS(Name, Pass, Description) PASS(Name, Pass, Description, false)
 #include "DxilPasses/PassRegistry.def"
@@ -97,16 +97,16 @@ Error PassArguments::check() const {
   return Problem.empty() ? Error::success() : createStringError(Problem);
 }
 
-const PassInfo *dxc::findPass(StringRef Name) {
+const RegisteredPass *dxc::findPass(StringRef Name) {
   for (const auto &Alias : Aliases)
     if (Alias.Name == Name)
       Name = Alias.Pass;
-  const PassInfo *Found =
-      find_if(Passes, [&](const PassInfo &P) { return P.Name == Name; });
+  const RegisteredPass *Found =
+      find_if(Passes, [&](const RegisteredPass &P) { return P.Name == Name; });
   return Found == std::end(Passes) ? nullptr : Found;
 }
 
-Error dxc::addPass(ModulePassManager &Manager, const PassInfo &Pass,
+Error dxc::addPass(ModulePassManager &Manager, const RegisteredPass &Pass,
                    ArrayRef<std::string> List) {
   PassArguments Arguments(Pass.Name, List);
   Pass.Add(Manager, Arguments);
@@ -115,7 +115,7 @@ Error dxc::addPass(ModulePassManager &Manager, const PassInfo &Pass,
 
 Error dxc::makeUnknownPassError(StringRef Name) {
   SmallVector<StringRef, 64> Names;
-  for (const PassInfo &Pass : Passes)
+  for (const RegisteredPass &Pass : Passes)
     Names.push_back(Pass.Name);
   for (const auto &Alias : Aliases)
     Names.push_back(Alias.Name);
@@ -125,7 +125,7 @@ Error dxc::makeUnknownPassError(StringRef Name) {
 }
 
 void dxc::printPasses(raw_ostream &OS, bool Details) {
-  for (const PassInfo &Pass : Passes) {
+  for (const RegisteredPass &Pass : Passes) {
     OS << Pass.Name;
     if (Details)
       OS << " - " << Pass.Description;

@@ -31,7 +31,7 @@ private:
   std::string Problem;
 };
 
-struct PassInfo {
+struct RegisteredPass {
   llvm::StringLiteral Name;
   llvm::StringLiteral Description;
   bool IsOurs;
@@ -39,9 +39,10 @@ struct PassInfo {
 };
 
 /// By its own name or DXC's; null if there is none.
-const PassInfo *findPass(llvm::StringRef Name);
+const RegisteredPass *findPass(llvm::StringRef Name);
 
-llvm::Error addPass(llvm::ModulePassManager &Manager, const PassInfo &Pass,
+llvm::Error addPass(llvm::ModulePassManager &Manager,
+                    const RegisteredPass &Pass,
                     llvm::ArrayRef<std::string> Arguments);
 
 /// Says that there is no pass \p Name, and which names are near it.

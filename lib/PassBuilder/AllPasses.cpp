@@ -44,7 +44,7 @@ void dxc::registerPasses(PassBuilder &Builder) {
         if (errorToBool(List.add(("-passes=" + Text).str())))
           return false;
         std::vector<PassSpec> Passes = List.get();
-        const PassInfo *Known =
+        const RegisteredPass *Known =
             Passes.size() == 1 ? findPass(Passes[0].Name) : nullptr;
         if (!Known || !Known->IsOurs)
           return false;

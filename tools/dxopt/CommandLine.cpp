@@ -153,6 +153,5 @@ FileKind CommandLine::getOutputKind(FileKind InputKind) const {
   bool ToScreen = Output.empty() || Output == "-";
   if (Emit == "text" || Extension == ".ll" || (PrintText && ToScreen))
     return FileKind::Text;
-  // A .dxil file is expected to be a container, whatever it was made from.
-  return Extension == ".dxil" ? FileKind::Container : InputKind;
+  return InputKind;
 }
