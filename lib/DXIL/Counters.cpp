@@ -1,6 +1,5 @@
 #include "DXIL/Counters.h"
 
-#include "DXIL/ImportedForm.h"
 #include "DXIL/Layout.h"
 #include "DXIL/MetadataRecord.h"
 
@@ -130,8 +129,8 @@ static const Value *getBase(const Value *Pointer) {
   return Pointer;
 }
 
-MDNode *dxc::makeCountersNode(const Module &M) {
-  std::map<StringRef, uint32_t> Counters;
+MDNode *dxc::makeCountersNode(const Module &M, size_t Instructions) {
+  std::map<StringRef, uint32_t> Counters = {{"insts", Instructions}};
   DxilLayout Layout(M.getDataLayout());
   auto CountBytes = [&](const Value &V) {
     if (ArrayInfo Info = classifyArray(&V); Info.Array)
@@ -144,8 +143,7 @@ MDNode *dxc::makeCountersNode(const Module &M) {
   std::array<uint32_t, Instruction::OtherOpsEnd> Opcodes = {};
   for (const Function &F : M)
     for (const Instruction &I : instructions(F)) {
-      if (getNonUniformIndex(&I))
-        continue;
+
       ++Opcodes[I.getOpcode()];
       if (const OpInfo *Op = getOpInfo(&I))
         ++Ops[Op];
@@ -156,10 +154,8 @@ MDNode *dxc::makeCountersNode(const Module &M) {
       else if (isa<BranchInst>(I) && I.getNumSuccessors() > 1)
         ++Counters["branches"];
     }
-  for (auto [Opcode, Count] : enumerate(Opcodes)) {
-    Counters["insts"] += Count;
+  for (auto [Opcode, Count] : enumerate(Opcodes))
     Counters[classifyOpcode(Opcode)] += Count;
-  }
   for (auto [Op, Count] : Ops)
     for (const OpRange &Range : OpRanges)
       if (Op->Code >= Range.First && Op->Code <= Range.Last)

@@ -8,8 +8,9 @@ namespace dxc {
 
 constexpr llvm::StringLiteral CountersMetadata = "dx.counters";
 
-/// Counts the code of \p M; null if there is none.
-llvm::MDNode *makeCountersNode(const llvm::Module &M);
+/// Counts the code of \p M; null if there is none. Only the writer knows how
+/// many \p Instructions there are, as it adds pointer casts.
+llvm::MDNode *makeCountersNode(const llvm::Module &M, size_t Instructions);
 
 } // namespace dxc
 

@@ -115,6 +115,11 @@ using MetadataList = llvm::SmallVector<llvm::MDNode *, 4>;
 /// Replaces a named list; none erases it. True if that changed anything.
 bool setNamedMetadata(llvm::Module &M, llvm::StringRef Name,
                       llvm::ArrayRef<llvm::MDNode *> Nodes);
+/// The same for a list of one node; null erases it.
+inline bool setNamedNode(llvm::Module &M, llvm::StringRef Name,
+                         llvm::MDNode *Node) {
+  return setNamedMetadata(M, Name, llvm::ArrayRef(&Node, Node ? 1 : 0));
+}
 
 } // namespace dxc
 

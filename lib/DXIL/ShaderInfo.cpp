@@ -56,15 +56,13 @@ MetadataList ShaderInfo::makeEntryPointNodes(LLVMContext &Context,
 
 bool ShaderInfo::write(Module &M) const {
   LLVMContext &Context = M.getContext();
-  auto SetOne = [&](StringRef Name, MDNode *Node) {
-    return setNamedMetadata(M, Name, ArrayRef(&Node, Node ? 1 : 0));
-  };
+
   MDNode *ResourcesNode = makeResourcesNode(Context, Resources);
-  bool Changed = SetOne(ResourcesMetadata, ResourcesNode);
+  bool Changed = setNamedNode(M, ResourcesMetadata, ResourcesNode);
   Changed |= setNamedMetadata(M, EntryPointsMetadata,
                               makeEntryPointNodes(Context, ResourcesNode));
-  Changed |= SetOne(
-      RootSignatureMetadata,
+  Changed |= setNamedNode(
+      M, RootSignatureMetadata,
       RootSignature.empty() ? nullptr : makeBytesNode(Context, RootSignature));
   return Changed;
 }

@@ -1,6 +1,5 @@
 #include "DXIL/UpdateMetadata.h"
 
-#include "DXIL/Counters.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/ShaderFlags.h"
 #include "DXIL/Usage.h"
@@ -8,10 +7,6 @@
 
 using namespace llvm;
 using namespace dxc;
-
-static bool setNode(Module &M, StringRef Name, MDNode *Node) {
-  return setNamedMetadata(M, Name, ArrayRef(&Node, Node ? 1 : 0));
-}
 
 Expected<bool> dxc::updateMetadata(Module &M) {
   if (!M.getNamedMetadata(EntryPointsMetadata))
@@ -36,7 +31,7 @@ Expected<bool> dxc::updateMetadata(Module &M) {
   if (!Info->Model.isLibrary()) {
     markUsedComponents(M, *Info);
     MDNode *State = ViewIdState::compute(*Info).makeNode(M.getContext(), *Info);
-    Changed |= setNode(M, ViewIdStateMetadata, State);
+    Changed |= setNamedNode(M, ViewIdStateMetadata, State);
   }
   Changed |= Info->write(M);
   if (!Dropped.empty())
@@ -50,9 +45,5 @@ Expected<bool> dxc::updateMetadata(Module &M) {
   dropUnusedAnnotations(M, *Info, *Annotations);
   markUsedMembers(M, *Info, *Annotations);
   Changed |= Annotations->write(M);
-  // A container derives them when it is written; only bare STAT bitcode has
-  // any.
-  if (M.getNamedMetadata(CountersMetadata))
-    Changed |= setNode(M, CountersMetadata, makeCountersNode(M));
   return Changed;
 }

@@ -8,7 +8,7 @@ namespace dxc {
 
 /// Recomputes what the validator compares with the code: it drops unused
 /// resources and the annotations of what is gone, and derives shader flags,
-/// used masks, ViewID state and counters again. Returns whether \p M changed.
+/// used masks and ViewID state again. Returns whether \p M changed.
 ///
 /// Ensures: a module that DXC wrote, or one without !dx.entryPoints, is left as
 ///          it was.

@@ -27,7 +27,7 @@ struct Selection {
   bool FunctionBodies = true;
   /// Locations, variables, !llvm.dbg.cu and the "Debug Info Version" flag.
   bool DebugInfo = true;
-  /// The names of arguments, blocks and instructions.
+  /// The names of blocks and instructions.
   bool LocalNames = true;
   /// Written in place of the named metadata of that name; empty leaves it out.
   llvm::StringMap<llvm::SmallVector<llvm::MDNode *, 4>> NamedMetadata;
@@ -37,8 +37,10 @@ struct Selection {
 
 /// An error names any construct that DXIL lacks; -dxil-legalize removes those
 /// that stock passes make. The size of the result is a multiple of four.
+/// \p Instructions gets the number written, with the casts that pointers need.
 llvm::Expected<std::string> writeDxilBitcode(const llvm::Module &M,
-                                             const Selection &Selected = {});
+                                             const Selection &Selected = {},
+                                             size_t *Instructions = nullptr);
 
 } // namespace dxc
 

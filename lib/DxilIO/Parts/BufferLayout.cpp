@@ -101,7 +101,9 @@ void LayoutPrinter::printField(Type *T, const FieldAnnotation &Field,
   if (!Extents.empty())
     Name += formatv("[{0}]", product_of(Extents));
   if (T->isStructTy() && !Field.Matrix) {
-    printStruct(cast<StructType>(T), Name, Offset, 0);
+    // DXC ends an array of structs with two semicolons.
+    printStruct(cast<StructType>(T), Name + (Extents.empty() ? "" : ";"),
+                Offset, 0);
     return;
   }
 

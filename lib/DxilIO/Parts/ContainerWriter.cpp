@@ -121,8 +121,11 @@ Error ContainerWriter::addPrograms() {
     return Annotations.takeError();
 
   std::string Code, Debug, Reflection;
-  if (Error E = writeDxilBitcode(M, selectProgram(M, Info, *Annotations,
-                                                  Layout.ReflectionInProgram))
+  size_t Instructions = 0;
+  if (Error E = writeDxilBitcode(M,
+                                 selectProgram(M, Info, *Annotations,
+                                               Layout.ReflectionInProgram),
+                                 &Instructions)
                     .moveInto(Code))
     return E;
   if (Layout.DebugInfoPart || Layout.HashIncludesSource)
@@ -132,8 +135,8 @@ Error ContainerWriter::addPrograms() {
   if (Layout.DebugInfoPart)
     addProgram(DebugProgramPart, Debug);
   if (Layout.ReflectionPart) {
-    if (Error E =
-            writeDxilBitcode(M, selectReflection(M, Info)).moveInto(Reflection))
+    if (Error E = writeDxilBitcode(M, selectReflection(M, Info, Instructions))
+                      .moveInto(Reflection))
       return E;
     addProgram(ReflectionPart, Reflection);
   }

@@ -89,7 +89,8 @@ Selection dxc::selectProgram(const Module &M, ShaderInfo Info,
   return S;
 }
 
-Selection dxc::selectReflection(const Module &M, ShaderInfo Info) {
+Selection dxc::selectReflection(const Module &M, ShaderInfo Info,
+                                size_t Instructions) {
   LLVMContext &Context = M.getContext();
   // Version 0.0 has what the module of an older validator must leave out.
   bool LacksMasks = !Info.validatorHas(5), LacksState = !Info.validatorHas(1);
@@ -102,7 +103,7 @@ Selection dxc::selectReflection(const Module &M, ShaderInfo Info) {
   S.FunctionBodies = false;
   Metadata *Zero = makeInteger(Context, 0);
   setNode(S, "dx.valver", MDNode::get(Context, {Zero, Zero}));
-  setNode(S, CountersMetadata, makeCountersNode(M));
+  setNode(S, CountersMetadata, makeCountersNode(M, Instructions));
   if (LacksState && !Info.Model.isLibrary())
     setNode(S, ViewIdStateMetadata,
             ViewIdState::compute(Info).makeNode(Context, Info));

@@ -17,7 +17,8 @@ Selection selectProgram(const llvm::Module &M, ShaderInfo Info,
                         TypeAnnotations Annotations, bool WithReflection);
 
 /// STAT: no code, and reflection in the newest form.
-Selection selectReflection(const llvm::Module &M, ShaderInfo Info);
+Selection selectReflection(const llvm::Module &M, ShaderInfo Info,
+                           size_t Instructions);
 
 /// Whether function annotations stay in a program without reflection.
 bool keepsFunctionAnnotations(const ShaderInfo &Info);

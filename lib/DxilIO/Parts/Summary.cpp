@@ -67,14 +67,18 @@ static void printRegisters(const ShaderInfo &Info, SignatureKind Kind,
     if (Rows.back().Element->Stream)
       Name = formatv("m{0}:{1}", E.Stream, Name);
     bool HasRegister = Row.Register != UINT32_MAX;
+    // DXC lists the patch constants that a domain shader does not read.
+    unsigned Used = Kind == PatchSignature && Info.Main.Kind == Stage::Domain
+                        ? ~Row.UsedMask
+                        : Row.UsedMask;
     OS << formatv(
         "; {0,-20} {1,5} {2,6} {3,8}{4,9}{5,8} {6,6}\n", Name,
         Row.SemanticIndex, HasRegister ? spellMask(Row.Mask, " ") : "N/A",
         HasRegister ? utostr(Row.Register) : getSpecialRegister(E.Kind).str(),
         Row.Value.Name, getSignatureFormat(E.Type, Info).Name,
-        HasRegister    ? spellMask(Row.UsedMask, " ")
-        : Row.UsedMask ? "YES"
-                       : "NO");
+        HasRegister ? spellMask(Used, " ")
+        : Used      ? "YES"
+                    : "NO");
   }
   OS << (Rows.empty() ? "; no parameters\n" : ";\n");
 }

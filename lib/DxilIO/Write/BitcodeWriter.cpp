@@ -317,10 +317,16 @@ void BitcodeWriter::write() {
 }
 
 Expected<std::string> dxc::writeDxilBitcode(const Module &M,
-                                            const Selection &Selected) {
+                                            const Selection &Selected,
+                                            size_t *Instructions) {
   legacy::Module Lowered;
   if (Error E = lowerModule(M, Selected, Lowered))
     return std::move(E);
+  if (Instructions) {
+    *Instructions = 0;
+    for (const legacy::Block &Block : Lowered.BlockStorage)
+      *Instructions += Block.Instructions.size();
+  }
   SmallVector<char, 0> Bytes;
   BitcodeWriter(Lowered, Bytes).write();
   return std::string(Bytes.data(), Bytes.size());

@@ -3,6 +3,7 @@
 #include "DxilIO/Write/Lowering.h"
 #include "dxc/DXIL/Types.h"
 
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/TypedPointerType.h"
@@ -45,7 +46,7 @@ private:
         ConstantInt::get(Type::getInt64Ty(Context), Number));
   }
   void define(const Value &V, legacy::Value *New) {
-    if (Shared.Selected.LocalNames)
+    if (Shared.Selected.LocalNames || isa<Argument>(V))
       New->Name = V.getName();
     Values[&V] = New;
   }
@@ -58,6 +59,10 @@ private:
   /// The casts that phis need, by the block at whose end they go.
   DenseMap<const BasicBlock *, InstructionList> EdgeCasts;
   SmallPtrSet<const Value *, 4> NonUniform;
+  std::optional<DominatorTree> Dominators;
+  /// The latest cast of each slot for a lifetime marker, and its block.
+  DenseMap<const Value *, std::pair<const BasicBlock *, legacy::Value *>>
+      MarkerCasts;
 };
 } // namespace
 
@@ -201,9 +206,16 @@ void BodyLowering::lowerLifetime(const IntrinsicInst &Marker,
   if (!Slot)
     return;
   std::optional<TypeSize> Size = Slot->getAllocationSize(F.getDataLayout());
-  legacy::Value *Bytes = getOperand(Marker.getArgOperandUse(0), List);
-  if (!Bytes->Source)
-    List.back()->Location = getLocation(Marker.getDebugLoc());
+  // As in DXC's output, a marker reuses the cast of one that dominates it.
+  if (!Dominators)
+    Dominators.emplace(const_cast<Function &>(F));
+  auto &[From, Bytes] = MarkerCasts[Slot];
+  if (!Bytes || !Dominators->dominates(From, Marker.getParent())) {
+    From = Marker.getParent();
+    Bytes = getOperand(Marker.getArgOperandUse(0), List);
+    if (!Bytes->Source)
+      List.back()->Location = getLocation(Marker.getDebugLoc());
+  }
   addCall(Marker.getIntrinsicID(),
           {getInt64(Size ? Size->getFixedValue() : UINT64_MAX), Bytes},
           Marker.getDebugLoc(), List);
