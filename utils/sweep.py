@@ -186,10 +186,11 @@ def report(results: dict[Path, dict[str, str]], routes: list[str], verbose: bool
         print(f"{route}: {passed} of {len(results)} ({100 * passed / len(results):.2f}%)")
         for cause, paths in sorted(causes.items(), key=lambda item: -len(item[1])):
             print(f"  {len(paths):5}  {cause}")
-            for path in paths if verbose else paths[:1]:
+            for path in paths[: 3 if verbose else 1]:
                 print(f"           {path}")
             if verbose:
-                print(*results[paths[0]][route].splitlines()[1:12], sep="\n")
+                for line in results[paths[0]][route].splitlines()[1:7]:
+                    print(f"             {line}")
 
 
 def main() -> int:

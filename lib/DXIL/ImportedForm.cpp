@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -12,10 +13,15 @@ using namespace dxc;
 
 std::string dxc::toModernLayout(StringRef Layout) {
   SmallVector<StringRef, 16> Parts;
-  Layout.split(Parts, '-');
+  Layout.split(Parts, '-', -1, /*KeepEmpty=*/false);
   for (StringRef &Part : Parts)
     if (Part.starts_with("i8:"))
       Part = "i8:8";
+  // Libraries read the rows of a matrix as one vector, so rows must have no
+  // padding, and a row of bools needs room for as many i32.
+  if (!Layout.contains("-v"))
+    Parts.push_back("v1:32-v2:64-v3:128-v4:128-v32:16-v48:16-v64:32-v96:32-"
+                    "v128:32-v192:64-v256:64");
   return join(Parts, "-");
 }
 
@@ -203,6 +209,19 @@ Value *dxc::getNonUniformIndex(const Value *V) {
   return Callee && Callee->getName() == NonUniformMarker && !Call->arg_empty()
              ? Call->getArgOperand(0)
              : nullptr;
+}
+
+void dxc::keepStructsWhole(Function &F) {
+  for (Instruction &I : instructions(F)) {
+    const Value *Pointer = getLoadStorePointerOperand(&I);
+    if (!Pointer || !getLoadStoreType(&I)->isStructTy() ||
+        isa<GlobalVariable>(getUnderlyingObject(Pointer)))
+      continue;
+    if (auto *Load = dyn_cast<LoadInst>(&I))
+      Load->setVolatile(true);
+    else
+      cast<StoreInst>(I).setVolatile(true);
+  }
 }
 
 void dxc::protectBody(Function &F) {

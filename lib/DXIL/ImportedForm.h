@@ -23,6 +23,7 @@ constexpr llvm::StringLiteral NoAlignAttachment = "dxil.noalign";
 constexpr llvm::StringLiteral TypedPointerTag = "dxil.pointer";
 constexpr llvm::StringLiteral NonUniformMarker = "dxil.nonuniform";
 constexpr llvm::StringLiteral PreciseAttribute = "dxil.precise";
+constexpr llvm::StringLiteral LifetimeSizeAttribute = "dxil.size";
 constexpr llvm::StringLiteral ObjectPrefix = "spirv.";
 constexpr llvm::StringLiteral MatrixTypePrefix = "dx.types.LinAlgMatrix";
 constexpr llvm::StringLiteral ConvergentSuffix = ".convergent";
@@ -38,7 +39,8 @@ llvm::Error startImportedForm(llvm::Module &M, llvm::StringRef Layout);
 /// False for a module without the mark; an error for a version we lack.
 llvm::Expected<bool> isImportedForm(const llvm::Module &M);
 
-/// \p Layout as LLVM 22 accepts it.
+/// \p Layout as LLVM 22 accepts it, with DXC's own rule for vectors spelled
+/// out.
 std::string toModernLayout(llvm::StringRef Layout);
 llvm::StringRef getDxilLayout(const llvm::Module &M);
 
@@ -47,6 +49,11 @@ void protectGlobals(llvm::Module &M);
 
 /// Protects the instructions of \p F, after protectGlobals.
 void protectBody(llvm::Function &F);
+
+/// Makes the loads and stores of whole structs in \p F volatile. Only libraries
+/// have them, for matrices and resources, which a linker cannot lower in
+/// pieces.
+void keepStructsWhole(llvm::Function &F);
 
 /// Makes llvm.compiler.used list just the variables that !dx.resources names.
 /// Call it after changing that list, and before erasing a dropped variable.

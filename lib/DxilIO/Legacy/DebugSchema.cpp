@@ -299,7 +299,10 @@ std::optional<FlatNode> legacy::flattenDebugNode(const MDNode &Node) {
                 N->getRawStaticDataMemberDeclaration());
   if (const auto *N = dyn_cast<DILocalVariable>(&Node))
     return flat(METADATA_LOCAL_VAR,
-                N->getArg() ? ArgumentVariableTag : AutoVariableTag,
+                // DXC describes a static in each function, as argument zero.
+                N->getArg() || N->getName().starts_with("global.")
+                    ? ArgumentVariableTag
+                    : AutoVariableTag,
                 N->getRawScope(), N->getRawName(), N->getRawFile(),
                 N->getLine(), N->getRawType(), N->getArg(), N->getFlags());
   if (const auto *N = dyn_cast<DIImportedEntity>(&Node))

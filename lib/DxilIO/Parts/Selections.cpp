@@ -84,7 +84,7 @@ Selection dxc::selectProgram(const Module &M, ShaderInfo Info,
   }
   Selection S = selectDebugProgram(M, std::move(Info), std::move(Annotations));
   omitDebugInfo(S, M);
-  S.LocalNames = WithReflection;
+  S.LocalNames = WithReflection || !M.getNamedMetadata("llvm.dbg.cu");
   S.OmittedGlobals = std::move(Unused);
   return S;
 }

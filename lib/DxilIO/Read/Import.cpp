@@ -5,6 +5,7 @@
 #include "Support/Error.h"
 #include "dxc/DXIL/Types.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -49,22 +50,32 @@ static bool isLifetimeMarker(Intrinsic::ID Id) {
 }
 
 static Function *declareModern(Module &M, Intrinsic::ID Id) {
-  SmallVector<Type *, 1> Overloads;
   if (isLifetimeMarker(Id))
-    Overloads.push_back(PointerType::getUnqual(M.getContext()));
-  return Intrinsic::getOrInsertDeclaration(&M, Id, Overloads);
+    return Intrinsic::getOrInsertDeclaration(
+        &M, Id, PointerType::getUnqual(M.getContext()));
+  // Records need no declaration; this only keeps the place of the old one.
+  return Function::Create(
+      FunctionType::get(Type::getVoidTy(M.getContext()), false),
+      GlobalValue::ExternalLinkage, "", M);
 }
 
 /// Today a marker takes the alloca itself. Any other may simply go.
 static void upgradeLifetime(CallInst &Call, Intrinsic::ID Id) {
   Value *Pointer = Call.arg_size() == 2 ? Call.getArgOperand(1) : nullptr;
   if (auto *Slot = dyn_cast_or_null<AllocaInst>(
-          Pointer ? Pointer->stripPointerCasts() : nullptr))
-    IRBuilder<>(&Call).CreateCall(declareModern(*Call.getModule(), Id), Slot);
+          Pointer ? Pointer->stripPointerCasts() : nullptr)) {
+    CallInst *Marker = IRBuilder<>(&Call).CreateCall(
+        declareModern(*Call.getModule(), Id), Slot);
+    AttrBuilder Attributes(Call.getContext(),
+                           Call.getAttributes().getFnAttrs());
+    if (auto *Size = dyn_cast<ConstantInt>(Call.getArgOperand(0)))
+      Attributes.addAttribute(LifetimeSizeAttribute,
+                              toString(Size->getValue(), 10, /*Signed=*/true));
+    Marker->setAttributes(
+        AttributeList().addFnAttributes(Call.getContext(), Attributes));
+    Marker->copyMetadata(Call);
+  }
   Call.eraseFromParent();
-  if (auto *Cast = dyn_cast_or_null<BitCastInst>(Pointer);
-      Cast && Cast->use_empty())
-    Cast->eraseFromParent();
 }
 
 static bool upgradeDebugCall(CallInst &Call, Intrinsic::ID Id) {
@@ -133,8 +144,12 @@ Error Importer::finish() {
     Function *Modern = declareModern(M, getModernIntrinsic(*Old));
     M.getFunctionList().splice(Old->getIterator(), M.getFunctionList(),
                                Modern->getIterator());
+    if (!Modern->hasName())
+      Modern->takeName(Old);
     Old->eraseFromParent();
   }
+  for (Function &F : M)
+    keepStructsWhole(F);
   return verifyIR(M);
 }
 

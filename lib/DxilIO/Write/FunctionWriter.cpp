@@ -216,7 +216,7 @@ unsigned FunctionWriter::addInstruction(const legacy::Instruction &I) {
 
 unsigned FunctionWriter::addMemoryAccess(const legacy::Instruction &I) {
   ArrayRef<legacy::Value *> Operands = I.Operands;
-  bool Volatile = cast<Instruction>(I.Source)->isVolatile();
+  bool Volatile = I.isVolatile();
   auto AddOrder = [&](AtomicOrdering Order, SyncScope::ID Scope) {
     Out.add(Volatile, *encode(legacy::Orderings, Order),
             Scope != SyncScope::SingleThread);

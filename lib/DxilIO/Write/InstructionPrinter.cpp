@@ -110,7 +110,7 @@ void InstructionPrinter::printMemoryOperands(const Instruction &I) {
   const auto *Update = dyn_cast<AtomicRMWInst>(I.Source);
   const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(I.Source);
   OS << (Exchange && Exchange->isWeak() ? "weak " : "")
-     << (cast<Opcodes>(I.Source)->isVolatile() ? "volatile " : "");
+     << (I.isVolatile() ? "volatile " : "");
   if (Update)
     OS << AtomicRMWInst::getOperationName(Update->getOperation()) << ' ';
 

@@ -22,6 +22,13 @@ uint64_t legacy::Instruction::getAlignment() const {
   return getLoadStoreAlignment(I).value();
 }
 
+bool legacy::Instruction::isVolatile() const {
+  // Importing made the accesses of whole structs so.
+  return cast<llvm::Instruction>(Source)->isVolatile() &&
+         !(isa<LoadInst, StoreInst>(Source) &&
+           getLoadStoreType(Source)->isStructTy());
+}
+
 StringRef legacy::getStructName(const Type *T) {
   return T->isStructTy() ? T->getStructName() : getObjectName(T);
 }

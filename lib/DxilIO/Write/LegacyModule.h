@@ -69,6 +69,7 @@ struct Instruction : Value {
 
   /// Of a load, a store or an alloca; zero if it is to be left out.
   uint64_t getAlignment() const;
+  bool isVolatile() const;
 };
 
 struct Block : Value {

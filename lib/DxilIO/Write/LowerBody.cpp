@@ -4,7 +4,6 @@
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/TypedPointerType.h"
 
@@ -30,6 +29,8 @@ private:
   legacy::Value *getOperand(const Use &Operand, InstructionList &Casts);
   void lowerInstruction(const Instruction &I, InstructionList &List);
   void lowerPhi(const PHINode &Phi, legacy::Instruction &New);
+  const Instruction *findByteCast(const AllocaInst &Slot,
+                                  const Instruction &Marker);
   void lowerLifetime(const IntrinsicInst &Marker, InstructionList &List);
   void lowerDebugRecord(const DbgVariableRecord &Record, InstructionList &List);
   legacy::Instruction *addCall(Intrinsic::ID Id,
@@ -60,9 +61,6 @@ private:
   DenseMap<const BasicBlock *, InstructionList> EdgeCasts;
   SmallPtrSet<const Value *, 4> NonUniform;
   std::optional<DominatorTree> Dominators;
-  /// The latest cast of each slot for a lifetime marker, and its block.
-  DenseMap<const Value *, std::pair<const BasicBlock *, legacy::Value *>>
-      MarkerCasts;
 };
 } // namespace
 
@@ -200,25 +198,47 @@ BodyLowering::addCall(Intrinsic::ID Id,
   return List.emplace_back(Call);
 }
 
+/// The nearest cast that importing left behind for \p Marker, or null.
+const Instruction *BodyLowering::findByteCast(const AllocaInst &Slot,
+                                              const Instruction &Marker) {
+  const auto *Before = dyn_cast_or_null<BitCastInst>(Marker.getPrevNode());
+  if (Before && Before->use_empty() && Before->getOperand(0) == &Slot)
+    return Before;
+  const Instruction *Nearest = nullptr;
+  for (const User *U : Slot.users()) {
+    const auto *Cast = dyn_cast<BitCastInst>(U);
+    if (!Cast || !Cast->use_empty())
+      continue;
+    if (!Dominators)
+      Dominators.emplace(const_cast<Function &>(F));
+    if (Dominators->dominates(Cast, &Marker) &&
+        (!Nearest || Dominators->dominates(Nearest, Cast)))
+      Nearest = Cast;
+  }
+  return Nearest;
+}
+
 void BodyLowering::lowerLifetime(const IntrinsicInst &Marker,
                                  InstructionList &List) {
   const auto *Slot = dyn_cast<AllocaInst>(Marker.getArgOperand(0));
   if (!Slot)
     return;
-  std::optional<TypeSize> Size = Slot->getAllocationSize(F.getDataLayout());
-  // As in DXC's output, a marker reuses the cast of one that dominates it.
-  if (!Dominators)
-    Dominators.emplace(const_cast<Function &>(F));
-  auto &[From, Bytes] = MarkerCasts[Slot];
-  if (!Bytes || !Dominators->dominates(From, Marker.getParent())) {
-    From = Marker.getParent();
+  legacy::Value *Bytes = Values.lookup(findByteCast(*Slot, Marker));
+  if (!Bytes)
     Bytes = getOperand(Marker.getArgOperandUse(0), List);
-    if (!Bytes->Source)
-      List.back()->Location = getLocation(Marker.getDebugLoc());
-  }
-  addCall(Marker.getIntrinsicID(),
-          {getInt64(Size ? Size->getFixedValue() : UINT64_MAX), Bytes},
-          Marker.getDebugLoc(), List);
+  // Without its old size a marker covers the whole object.
+  int64_t Size = -1;
+  if (Marker.hasFnAttr(LifetimeSizeAttribute) &&
+      Marker.getFnAttr(LifetimeSizeAttribute)
+          .getValueAsString()
+          .getAsInteger(10, Size))
+    Size = -1;
+  legacy::Instruction *Call =
+      addCall(Marker.getIntrinsicID(), {getInt64(Size), Bytes},
+              Marker.getDebugLoc(), List);
+  Call->Attributes =
+      Shared.useAttributes(legacy::downgradeAttributes(Marker.getAttributes()));
+  lowerAttachments(Marker, *Call);
 }
 
 void BodyLowering::lowerDebugRecord(const DbgVariableRecord &Record,

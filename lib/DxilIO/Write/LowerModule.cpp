@@ -42,8 +42,15 @@ static void declareVariables(Lowering &Shared) {
   }
 }
 
+static Intrinsic::ID getIntrinsicId(const Function &F) {
+  return F.getName().starts_with("dxil.llvm.dbg.")
+             ? Intrinsic::lookupIntrinsicID(getDxilName(F))
+             : F.getIntrinsicID();
+}
+
 static bool isWrittenAsItself(const Lowering &Shared, const Function &F) {
-  return !F.isIntrinsic() && F.getName() != NonUniformMarker &&
+  return !F.isIntrinsic() && !getIntrinsicId(F) &&
+         F.getName() != NonUniformMarker &&
          !Shared.Selected.OmittedGlobals.contains(&F);
 }
 
@@ -88,8 +95,8 @@ static void defineFunctions(Lowering &Shared) {
   // An intrinsic that is called stands where its modern form was declared.
   SetVector<Global *> Ordered;
   for (const Function &F : Shared.M)
-    if (Global *Lowered = F.isIntrinsic()
-                              ? Shared.Intrinsics.lookup(F.getIntrinsicID())
+    if (Global *Lowered = getIntrinsicId(F)
+                              ? Shared.Intrinsics.lookup(getIntrinsicId(F))
                               : Shared.Globals.lookup(&F))
       Ordered.insert(Lowered);
   Ordered.insert_range(make_second_range(Shared.Intrinsics));

@@ -138,6 +138,10 @@ Type *PointeeInference::infer(const Value *V) {
   case Instruction::GetElementPtr:
     return inferAddress(cast<GEPOperator>(*V));
   case Instruction::BitCast:
+    // What is left of the cast that a lifetime marker took.
+    if (V->use_empty() && isa<AllocaInst>(Op->getOperand(0)))
+      return pointerTo(Type::getInt8Ty(V->getContext()), V);
+
     if (Type *T = inferFromUsers(V))
       return T;
     [[fallthrough]];

@@ -180,6 +180,7 @@ static bool eraseUnusedGlobals(Module &M, ShaderModel Model) {
   }
   for (Function &F : make_early_inc_range(M))
     if (F.isDeclaration() && F.use_empty() && !F.isIntrinsic() &&
+        !F.getName().starts_with(FormPrefix) &&
         (isOpFunction(F) || !Model.isOffline())) {
       // An op that only derivatives call is written with its twin's place.
       Changed |= !M.getFunction((F.getName() + ConvergentSuffix).str());
