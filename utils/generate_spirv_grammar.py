@@ -14,6 +14,8 @@ INSTRUCTION_SETS = {
     "GLSL.std.450": "extinst.glsl.std.450.grammar.json",
 }
 OPERAND_KINDS = {
+    "IdScope": "ScopeId",
+    "IdMemorySemantics": "SemanticsId",
     "LiteralString": "String",
     "LiteralContextDependentNumber": "Number",
     "LiteralExtInstInteger": "ExtendedOpcode",

@@ -98,9 +98,8 @@ void Builder::entryPoint(spv::ExecutionModel Model, Id Function, StringRef Name,
 void Builder::executionMode(Id Function, spv::ExecutionMode Mode,
                             const Words &Operands) {
   const GrammarEntry *Info = enumeration("ExecutionMode").find(uint32_t(Mode));
-  bool TakesIds = Info && any_of(Info->Operands, [](const OperandInfo &O) {
-                    return O.Kind == OperandKind::Id;
-                  });
+  bool TakesIds = Info && any_of(Info->Operands,
+                                 [](const OperandInfo &O) { return O.isId(); });
   add(M[Section::ExecutionModes],
       TakesIds ? Op::OpExecutionModeId : Op::OpExecutionMode, 0,
       {Function, Mode, Operands});

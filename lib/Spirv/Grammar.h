@@ -15,6 +15,8 @@ using spv::Op;
 
 enum class OperandKind : uint8_t {
   Id,
+  ScopeId,
+  SemanticsId,
   Literal,
   String,
   Number,         ///< As wide as the result type.
@@ -33,6 +35,8 @@ struct OperandInfo {
   OperandKind Kind;
   Quantifier Count;
   uint8_t Enumeration; ///< For Enum and Mask.
+
+  bool isId() const { return Kind <= OperandKind::SemanticsId; }
 };
 
 /// An opcode, an enumerant or an extended instruction.

@@ -22,9 +22,9 @@ Instruction::Instruction(Op Code, ArrayRef<uint32_t> Body)
   }
 }
 
-std::string Instruction::string(size_t Index) const {
+std::string decodeString(ArrayRef<uint32_t> Operands) {
   std::string Text;
-  for (uint32_t Word : operands().drop_front(Index))
+  for (uint32_t Word : Operands)
     for (unsigned Shift = 0; Shift != 32; Shift += 8) {
       if (!uint8_t(Word >> Shift))
         return Text;

@@ -44,6 +44,9 @@ private:
   void addString(llvm::StringRef Text);
 };
 
+/// The string that \p Operands start with.
+std::string decodeString(llvm::ArrayRef<uint32_t> Operands);
+
 /// An immutable view of words that a Module owns. To edit, replace it with
 /// one from Module::create. The default is false and stands for "none".
 class Instruction {
@@ -69,7 +72,9 @@ public:
     return static_cast<T>(operand(Index));
   }
   /// The string that starts at operand word \p Index.
-  std::string string(size_t Index) const;
+  std::string string(size_t Index) const {
+    return decodeString(operands().drop_front(Index));
+  }
 
 private:
   const uint32_t *Data = nullptr;

@@ -53,13 +53,20 @@ private:
   void walk(const GrammarEntry *Entry) {
     if (!Entry)
       return giveUp();
+    size_t Start = Next;
     for (const OperandInfo &Operand : Entry->Operands) {
       if (Lost || (atEnd() && Operand.Count != Quantifier::One))
-        return;
+        break;
       do
         step(Operand);
       while (Operand.Count == Quantifier::Many && !atEnd());
     }
+    // Whatever else is unknown, each required operand takes a word.
+    if (Lost)
+      Next = std::max<size_t>(
+          Next, Start + count_if(Entry->Operands, [](const OperandInfo &O) {
+                  return O.Count == Quantifier::One;
+                }));
   }
 
   void step(const OperandInfo &Operand) {
@@ -70,6 +77,8 @@ private:
     uint32_t Word = Operands[Next];
     switch (Operand.Kind) {
     case OperandKind::Id:
+    case OperandKind::ScopeId:
+    case OperandKind::SemanticsId:
       return id();
     case OperandKind::Literal:
       ++Next;

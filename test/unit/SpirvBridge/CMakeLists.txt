@@ -1,0 +1,3 @@
+if(DXC_HAVE_SPIRV)
+  dxc_add_unit_tests(SpirvBridgeTests DxilSpirvBridge)
+endif()

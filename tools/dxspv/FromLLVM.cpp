@@ -1,0 +1,43 @@
+#include "Command.h"
+#include "Spirv/Tools.h"
+#include "SpirvBridge/Kernels.h"
+#include "Support/Error.h"
+#include "Support/Files.h"
+
+using namespace llvm;
+using namespace dxc;
+
+static Error run();
+static Command
+    FromLLVM("from-llvm",
+             "Translate LLVM IR for spir64 into a SPIR-V kernel module", run);
+
+static cl::opt<std::string> Input(cl::Positional, cl::Required,
+                                  cl::sub(FromLLVM),
+                                  cl::desc("<LLVM text or bitcode>"));
+static SpirvOutput Output(FromLLVM);
+static cl::opt<bool> Untyped("untyped-pointers", cl::sub(FromLLVM),
+                             cl::desc("Use SPV_KHR_untyped_pointers"));
+static cl::opt<bool> Validate("validate", cl::sub(FromLLVM),
+                              cl::desc("Write the result only if it is valid"));
+
+static Expected<spirv::Module> translate(MemoryBufferRef Bytes) {
+  LLVMContext Context;
+  auto Source = bridge::readLLVM(Bytes, Context);
+  if (!Source)
+    return Source.takeError();
+  Expected<spirv::Module> M = bridge::fromLLVM(
+      **Source, Untyped ? bridge::Pointers::Untyped : bridge::Pointers::Typed);
+  if (M && Validate)
+    if (Error E = validate(*M))
+      return E;
+  return M;
+}
+
+static Error run() {
+  auto Buffer = readFile(Input);
+  if (!Buffer)
+    return Buffer.takeError();
+  Expected<spirv::Module> M = translate(**Buffer);
+  return M ? Output.write(*M) : addContext(Input, M.takeError());
+}
