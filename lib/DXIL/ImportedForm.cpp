@@ -224,6 +224,39 @@ void dxc::keepStructsWhole(Function &F) {
   }
 }
 
+bool dxc::hasNonFiniteOperand(const User &U) {
+  return any_of(U.operand_values(), [](const Value *V) {
+    if (const auto *Real = dyn_cast<ConstantFP>(V))
+      return !Real->getValueAPF().isFinite();
+    if (const auto *Data = dyn_cast<ConstantDataSequential>(V))
+      return Data->getElementType()->isFloatingPointTy() &&
+             any_of(seq(Data->getNumElements()), [&](uint64_t I) {
+               return !Data->getElementAsAPFloat(I).isFinite();
+             });
+    return isa<ConstantVector>(V) && hasNonFiniteOperand(*cast<User>(V));
+  });
+}
+
+void dxc::allowNonFinite(Instruction &I) {
+  if (isa<FPMathOperator>(I) && I.hasAllowReassoc()) {
+    I.setHasNoInfs(false);
+    I.setHasNoNaNs(false);
+  }
+}
+
+void dxc::listPointees(Module &M) {
+  SetVector<MDNode *> Types;
+  for (const GlobalObject &Global : M.global_objects())
+    if (MDNode *Typed = Global.getMetadata(TypeAttachment))
+      Types.insert(Typed);
+  NamedMDNode *List = M.getOrInsertNamedMetadata("dxil.pointees");
+  List->clearOperands();
+  for (MDNode *Typed : Types)
+    List->addOperand(Typed);
+  if (Types.empty())
+    List->eraseFromParent();
+}
+
 void dxc::protectBody(Function &F) {
   LLVMContext &Context = F.getContext();
   unsigned Precise = Context.getMDKindID(PreciseAttachment);

@@ -55,6 +55,16 @@ void protectBody(llvm::Function &F);
 /// pieces.
 void keepStructsWhole(llvm::Function &F);
 
+/// DXC marks all math fast, and yet shaders use infinities and NaNs, which LLVM
+/// would then fold to poison. Without nnan and ninf it is still written as
+/// fast.
+bool hasNonFiniteOperand(const llvm::User &U);
+void allowNonFinite(llvm::Instruction &I);
+
+/// Lists the pointees of globals in named metadata, where LLVM's printer looks
+/// for the structs that it must define.
+void listPointees(llvm::Module &M);
+
 /// Makes llvm.compiler.used list just the variables that !dx.resources names.
 /// Call it after changing that list, and before erasing a dropped variable.
 void pinResources(llvm::Module &M);

@@ -60,7 +60,13 @@ Error PassList::add(StringRef Argument) {
     if (!Pass.Arguments.empty())
       Pass.Text += "<" + join(Pass.Arguments, ";") + ">";
   }
-  (InEarly ? Early : Main).push_back(std::move(Pass));
+  std::vector<PassSpec> &List = InEarly ? Early : Main;
+  // One setting may remove the buffer that the next one names.
+  if (Pass.Name == "dxil-specialize" && !List.empty() &&
+      List.back().Name == Pass.Name)
+    append_range(List.back().Arguments, Pass.Arguments);
+  else
+    List.push_back(std::move(Pass));
   return Error::success();
 }
 

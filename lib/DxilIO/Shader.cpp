@@ -93,9 +93,11 @@ Expected<std::string> dxc::writeShader(Module &M, FileKind Kind) {
   case FileKind::Text:
     return writeDxilText(M);
   case FileKind::LLVMBitcode:
+    listPointees(M);
     WriteBitcodeToFile(M, OS);
     break;
   case FileKind::LLVMText:
+    listPointees(M);
     M.print(OS, nullptr);
     break;
   }

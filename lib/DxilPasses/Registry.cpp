@@ -1,5 +1,7 @@
 #include "DxilPasses/Registry.h"
 #include "DxilPasses/Legalize/Legalize.h"
+#include "DxilPasses/Optimize.h"
+#include "DxilPasses/Specialize.h"
 #include "DxilPasses/StockPasses.h"
 #include "DxilPasses/UpdateMetadata.h"
 #include "Support/Error.h"
@@ -91,7 +93,8 @@ Error PassArguments::check() const {
     if (Known.Pass == Pass)
       Names.push_back(Known.Name);
   for (StringRef Argument : List)
-    if (StringRef Key = Argument.split('=').first; !is_contained(Names, Key))
+    if (StringRef Key = Argument.split('=').first;
+        !is_contained(Names, Key) && !is_contained(Names, "*"))
       return makeError("pass '{0}' has no argument '{1}'\nnote: it takes {2}",
                        Pass, Key, Names.empty() ? "none" : join(Names, ", "));
   return Problem.empty() ? Error::success() : createStringError(Problem);

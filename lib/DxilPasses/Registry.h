@@ -13,6 +13,7 @@ public:
   PassArguments(llvm::StringRef Pass, llvm::ArrayRef<std::string> List)
       : Pass(Pass), List(List) {}
 
+  llvm::ArrayRef<std::string> getList() const { return List; }
   /// The values of every argument of that name, in order.
   llvm::SmallVector<llvm::StringRef, 2> getAll(llvm::StringRef Name) const;
   /// The last value; empty if there is none.

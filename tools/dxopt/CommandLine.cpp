@@ -22,6 +22,7 @@ Passes
   -pf FILE                Run the passes in FILE, one a line
   -opt-fn-passes          Run the passes that follow before all others
   -opt-mod-passes         End that list
+  --set NAME=VALUE        Fix a cbuffer member to a constant
   -load-pass-plugin FILE  Load passes built against LLVM 22
 
 Output
@@ -68,7 +69,7 @@ static std::optional<decltype(CommandLine::Action)> findAction(StringRef Name) {
 }
 
 static bool takesValue(StringRef Name) {
-  return is_contained({"o", "pf", "emit", "load-pass-plugin"}, Name);
+  return is_contained({"o", "pf", "set", "emit", "load-pass-plugin"}, Name);
 }
 
 /// The option in \p Argument; empty for a file. DXC's options may start with a
@@ -93,6 +94,8 @@ static Error setValue(CommandLine &Line, PassList &Passes, StringRef Name,
     Line.Output = Value;
   } else if (Name == "load-pass-plugin") {
     Line.Plugins.push_back(Value.str());
+  } else if (Name == "set") {
+    return Passes.add(("-dxil-specialize," + Value).str());
   } else if (Name == "emit") {
     if (!is_contained({"container", "bitcode", "text", "llvm"}, Value))
       return makeError("cannot emit '{0}'\nnote: the kinds are container, "

@@ -16,8 +16,9 @@ unsigned legacy::encodeFlags(const Value &Operator) {
     return I.isExact() ? Exact : 0;
   if (!isa<FPMathOperator>(I))
     return 0;
-  return (I.isFast() ? Fast : 0) | (I.hasNoNaNs() ? NoNaNs : 0) |
-         (I.hasNoInfs() ? NoInfs : 0) |
+  if (I.hasAllowReassoc() && I.hasNoSignedZeros() && I.hasAllowReciprocal())
+    return Fast | NoNaNs | NoInfs | NoSignedZeros | AllowReciprocal;
+  return (I.hasNoNaNs() ? NoNaNs : 0) | (I.hasNoInfs() ? NoInfs : 0) |
          (I.hasNoSignedZeros() ? NoSignedZeros : 0) |
          (I.hasAllowReciprocal() ? AllowReciprocal : 0);
 }

@@ -148,8 +148,14 @@ Error Importer::finish() {
       Modern->takeName(Old);
     Old->eraseFromParent();
   }
-  for (Function &F : M)
+  bool HasNonFinite = any_of(M.globals(), hasNonFiniteOperand);
+  for (Function &F : M) {
     keepStructsWhole(F);
+    HasNonFinite |= any_of(instructions(F), hasNonFiniteOperand);
+  }
+  if (HasNonFinite)
+    for (Function &F : M)
+      for_each(instructions(F), allowNonFinite);
   return verifyIR(M);
 }
 

@@ -155,11 +155,10 @@ legacy::Value *BodyLowering::getValue(const Value *V, Type *Wanted,
     Shared.failUnsupported("cast between aggregates of different pointers");
     return Own;
   }
-  auto *Cast = Shared.make<legacy::Instruction>(legacy::Value::Instruction,
-                                                Wanted, nullptr);
-  Shared.makePointerCast(*Cast, Own);
-  Casts.push_back(Cast);
-  return Cast;
+  return Shared.castPointer(Own, Wanted, [&](Type *T) {
+    return Casts.emplace_back(Shared.make<legacy::Instruction>(
+        legacy::Value::Instruction, T, nullptr));
+  });
 }
 
 legacy::Value *BodyLowering::getOperand(const Use &Operand,

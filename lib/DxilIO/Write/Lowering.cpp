@@ -91,20 +91,38 @@ unsigned Lowering::useAttributes(AttributeGroups Groups) {
   return Known->second;
 }
 
-void Lowering::makePointerCast(Value &Cast, Value *Pointer) {
-  // The validator refuses most bitcasts, so step into the pointee if that does.
+legacy::Value *Lowering::castPointer(Value *Pointer, Type *Wanted,
+                                     function_ref<Value *(Type *)> Make) {
+  // The validator refuses a bitcast that changes the pointee's size, so step
+  // into the pointee as far as that helps.
   Value *Zero =
       getConstant(ConstantInt::get(Type::getInt32Ty(M.getContext()), 0));
   SmallVector<Value *, 4> Operands = {Pointer, Zero};
-  Type *Reached = Pointer->getPointee();
-  while (Reached && Reached != Cast.getPointee()) {
+  Type *Target = Wanted->getContainedType(0), *Reached = Pointer->getPointee();
+  auto Fits = [&](Type *T) {
+    return T == Target ||
+           (T->getPrimitiveSizeInBits() != 0 &&
+            T->getPrimitiveSizeInBits() == Target->getPrimitiveSizeInBits());
+  };
+  while (Reached && !Fits(Reached)) {
     Reached = Pointees.getElement(Reached, 0);
     Operands.push_back(Zero);
   }
-  Cast.Opcode =
-      Reached ? llvm::Instruction::GetElementPtr : llvm::Instruction::BitCast;
-  setOperands(Cast,
-              ArrayRef(Operands).take_front(Reached ? Operands.size() : 1));
+  auto Add = [&](unsigned Opcode, Type *T, ArrayRef<Value *> From) {
+    Value *Added = Make(T);
+    Added->Opcode = Opcode;
+    setOperands(*Added, From);
+    return Added;
+  };
+  if (Reached && Reached != Pointer->getPointee())
+    Pointer =
+        Add(llvm::Instruction::GetElementPtr,
+            TypedPointerType::get(
+                Reached, cast<TypedPointerType>(Wanted)->getAddressSpace()),
+            Operands);
+  return Pointer->Type == Wanted
+             ? Pointer
+             : Add(llvm::Instruction::BitCast, Wanted, Pointer);
 }
 
 legacy::Value *Lowering::getConstant(const Constant *C, Type *Wanted) {
@@ -144,12 +162,12 @@ legacy::Value *Lowering::lowerConstant(const Constant *C, Type *Wanted) {
       Own = getConstant(C);
     if (!Own)
       failUnsupported("way to refer to @" + C->getName());
-    else if (Own->Type == Wanted)
-      return Own;
-    auto *Cast = make<Value>(Value::ConstantExpression, Wanted, nullptr);
-    if (Problem.empty())
-      makePointerCast(*Cast, Own);
-    return Cast;
+    auto Make = [&](Type *T) {
+      return make<Value>(Value::ConstantExpression, T, nullptr);
+    };
+    if (!Problem.empty())
+      return Make(Wanted);
+    return Own->Type == Wanted ? Own : castPointer(Own, Wanted, Make);
   }
 
   bool IsSplat = isa<ConstantInt, ConstantFP>(C) && Wanted->isVectorTy();

@@ -41,8 +41,9 @@ public:
 
   /// \p C with the type \p Wanted, or with its own.
   Value *getConstant(const llvm::Constant *C, llvm::Type *Wanted = nullptr);
-  /// Makes \p Cast turn \p Pointer into the type that \p Cast has.
-  void makePointerCast(Value &Cast, Value *Pointer);
+  /// \p Pointer as the type \p Wanted. \p Make adds a value of a given type.
+  Value *castPointer(Value *Pointer, llvm::Type *Wanted,
+                     llvm::function_ref<Value *(llvm::Type *)> Make);
 
   /// Null for null, and for what is not written.
   Node *getNode(const llvm::Metadata *MD);

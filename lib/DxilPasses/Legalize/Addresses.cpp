@@ -27,12 +27,26 @@ static Type *getObjectAt(const Value *Pointer) {
                           ->getContainedType(0));
 }
 
-/// The type that the users of \p Address load or store, or null.
-static Type *getAccessedType(const Value &Address) {
-  for (const User *U : Address.users())
-    if (getLoadStorePointerOperand(U) == &Address)
-      return getLoadStoreType(U);
+/// The type that the user of \p Pointer takes it to point at, or null.
+static Type *getWantedType(const Use &Pointer, bool ThroughMerges = true) {
+  const User *U = Pointer.getUser();
+  if (getLoadStorePointerOperand(U) == Pointer)
+    return getLoadStoreType(U);
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(U))
+    return U->getOperand(1)->getType();
+  if (const auto *Next = dyn_cast<GEPOperator>(U))
+    return Next->getSourceElementType();
+  if (ThroughMerges && isa<PHINode, SelectInst>(U) && !U->use_empty())
+    return getWantedType(*U->use_begin(), /*ThroughMerges=*/false);
   return nullptr;
+}
+
+/// True if \p Address counts in bytes or steps to a neighbour of its pointee.
+static bool leavesPointee(const GEPOperator &Address) {
+  if (!Address.hasIndices() || !Address.getType()->isPointerTy())
+    return false;
+  const auto *First = dyn_cast<ConstantInt>(Address.getOperand(1));
+  return !First || !First->isZero();
 }
 
 using ScaledTerms = SmallMapVector<Value *, APInt, 4>;
@@ -76,7 +90,7 @@ static ScaledTerms foldScales(const ScaledTerms &Terms) {
 }
 
 /// The same address as indices into the whole object, or null.
-static Value *reindex(IRBuilderBase &B, GEPOperator &Address,
+static Value *reindex(IRBuilderBase &B, GEPOperator &Address, Type *Wanted,
                       const DataLayout &Layout) {
   unsigned Bits = Layout.getIndexTypeSizeInBits(Address.getType());
   ScaledTerms Terms;
@@ -94,14 +108,14 @@ static Value *reindex(IRBuilderBase &B, GEPOperator &Address,
   if (Address.getSourceElementType()->isIntegerTy(8))
     Terms = foldScales(Terms);
 
-  Type *Wanted = getAccessedType(Address);
   int64_t Offset = Constant.getSExtValue();
   auto IsPlaced = [&] {
     return Offset == 0 &&
            all_of(Terms, [](const auto &Term) { return Term.second.isZero(); });
   };
   SmallVector<Value *, 4> Indices = {B.getInt32(0)};
-  for (Type *T = Object; !IsPlaced() || (Wanted && T != Wanted);) {
+  for (Type *T = Object;
+       !IsPlaced() || (Wanted && T != Wanted && T->isAggregateType());) {
     if (auto *Struct = dyn_cast<StructType>(T);
         Struct && uint64_t(Offset) < Layout.getTypeAllocSize(T)) {
       const StructLayout *Fields = Layout.getStructLayout(Struct);
@@ -120,6 +134,8 @@ static Value *reindex(IRBuilderBase &B, GEPOperator &Address,
   }
   if (!IsPlaced())
     return nullptr;
+  if (isa<ConstantExpr>(&Address))
+    return B.CreateGEP(Object, Base, Indices, "", GEPNoWrapFlags::inBounds());
   return B.Insert(GetElementPtrInst::Create(Object, Base, Indices,
                                             Address.getNoWrapFlags()));
 }
@@ -149,14 +165,30 @@ static void dropAccesses(GetElementPtrInst &Address) {
     Address.eraseFromParent();
 }
 
+bool legalize::legalizeConstantAddresses(Instruction &I) {
+  bool Changed = false;
+  for (Use &Operand : I.operands()) {
+    auto *Address =
+        isa<ConstantExpr>(Operand) ? dyn_cast<GEPOperator>(Operand) : nullptr;
+    if (!Address || !leavesPointee(*Address))
+      continue;
+    IRBuilder<> Folder(I.getContext());
+    if (Value *New = reindex(Folder, *Address, getWantedType(Operand),
+                             I.getDataLayout())) {
+      Operand = New;
+      Changed = true;
+    }
+  }
+  return Changed;
+}
+
 bool legalize::legalizeAddress(GetElementPtrInst &Address) {
-  auto *First = dyn_cast_or_null<ConstantInt>(
-      Address.hasIndices() ? Address.getOperand(1) : nullptr);
-  bool LeavesPointee = Address.hasIndices() && (!First || !First->isZero());
-  if (LeavesPointee && Address.getType()->isPointerTy()) {
+  if (leavesPointee(cast<GEPOperator>(Address))) {
     IRBuilder<> Builder(&Address);
-    auto *New = cast_or_null<GetElementPtrInst>(
-        reindex(Builder, cast<GEPOperator>(Address), Address.getDataLayout()));
+    auto *New = cast_or_null<GetElementPtrInst>(reindex(
+        Builder, cast<GEPOperator>(Address),
+        Address.use_empty() ? nullptr : getWantedType(*Address.use_begin()),
+        Address.getDataLayout()));
     if (!New)
       return false;
     New->copyMetadata(Address);

@@ -4,6 +4,8 @@
 #include "DxilPasses/Legalize/Steps.h"
 #include "dxc/DXIL/Types.h"
 
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -49,6 +51,8 @@ static bool replaceInstruction(Instruction &I, ShaderModel Model) {
     return legalizeAddress(*Address);
   if (isa<PHINode, SelectInst>(I))
     return needsOneOrigin(I, Model) && sinkThroughMerge(I);
+  if (auto *Cast = dyn_cast<BitCastInst>(&I))
+    return unpackVector(*Cast);
   if (isa<FreezeInst>(I)) {
     replace(I, I.getOperand(0));
     return true;
@@ -144,18 +148,38 @@ static bool legalizeMetadata(Instruction &I) {
   return Changed;
 }
 
+/// The validator refuses a loop without an exit, even one that never runs.
+static void checkLoopsEnd(Function &F) {
+  df_iterator_default_set<BasicBlock *, 32> CanReturn;
+  for (BasicBlock &Block : F)
+    if (succ_empty(&Block))
+      for_each(inverse_depth_first_ext(&Block, CanReturn), [](BasicBlock *) {});
+  if (CanReturn.size() == F.size())
+    return;
+  for (BasicBlock *Block : post_order(&F))
+    if (!CanReturn.contains(Block))
+      return report(*Block->getTerminator(),
+                    "this loop never ends, which DXIL does not allow\nnote: "
+                    "give it an exit that can be taken");
+}
+
 static bool legalizeFunction(Function &F, ShaderModel Model) {
-  // A step may erase more than the instruction that it was given.
-  SmallVector<WeakVH, 32> Candidates;
-  for (Instruction &I : instructions(F))
-    if (isa<IntrinsicInst, UnreachableInst, GetElementPtrInst, FreezeInst,
-            UnaryOperator>(I) ||
-        (isa<PHINode, SelectInst>(I) && !I.getType()->getScalarSizeInBits()))
-      Candidates.emplace_back(&I);
   bool Changed = false;
-  for (Value *Candidate : Candidates)
+  // A step may erase more than the instruction that it was given.
+  SmallVector<WeakVH, 32> Candidates, Merges;
+  for (Instruction &I : instructions(F)) {
+    Changed |= legalizeConstantAddresses(I);
+    if (isa<IntrinsicInst, UnreachableInst, GetElementPtrInst, FreezeInst,
+            BitCastInst, UnaryOperator>(I))
+      Candidates.emplace_back(&I);
+    else if (isa<PHINode, SelectInst>(I) && !I.getType()->getScalarSizeInBits())
+      Merges.emplace_back(&I);
+  }
+  for (Value *Candidate : concat<WeakVH>(Candidates, Merges))
     Changed |=
         Candidate && replaceInstruction(*cast<Instruction>(Candidate), Model);
+  if (!Model.isOffline())
+    checkLoopsEnd(F);
   Changed |= splitAggregates(F);
   Changed |= widenIntegers(F);
   for (Instruction &I : instructions(F)) {

@@ -102,6 +102,30 @@ DenseMap<Value *, Value *> Web::mergeOperand(unsigned Index) const {
   return Copies;
 }
 
+/// LLVM folds the address of an array's first element to the array. Spells it
+/// out again where it is merged with the address of another element.
+static void restoreZeroIndices(Web &Whole) {
+  const auto *Found = find_if(Whole.Sources, IsaPred<GEPOperator>);
+  if (Found == Whole.Sources.end())
+    return;
+  auto *Sample = cast<GEPOperator>(*Found);
+  Value *Base = Sample->getPointerOperand();
+  if (!isa<Constant>(Base) || !Whole.Sources.remove(Base))
+    return;
+  SmallVector<Value *, 4> Zeros;
+  for (Value *Index : Sample->indices())
+    Zeros.push_back(Constant::getNullValue(Index->getType()));
+  Value *First = GetElementPtrInst::CreateInBounds(
+      Sample->getSourceElementType(), Base, Zeros, "",
+      Whole.Merges[0]
+          ->getFunction()
+          ->getEntryBlock()
+          .getFirstNonPHIOrDbgOrAlloca());
+  for (Instruction *Merge : Whole.Merges)
+    Merge->replaceUsesOfWith(Base, First);
+  Whole.Sources.insert(First);
+}
+
 bool legalize::sinkThroughMerge(Instruction &Root) {
   Web Whole(Root);
   bool HasUndefined = any_of(Whole.Merges, [](Instruction *Merge) {
@@ -115,6 +139,7 @@ bool legalize::sinkThroughMerge(Instruction &Root) {
       Merge->eraseFromParent();
     return true;
   }
+  restoreZeroIndices(Whole);
   if (!Whole.areSourcesAlike())
     return false;
 

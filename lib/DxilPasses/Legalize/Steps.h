@@ -23,9 +23,16 @@ bool expandIntrinsic(llvm::IntrinsicInst &Call, ShaderModel Model);
 /// Computes in 32 or 64 bits what is computed in a width that DXIL lacks.
 bool widenIntegers(llvm::Function &F);
 
+/// Reads from the vector itself what \p Cast reads from it as one long integer.
+bool unpackVector(llvm::BitCastInst &Cast);
+
 /// Makes a byte offset, or a step past the pointee, index the object that it is
 /// in, and drops accesses at constant indices outside it.
 bool legalizeAddress(llvm::GetElementPtrInst &Address);
+
+/// The same for the constant operands of \p I, which LLVM folds to byte
+/// offsets.
+bool legalizeConstantAddresses(llvm::Instruction &I);
 
 /// Moves a phi or select of handles or pointers up to their operands.
 bool sinkThroughMerge(llvm::Instruction &Merge);

@@ -1,0 +1,251 @@
+// Rewrites that build new instructions. InstCombine has these and many more,
+// but it is slow and leaves DXIL's instruction set.
+#include "DXIL/ImportedForm.h"
+#include "DxilPasses/Optimize/Steps.h"
+
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace dxc;
+
+/// Integer math, or floating-point math that is not precise.
+static bool mayRegroup(const Value *V) {
+  const auto *Math = dyn_cast<FPMathOperator>(V);
+  return !Math || (Math->hasAllowReassoc() && Math->hasNoSignedZeros());
+}
+
+/// (X op C1) op C2 is X op (C1 op C2).
+static Value *mergeConstants(BinaryOperator &I, IRBuilderBase &B) {
+  auto *Inner = dyn_cast<BinaryOperator>(I.getOperand(0));
+  Constant *First = nullptr, *Second = nullptr;
+  if (!Inner || !I.isAssociative() || Inner->getOpcode() != I.getOpcode() ||
+      !mayRegroup(Inner) || !match(I.getOperand(1), m_ImmConstant(Second)) ||
+      !match(Inner->getOperand(1), m_ImmConstant(First)))
+    return nullptr;
+  Constant *Merged = ConstantFoldBinaryOpOperands(I.getOpcode(), First, Second,
+                                                  I.getDataLayout());
+  if (!Merged ||
+      (isa<FPMathOperator>(I) && !Merged->isNormalFP() &&
+       !(I.getOpcode() == Instruction::FAdd && Merged->isZeroValue())))
+    return nullptr;
+  return B.CreateBinOp(I.getOpcode(), Inner->getOperand(0), Merged);
+}
+
+/// A * X + A * Y is A * (X + Y).
+static Value *factor(BinaryOperator &I, IRBuilderBase &B) {
+  unsigned Product =
+      isa<FPMathOperator>(I) ? Instruction::FMul : Instruction::Mul;
+  auto *Left = dyn_cast<BinaryOperator>(I.getOperand(0));
+  auto *Right = dyn_cast<BinaryOperator>(I.getOperand(1));
+  for (const BinaryOperator *Side : {Left, Right})
+    if (!Side || Side->getOpcode() != Product || !Side->hasOneUse() ||
+        !mayRegroup(Side))
+      return nullptr;
+  for (unsigned L : {0, 1})
+    for (unsigned R : {0, 1})
+      if (Left->getOperand(L) == Right->getOperand(R))
+        return B.CreateBinOp(Left->getOpcode(),
+                             B.CreateBinOp(I.getOpcode(),
+                                           Left->getOperand(1 - L),
+                                           Right->getOperand(1 - R)),
+                             Left->getOperand(L));
+  return nullptr;
+}
+
+static Value *combineReals(BinaryOperator &I, IRBuilderBase &B) {
+  Value *X = nullptr, *Y = nullptr;
+  const APFloat *C = nullptr;
+  if (match(&I, m_FSub(m_Value(X), m_APFloat(C))))
+    return B.CreateFAdd(X, ConstantFP::get(I.getType(), neg(*C)));
+  if (match(&I, m_c_FAdd(m_Value(X), m_FNeg(m_Value(Y)))))
+    return B.CreateFSub(X, Y);
+  if (match(&I, m_FSub(m_Value(X), m_FNeg(m_Value(Y)))))
+    return B.CreateFAdd(X, Y);
+  if (match(&I, m_FMul(m_FNeg(m_Value(X)), m_APFloat(C))))
+    return B.CreateFMul(X, ConstantFP::get(I.getType(), neg(*C)));
+  if (match(&I, m_FMul(m_FNeg(m_Value(X)), m_FNeg(m_Value(Y)))))
+    return B.CreateFMul(X, Y);
+  if (!mayRegroup(&I))
+    return nullptr;
+
+  if (match(&I, m_FMul(m_Value(), m_AnyZeroFP())))
+    return Constant::getNullValue(I.getType());
+  if (match(&I, m_FDiv(m_Value(X), m_APFloat(C))) && I.hasAllowReciprocal())
+    if (APFloat Inverse = APFloat::getOne(C->getSemantics()) / *C;
+        Inverse.isNormal())
+      return B.CreateFMul(X, ConstantFP::get(I.getType(), Inverse));
+  if (I.getOpcode() == Instruction::FAdd || I.getOpcode() == Instruction::FSub)
+    return factor(I, B);
+  return nullptr;
+}
+
+static Value *combineIntegers(BinaryOperator &I, IRBuilderBase &B) {
+  Value *X = nullptr, *Y = nullptr;
+  const APInt *C = nullptr, *D = nullptr;
+  Type *T = I.getType();
+  if (match(&I, m_Sub(m_Value(X), m_APInt(C))))
+    return B.CreateAdd(X, ConstantInt::get(T, -*C));
+  if (match(&I, m_Mul(m_Value(X), m_Power2(C))))
+    return B.CreateShl(X, C->logBase2());
+  if (match(&I, m_UDiv(m_Value(X), m_Power2(C))))
+    return B.CreateLShr(X, C->logBase2());
+  if (match(&I, m_URem(m_Value(X), m_Power2(C))))
+    return B.CreateAnd(X, *C - 1);
+  if (match(&I, m_Mul(m_Shl(m_Value(X), m_APInt(C)), m_APInt(D))))
+    return B.CreateMul(X, ConstantInt::get(T, D->shl(*C)));
+  if (match(&I, m_c_Add(m_Value(X), m_Neg(m_Value(Y)))))
+    return B.CreateSub(X, Y);
+  if (I.isLogicalShift() &&
+      match(&I, m_BinOp(m_BinOp(I.getOpcode(), m_Value(X), m_APInt(C)),
+                        m_APInt(D))) &&
+      C->getLimitedValue(64) + D->getLimitedValue(64) < C->getBitWidth())
+    return B.CreateBinOp(I.getOpcode(), X, ConstantInt::get(T, *C + *D));
+  if (CmpPredicate Predicate;
+      match(&I, m_Not(m_OneUse(m_Cmp(Predicate, m_Value(X), m_Value(Y)))))) {
+    auto *Compare = cast<CmpInst>(I.getOperand(0));
+    if (isa<FCmpInst>(Compare))
+      B.setFastMathFlags(Compare->getFastMathFlags());
+    return B.CreateCmp(Compare->getInversePredicate(), X, Y);
+  }
+  // HLSL widens each bool to 32 bits before it combines them.
+  if (I.isBitwiseLogicOp() &&
+      match(&I, m_BinOp(m_OneUse(m_ZExt(m_Value(X))),
+                        m_OneUse(m_ZExt(m_Value(Y))))) &&
+      X->getType() == Y->getType())
+    return B.CreateZExt(B.CreateBinOp(I.getOpcode(), X, Y), T);
+  if (I.getOpcode() == Instruction::Add || I.getOpcode() == Instruction::Sub)
+    return factor(I, B);
+  return nullptr;
+}
+
+static Value *combineBinary(BinaryOperator &I, IRBuilderBase &B) {
+  if (isa<Constant>(I.getOperand(0)) && !isa<Constant>(I.getOperand(1)) &&
+      I.isCommutative()) {
+    I.swapOperands();
+    return &I;
+  }
+  if (isa<FPMathOperator>(I))
+    B.setFastMathFlags(I.getFastMathFlags());
+  if (Value *Merged = mergeConstants(I, B))
+    return Merged;
+  return isa<FPMathOperator>(I) ? combineReals(I, B) : combineIntegers(I, B);
+}
+
+static Value *combineSelect(SelectInst &I, IRBuilderBase &B) {
+  Value *X = nullptr;
+  if (match(I.getCondition(), m_Not(m_Value(X))))
+    return B.CreateSelect(X, I.getFalseValue(), I.getTrueValue());
+  if (I.getType()->isIntegerTy() &&
+      match(&I, m_Select(m_Value(X), m_One(), m_Zero())))
+    return B.CreateZExt(X, I.getType());
+  return nullptr;
+}
+
+static bool isZero(Value *V) {
+  return match(V, m_CombineOr(m_AnyZeroFP(), m_ZeroInt()));
+}
+static bool isOne(Value *V) {
+  return match(V, m_CombineOr(m_FPOne(), m_One()));
+}
+
+/// Drops the terms of a dot product that are zero.
+static Value *combineDot(CallInst &Call, IRBuilderBase &B) {
+  unsigned Half = (Call.arg_size() - 1) / 2;
+  SmallVector<Value *, 8> Left, Right;
+  for (unsigned I = 1; I <= Half; ++I)
+    if (!isZero(Call.getArgOperand(I)) &&
+        !isZero(Call.getArgOperand(Half + I))) {
+      Left.push_back(Call.getArgOperand(I));
+      Right.push_back(Call.getArgOperand(Half + I));
+    }
+  size_t Terms = Left.size();
+  if (Terms == Half)
+    return nullptr;
+  if (Terms < 2)
+    return Terms ? B.CreateFMul(Left[0], Right[0])
+                 : Constant::getNullValue(Call.getType());
+  append_range(Left, Right);
+  return createOp(B, Terms == 2 ? OpCode::Dot2 : OpCode::Dot3, Call.getType(),
+                  Left);
+}
+
+static Value *combineMad(CallInst &Call, IRBuilderBase &B) {
+  Value *X = Call.getArgOperand(1), *Y = Call.getArgOperand(2);
+  Value *Z = Call.getArgOperand(3);
+  bool IsReal = Call.getType()->isFPOrFPVectorTy();
+  if (isZero(X) || isZero(Y))
+    return Z;
+  if (isZero(Z))
+    return B.CreateBinOp(IsReal ? Instruction::FMul : Instruction::Mul, X, Y);
+  if (isOne(X) || isOne(Y))
+    return B.CreateBinOp(IsReal ? Instruction::FAdd : Instruction::Add,
+                         isOne(X) ? Y : X, Z);
+  return nullptr;
+}
+
+static Value *combineOp(const OpInfo &Op, CallInst &Call, IRBuilderBase &B) {
+  if (Call.arg_size() < 2 || Call.getAttributes().hasFnAttr(PreciseAttribute) ||
+      any_of(drop_begin(Call.args()),
+             [&](const Use &U) { return U->getType() != Call.getType(); }))
+    return nullptr;
+  B.setFastMathFlags(FastMathFlags::getFast());
+  Value *X = Call.getArgOperand(1);
+  switch (Op.Code) {
+  case OpCode::FAbs:
+  case OpCode::Saturate:
+  case OpCode::Round_ne:
+  case OpCode::Round_ni:
+  case OpCode::Round_pi:
+  case OpCode::Round_z:
+    return isOp(X, Op.Code) ? X : nullptr;
+  case OpCode::FMax:
+  case OpCode::FMin:
+  case OpCode::IMax:
+  case OpCode::IMin:
+  case OpCode::UMax:
+  case OpCode::UMin:
+    return X == Call.getArgOperand(2) ? X : nullptr;
+  case OpCode::FMad:
+  case OpCode::IMad:
+  case OpCode::UMad:
+    return combineMad(Call, B);
+  case OpCode::Dot2:
+  case OpCode::Dot3:
+  case OpCode::Dot4:
+    return combineDot(Call, B);
+  default:
+    return nullptr;
+  }
+}
+
+Value *optimize::combine(Instruction &I, IRBuilderBase &B) {
+  B.clearFastMathFlags();
+  if (auto *Binary = dyn_cast<BinaryOperator>(&I))
+    return combineBinary(*Binary, B);
+  if (auto *Select = dyn_cast<SelectInst>(&I))
+    return combineSelect(*Select, B);
+  if (const OpInfo *Op = getOpInfo(&I)) {
+    // Each library annotates the handle that it was given again.
+    auto *Inner = dyn_cast<CallInst>(I.getOperand(Op->NumOperands > 1));
+    if (Op->Code == OpCode::AnnotateHandle && Inner && isOp(Inner, Op->Code) &&
+        Inner->getArgOperand(2) == I.getOperand(2))
+      return Inner;
+    return combineOp(*Op, cast<CallInst>(I), B);
+  }
+  if (Value *Index = getNonUniformIndex(&I))
+    return isa<Constant>(Index) ? Index : nullptr;
+
+  Value *X = nullptr;
+  if (match(&I,
+            m_SpecificICmp(ICmpInst::ICMP_EQ, m_ZExt(m_Value(X)), m_Zero())) &&
+      X->getType() == I.getType())
+    return B.CreateNot(X);
+  if (match(&I, m_BitCast(m_BitCast(m_Value(X)))) &&
+      !I.getType()->isPointerTy())
+    return B.CreateBitCast(X, I.getType());
+  if (match(&I, m_ZExt(m_ZExt(m_Value(X)))))
+    return B.CreateZExt(X, I.getType());
+  return nullptr;
+}

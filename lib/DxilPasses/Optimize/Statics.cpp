@@ -1,0 +1,94 @@
+// Static variables, which in a shader belong to one thread and one run.
+#include "DxilPasses/Optimize/Steps.h"
+
+#include "llvm/IR/Operator.h"
+#include "llvm/IR/ReplaceConstant.h"
+
+using namespace llvm;
+using namespace dxc;
+
+namespace {
+struct Accesses {
+  /// False if the address goes anywhere but into loads and stores.
+  bool collect(Value &Pointer);
+
+  SmallVector<StoreInst *, 8> Stores;
+  SmallPtrSet<Function *, 2> Functions;
+  bool IsRead = false;
+  bool HasVaryingIndex = false;
+};
+} // namespace
+
+bool Accesses::collect(Value &Pointer) {
+  for (User *U : Pointer.users()) {
+    if (auto *I = dyn_cast<Instruction>(U))
+      Functions.insert(I->getFunction());
+    auto *Store = dyn_cast<StoreInst>(U);
+    if (auto *Address = dyn_cast<GEPOperator>(U))
+      HasVaryingIndex |= !Address->hasAllConstantIndices();
+    if (isa<LoadInst>(U))
+      IsRead = true;
+    else if (Store && Store->getValueOperand() != &Pointer)
+      Stores.push_back(Store);
+    else if (!isa<GEPOperator, BitCastOperator>(U) || !collect(*U))
+      return false;
+  }
+  return true;
+}
+
+static void storeElements(IRBuilderBase &B, Constant *Whole, Value *Pointer) {
+  if (isa<UndefValue>(Whole))
+    return;
+  Type *T = Whole->getType();
+  if (!T->isAggregateType()) {
+    B.CreateStore(Whole, Pointer);
+    return;
+  }
+  for (unsigned I = 0; Constant *Element = Whole->getAggregateElement(I); ++I)
+    storeElements(B, Element, B.CreateConstInBoundsGEP2_32(T, Pointer, 0, I));
+}
+
+static void makeLocal(GlobalVariable &Variable, Function &Entry) {
+  convertUsersOfConstantsToInstructions(&Variable);
+  IRBuilder<> B(&Entry.getEntryBlock().front());
+  B.SetCurrentDebugLocation({});
+  AllocaInst *Slot = B.CreateAlloca(Variable.getValueType());
+  Slot->setAlignment(
+      std::max(Slot->getAlign(), Variable.getAlign().valueOrOne()));
+  storeElements(B, Variable.getInitializer(), Slot);
+  // Debug info may name the variable, and cannot name an instruction.
+  Variable.replaceUsesWithIf(Slot, [](Use &) { return true; });
+  Variable.eraseFromParent();
+}
+
+bool optimize::simplifyStatics(Module &M, bool IsLibrary) {
+  constexpr uint64_t LargestLocalBytes = 4096;
+  bool Changed = false;
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
+    if (!Variable.hasLocalLinkage() || !Variable.hasDefinitiveInitializer() ||
+        Variable.isConstant() || Variable.getAddressSpace() != 0)
+      continue;
+    Variable.removeDeadConstantUsers();
+    Accesses Found;
+    if (Variable.use_empty() || !Found.collect(Variable))
+      continue;
+    Function *Owner =
+        Found.Functions.size() == 1 ? *Found.Functions.begin() : nullptr;
+
+    if (Found.Stores.empty()) {
+      Variable.setConstant(true);
+    } else if (!Found.IsRead) {
+      for (StoreInst *Store : Found.Stores)
+        Store->eraseFromParent();
+    } else if (!IsLibrary && Owner && Owner->use_empty() &&
+               !Found.HasVaryingIndex &&
+               M.getDataLayout().getTypeAllocSize(Variable.getValueType()) <=
+                   LargestLocalBytes) {
+      makeLocal(Variable, *Owner);
+    } else {
+      continue;
+    }
+    Changed = true;
+  }
+  return Changed;
+}

@@ -1,0 +1,39 @@
+// The steps of OptimizePass. Those that return a bool say whether they changed
+// anything.
+#ifndef DXC_LIB_DXILPASSES_OPTIMIZE_STEPS_H
+#define DXC_LIB_DXILPASSES_OPTIMIZE_STEPS_H
+
+#include "dxc/DXIL/Ops.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/PassManager.h"
+
+namespace llvm {
+class DominatorTree;
+} // namespace llvm
+
+namespace dxc::optimize {
+
+/// The result of \p Op on constant operands, or null.
+llvm::Constant *evaluateOp(const OpInfo &Op, llvm::CallInst &Call);
+
+/// A cheaper equal of \p I, built with \p B, or null. It may be \p I, changed.
+llvm::Value *combine(llvm::Instruction &I, llvm::IRBuilderBase &B);
+
+/// Folds, combines and numbers the values of \p F in one sweep. The control
+/// flow stays, though a condition may become constant.
+bool numberValues(llvm::Function &F, llvm::DominatorTree &Dominators);
+
+/// Also removes values that only feed each other.
+bool removeDeadValues(llvm::Function &F);
+
+/// Deletes loops without effect, and unrolls those that must or should be.
+bool simplifyLoops(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses,
+                   bool NeedsLiteralOffsets);
+
+/// Makes statics constants or locals where it can, and drops unread ones.
+bool simplifyStatics(llvm::Module &M, bool IsLibrary);
+
+} // namespace dxc::optimize
+
+#endif
