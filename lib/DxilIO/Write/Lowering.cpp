@@ -1,4 +1,6 @@
 #include "DxilIO/Write/Lowering.h"
+#include "DXIL/Layout.h"
+#include "DXIL/TypeAnnotations.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -97,28 +99,33 @@ legacy::Value *Lowering::castPointer(Value *Pointer, Type *Wanted,
   // into the pointee as far as that helps.
   Value *Zero =
       getConstant(ConstantInt::get(Type::getInt32Ty(M.getContext()), 0));
-  SmallVector<Value *, 4> Operands = {Pointer, Zero};
-  Type *Target = Wanted->getContainedType(0), *Reached = Pointer->getPointee();
-  auto Fits = [&](Type *T) {
-    return T == Target ||
-           (T->getPrimitiveSizeInBits() != 0 &&
-            T->getPrimitiveSizeInBits() == Target->getPrimitiveSizeInBits());
-  };
-  while (Reached && !Fits(Reached)) {
-    Reached = Pointees.getElement(Reached, 0);
-    Operands.push_back(Zero);
+  SmallVector<Type *, 4> Path;
+  for (Type *T = Pointer->getPointee(); T; T = Pointees.getElement(T, 0))
+    Path.push_back(T);
+  Type *Target = Wanted->getContainedType(0);
+  auto *Reached = find(Path, Target);
+  if (Reached == Path.end()) {
+    DxilLayout Layout(M.getDataLayout());
+    Reached = Path.begin();
+    for (auto *Step = Path.begin(); Step != Path.end(); ++Step) {
+      if (Layout.getSize(toOpaqueType(*Step)) == Layout.getSize(toOpaqueType(Target)))
+        Reached = Step;
+      if (isHlslMatrix(*Step))
+        break;
+    }
   }
+  SmallVector<Value *, 4> Operands(Reached - Path.begin() + 2, Zero);
+  Operands[0] = Pointer;
   auto Add = [&](unsigned Opcode, Type *T, ArrayRef<Value *> From) {
     Value *Added = Make(T);
     Added->Opcode = Opcode;
     setOperands(*Added, From);
     return Added;
   };
-  if (Reached && Reached != Pointer->getPointee())
+  if (Reached != Path.begin())
     Pointer =
         Add(llvm::Instruction::GetElementPtr,
-            TypedPointerType::get(
-                Reached, cast<TypedPointerType>(Wanted)->getAddressSpace()),
+            TypedPointerType::get(*Reached, cast<TypedPointerType>(Wanted)->getAddressSpace()),
             Operands);
   return Pointer->Type == Wanted
              ? Pointer

@@ -90,14 +90,26 @@ Instruction *Sweep::findEqual(Instruction &I) {
                                    hash_combine_range(Operands))];
   // The latest is the likeliest to dominate; the limit keeps the sweep linear.
   constexpr size_t MostTried = 8;
-  for (auto [Other, Then] : reverse(ArrayRef(Bucket).take_back(MostTried)))
-    if (Then == Now &&
-        Other->isSameOperationAs(&I, Instruction::CompareIgnoringAlignment) &&
-        getSortedOperands(*Other, Op) == Operands &&
-        (Other->getParent() == I.getParent() ||
-         (!(Call && Call->isConvergent()) &&
-          Dominators.dominates(Other->getParent(), I.getParent()))))
+  BasicBlock *Block = I.getParent();
+  for (auto [Other, Then] : reverse(ArrayRef(Bucket).take_back(MostTried))) {
+    if (Then != Now || !Other->isSameOperationAs(&I, Instruction::CompareIgnoringAlignment) ||
+        getSortedOperands(*Other, Op) != Operands)
+      continue;
+    BasicBlock *Theirs = Other->getParent();
+    if (Theirs == Block)
       return Other;
+    if (Call && Call->isConvergent())
+      continue;
+    if (Dominators.dominates(Theirs, Block))
+      return Other;
+    // Both sides of a branch compute it, so it is computed either way.
+    BasicBlock *Fork = Block->getSinglePredecessor();
+    if (IsFixed && Fork && Fork == Theirs->getSinglePredecessor() && succ_size(Fork) == 2) {
+      Other->moveBefore(Fork->getTerminator()->getIterator());
+      Other->applyMergedLocation(Other->getDebugLoc(), I.getDebugLoc());
+      return Other;
+    }
+  }
   Bucket.emplace_back(&I, Now);
   return nullptr;
 }
@@ -128,6 +140,9 @@ static Constant *foldDivisionByZero(const Instruction &I) {
 
 Value *Sweep::fold(Instruction &I) {
   if (const OpInfo *Op = getOpInfo(&I)) {
+    // DXC's inliner leaves nounwind on calls, which would set equal ones apart.
+    if (cast<CallInst>(I).getAttributes().hasFnAttr(Attribute::NoUnwind))
+      cast<CallInst>(I).removeFnAttr(Attribute::NoUnwind);
     if (Constant *Result = optimize::evaluateOp(*Op, cast<CallInst>(I)))
       return Result;
   } else if (!isa<CallInst>(I)) {
