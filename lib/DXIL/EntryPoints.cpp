@@ -16,6 +16,10 @@ enum NodePortTag : uint32_t {
 enum NodeRecordTag : uint32_t { RecordSizeTag, GridTag, RecordAlignmentTag };
 } // namespace
 
+StringRef dxc::getUnmangledName(StringRef Symbol) {
+  return Symbol.consume_front("\01?") ? Symbol.split('@').first : Symbol;
+}
+
 static Dimensions readDimensions(const MetadataRecord &Record) {
   if (!Record.node())
     return {};

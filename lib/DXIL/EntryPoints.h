@@ -129,6 +129,9 @@ struct EntryPoint {
   }
 };
 
+/// The name in HLSL of the function or variable whose symbol is \p Symbol.
+llvm::StringRef getUnmangledName(llvm::StringRef Symbol);
+
 /// \p ModuleKind is the stage of a record that names none.
 EntryPoint readEntryPoint(const MetadataRecord &Record, Stage ModuleKind);
 llvm::MDNode *makeEntryPointNode(llvm::LLVMContext &Context,

@@ -187,7 +187,7 @@ static void moveToConvergentTwin(CallInst &Call, const OpInfo &Op) {
   Call.setCalledFunction(Twin);
 }
 
-static void markNonUniform(Use &Index) {
+void dxc::markNonUniform(Use &Index) {
   auto *User = cast<Instruction>(Index.getUser());
   IRBuilder<> Builder(User);
   Type *I32 = Builder.getInt32Ty();

@@ -75,8 +75,14 @@ void protectOpDeclaration(llvm::Function &F, const OpInfo &Class);
 /// True if \p Op is convergent and shares its class with ops that are not.
 bool needsConvergentTwin(const OpInfo &Op);
 
+/// The name that DXIL has for an overload of \p Op.
+std::string getOpName(const OpInfo &Op, llvm::ArrayRef<llvm::Type *> Overloads);
+
 /// The name that DXIL has for \p F.
 llvm::StringRef getDxilName(const llvm::Function &F);
+
+/// Passes \p Index, an i32 of a getelementptr, through the marker.
+void markNonUniform(llvm::Use &Index);
 
 /// The index that \p V marks as non-uniform, or null.
 llvm::Value *getNonUniformIndex(const llvm::Value *V);

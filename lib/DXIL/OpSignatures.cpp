@@ -124,7 +124,7 @@ static FunctionType *getSignature(const Module &M, const OpInfo &Op,
   return FunctionType::get(resolve(M, Op.Result, Overloads), Parameters, false);
 }
 
-static std::string getName(const OpInfo &Op, ArrayRef<Type *> Overloads) {
+std::string dxc::getOpName(const OpInfo &Op, ArrayRef<Type *> Overloads) {
   std::string Name = ("dx.op." + Op.Class).str();
   for (Type *T : Overloads)
     Name += "." + mangle(T);
@@ -133,7 +133,7 @@ static std::string getName(const OpInfo &Op, ArrayRef<Type *> Overloads) {
 
 Function *dxc::declareOp(Module &M, OpCode Code, ArrayRef<Type *> Overloads) {
   const OpInfo &Op = getOpInfo(Code);
-  std::string Name = getName(Op, Overloads);
+  std::string Name = getOpName(Op, Overloads);
   if (needsConvergentTwin(Op))
     Name += ConvergentSuffix;
   Function *F = M.getFunction(Name);
@@ -221,8 +221,8 @@ Expected<SmallVector<Type *, 4>> dxc::getOverloads(const OpInfo &Op,
     return Mismatch();
   // A linker renames structs, and DXC renames their overloads when it loads.
   if (none_of(Overloads, IsaPred<StructType, TargetExtType>) &&
-      Name != getName(Op, Overloads))
+      Name != getOpName(Op, Overloads))
     return makeError("@{0} is misnamed for its signature\nnote: call it @{1}",
-                     Name, getName(Op, Overloads));
+                     Name, getOpName(Op, Overloads));
   return Overloads;
 }

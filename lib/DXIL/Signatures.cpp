@@ -83,7 +83,10 @@ MDNode *dxc::makeSignaturesNode(LLVMContext &Context, const Signatures &All) {
                    cast_or_null<MDNode>(E.Node->getOperand(TagsField)));
       Tags.setInteger(DynamicMaskTag, E.DynamicMask, 32, UsedMaskTag);
       Tags.setInteger(UsedMaskTag, E.UsedMask);
-      Nodes.push_back(withField(E.Node, TagsField, Tags.nodeOrNull()));
+      SmallVector<Metadata *, TagsField + 1> Fields(E.Node->operands());
+ Fields[2] = makeInteger(Context, uint8_t(E.Type), 8);
+ Fields[TagsField] = Tags.nodeOrNull();
+ Nodes.push_back(MDNode::get(Context, Fields));
     }
     Lists.push_back(Nodes.empty() ? nullptr : MDNode::get(Context, Nodes));
   }

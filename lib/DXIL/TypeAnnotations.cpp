@@ -22,7 +22,21 @@ constexpr uint32_t RowMajor = 1;
 bool dxc::isHlslMatrix(const Type *T) {
   const auto *Struct = dyn_cast<StructType>(T);
   return Struct && Struct->hasName() &&
-         Struct->getName().starts_with("class.matrix.");
+         Struct->getName().starts_with("class.matrix.") &&
+         Struct->getNumElements() == 1 &&
+         Struct->getElementType(0)->isArrayTy() &&
+         is_contained(seq<uint64_t>(1, 5),
+                      Struct->getElementType(0)->getArrayNumElements()) &&
+         Struct->getElementType(0)->getArrayElementType()->isVectorTy();
+}
+
+FixedVectorType *dxc::getFlatMatrixType(const Type *Matrix) {
+  Type *Rows = Matrix->getStructElementType(0);
+  auto *Row = cast<FixedVectorType>(Rows->getArrayElementType());
+  Type *Element = Row->getElementType();
+  return FixedVectorType::get(
+      Element->isIntegerTy(1) ? Type::getInt32Ty(Row->getContext()) : Element,
+      Rows->getArrayNumElements() * Row->getNumElements());
 }
 
 static FieldAnnotation readField(const MetadataRecord &Tags) {

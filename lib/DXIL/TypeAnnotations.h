@@ -63,6 +63,9 @@ struct TypeAnnotations {
 /// True for %class.matrix.*, an HLSL matrix.
 bool isHlslMatrix(const llvm::Type *T);
 
+/// The vector that code reads and writes \p Matrix as; a bool takes 32 bits.
+llvm::FixedVectorType *getFlatMatrixType(const llvm::Type *Matrix);
+
 } // namespace dxc
 
 #endif

@@ -1,1 +1,1 @@
-dxc_add_library(DxilDriver DxilIO DxilPasses)
+dxc_add_library(DxilDriver DxilIO DxilLinker DxilPasses)

@@ -2,6 +2,7 @@
 #ifndef DXC_LIB_DRIVER_LINK_H
 #define DXC_LIB_DRIVER_LINK_H
 
+#include "Driver/DxcValidator.h"
 #include "DxilIO/Parts/ContainerIO.h"
 #include "DxilLinker/Options.h"
 
@@ -33,12 +34,14 @@ struct LinkRequest {
   std::array<bool, LinkOutputCount> Wanted = {};
   /// The array's name in the header; g_ENTRY if empty.
   std::string HeaderVariable;
+  /// Also checks the result, unless it is not to be signed.
+  const DxcValidator *Validator = nullptr;
 };
 
 struct LinkResult {
   /// Empty if it was not wanted, or the shader has none.
   std::array<std::string, LinkOutputCount> Outputs;
-  /// The name in ILDN, which is what the PDB is to be called.
+  /// The name in ILDN, which is what the PDB is to be called; only with one.
   std::string DebugName;
   std::vector<std::string> Warnings;
 };
@@ -49,6 +52,9 @@ struct LinkCommand {
   /// Empty for an output that is not wanted.
   std::array<std::string, LinkOutputCount> Paths;
   std::string DependencyFile;
+  std::string ErrorFile;
+  /// False until -T has been given.
+  bool HasProfile = false;
 
   /// \p Arguments has no program name, and its @files are already expanded.
   /// What it leaves out stays as it is in \p Defaults.

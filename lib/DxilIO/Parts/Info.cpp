@@ -5,7 +5,6 @@
 #include "DXIL/TargetTypes.h"
 #include "DxilContainer/Container.h"
 #include "DxilIO/Parts/BufferLayout.h"
-#include "DxilIO/Parts/LibraryData.h"
 
 #include "dxc/DXIL/Types.h"
 

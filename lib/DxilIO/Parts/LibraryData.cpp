@@ -16,10 +16,6 @@ constexpr unsigned SubobjectWords = 6;
 /// The last shader model whose RDAT tables are final.
 constexpr unsigned NewestReleasedMinor = 9;
 
-StringRef dxc::getUnmangledName(StringRef Symbol) {
-  return Symbol.consume_front("\01?") ? Symbol.split('@').first : Symbol;
-}
-
 namespace {
 /// Arguments are evaluated in any order, so each add has its own statement.
 class LibraryWriter {

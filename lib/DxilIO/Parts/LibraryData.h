@@ -14,9 +14,6 @@ llvm::Expected<std::string> writeLibraryData(const llvm::Module &M,
 /// The results point into \p Data.
 llvm::Expected<std::vector<Subobject>> parseSubobjects(const Part &Data);
 
-/// The name in HLSL of the function whose symbol is \p Symbol.
-llvm::StringRef getUnmangledName(llvm::StringRef Symbol);
-
 } // namespace dxc
 
 #endif

@@ -1,4 +1,5 @@
 #include "DxilIO/Read/TypeTable.h"
+#include "DXIL/StructNames.h"
 #include "DxilIO/Read/Limits.h"
 #include "dxc/DXIL/Types.h"
 
@@ -95,13 +96,9 @@ Type *TypeTable::defineStruct(ArrayRef<Type *> Fields, bool Packed) {
     return getObjectType(Context, Name);
 
   auto Opaque = to_vector<16>(map_range(Fields, toOpaqueType));
-  StructType *Known = StructType::getTypeByName(Context, Name);
-  if (!Struct && Known && !Known->isOpaque() && Known->isPacked() == Packed &&
-      Known->elements().equals(Opaque)) {
-    Struct = Known;
+  if (!Struct) {
+    Struct = getNamedStruct(Context, Name, Opaque, Packed);
   } else {
-    if (!Struct)
-      Struct = StructType::create(Context);
     Announced.erase(Entries.size());
     Struct->setName(Name);
     if (errorToBool(Struct->setBodyOrError(Opaque, Packed)))

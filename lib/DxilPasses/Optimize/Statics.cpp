@@ -1,6 +1,8 @@
 // Static variables, which in a shader belong to one thread and one run.
+#include "DXIL/ShaderInfo.h"
 #include "DxilPasses/Optimize/Steps.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/ReplaceConstant.h"
 
@@ -13,7 +15,7 @@ struct Accesses {
   bool collect(Value &Pointer);
 
   SmallVector<StoreInst *, 8> Stores;
-  SmallPtrSet<Function *, 2> Functions;
+  SmallSetVector<Function *, 2> Functions;
   bool IsRead = false;
   bool HasVaryingIndex = false;
 };
@@ -48,21 +50,40 @@ static void storeElements(IRBuilderBase &B, Constant *Whole, Value *Pointer) {
     storeElements(B, Element, B.CreateConstInBoundsGEP2_32(T, Pointer, 0, I));
 }
 
-static void makeLocal(GlobalVariable &Variable, Function &Entry) {
+static void makeLocal(GlobalVariable &Variable, ArrayRef<Function *> Owners) {
   convertUsersOfConstantsToInstructions(&Variable);
-  IRBuilder<> B(&Entry.getEntryBlock().front());
-  B.SetCurrentDebugLocation({});
-  AllocaInst *Slot = B.CreateAlloca(Variable.getValueType());
-  Slot->setAlignment(
-      std::max(Slot->getAlign(), Variable.getAlign().valueOrOne()));
-  storeElements(B, Variable.getInitializer(), Slot);
+  DenseMap<Function *, AllocaInst *> Slots;
+  for (Function *Owner : Owners) {
+    IRBuilder<> B(&Owner->getEntryBlock().front());
+    B.SetCurrentDebugLocation({});
+    AllocaInst *Slot = Slots[Owner] = B.CreateAlloca(Variable.getValueType());
+    Slot->setAlignment(
+        std::max(Slot->getAlign(), Variable.getAlign().valueOrOne()));
+    storeElements(B, Variable.getInitializer(), Slot);
+  }
   // Debug info may name the variable, and cannot name an instruction.
-  Variable.replaceUsesWithIf(Slot, [](Use &) { return true; });
+  for (Use &U : make_early_inc_range(Variable.uses()))
+    U = Slots[cast<Instruction>(U.getUser())->getFunction()];
   Variable.eraseFromParent();
+}
+
+/// The functions of a library that a run starts in.
+static SmallPtrSet<const Function *, 8> findShaders(const Module &M) {
+  SmallPtrSet<const Function *, 8> Shaders;
+  if (auto Info = expectedToOptional(ShaderInfo::read(M)))
+    for (const EntryPoint &Entry : Info->Exported)
+      Shaders.insert({Entry.Function, Entry.PatchConstantFunction});
+  return Shaders;
 }
 
 bool optimize::simplifyStatics(Module &M, bool IsLibrary) {
   constexpr uint64_t LargestLocalBytes = 4096;
+  SmallPtrSet<const Function *, 8> Shaders;
+  if (IsLibrary)
+    Shaders = findShaders(M);
+  auto StartsRun = [&](const Function *F) {
+    return F->use_empty() && (!IsLibrary || Shaders.contains(F));
+  };
   bool Changed = false;
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
     if (!Variable.hasLocalLinkage() || !Variable.hasDefinitiveInitializer() ||
@@ -72,19 +93,16 @@ bool optimize::simplifyStatics(Module &M, bool IsLibrary) {
     Accesses Found;
     if (Variable.use_empty() || !Found.collect(Variable))
       continue;
-    Function *Owner =
-        Found.Functions.size() == 1 ? *Found.Functions.begin() : nullptr;
 
     if (Found.Stores.empty()) {
       Variable.setConstant(true);
     } else if (!Found.IsRead) {
       for (StoreInst *Store : Found.Stores)
         Store->eraseFromParent();
-    } else if (!IsLibrary && Owner && Owner->use_empty() &&
-               !Found.HasVaryingIndex &&
+    } else if (all_of(Found.Functions, StartsRun) && !Found.HasVaryingIndex &&
                M.getDataLayout().getTypeAllocSize(Variable.getValueType()) <=
                    LargestLocalBytes) {
-      makeLocal(Variable, *Owner);
+      makeLocal(Variable, Found.Functions.getArrayRef());
     } else {
       continue;
     }

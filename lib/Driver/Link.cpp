@@ -1,0 +1,259 @@
+#include "Driver/Link.h"
+
+#include "DXIL/ImportedForm.h"
+#include "DXIL/StructNames.h"
+#include "DxilContainer/ByteWriter.h"
+#include "DxilContainer/Program.h"
+#include "DxilIO/Parts/CarriedParts.h"
+#include "DxilIO/Text.h"
+#include "DxilLinker/Linker.h"
+#include "Support/Error.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <mutex>
+
+using namespace llvm;
+using namespace dxc;
+
+namespace {
+/// A result that is worked out once and asked for many times.
+template <typename T> struct Cached {
+  std::unique_ptr<T> Value;
+  std::string Problem;
+
+  Expected<T &> get(function_ref<Expected<std::unique_ptr<T>>()> Make) {
+    if (!Value && Problem.empty())
+      Problem = toString(Make().moveInto(Value));
+    if (!Value)
+      return makeError("{0}", Problem);
+    return *Value;
+  }
+};
+
+/// A context, and the libraries that have been read into it.
+struct Session {
+  Session() {
+    Context.setDiscardValueNames(true);
+    // An instruction's attachments are written in the order of their kinds.
+    for (StringRef Kind : {PreciseAttachment, NonUniformAttachment})
+      Context.getMDKindID(Kind);
+  }
+
+  LLVMContext Context;
+  StringMap<Cached<Library>> Libraries;
+};
+} // namespace
+
+struct LibrarySet::State {
+  Expected<MemoryBuffer &> getFile(StringRef Name);
+
+  Loader Load;
+  std::mutex Lock;
+  StringMap<Cached<MemoryBuffer>> Files;
+  std::vector<std::unique_ptr<Session>> Idle;
+};
+
+LibrarySet::LibrarySet(Loader Load) : Shared(std::make_unique<State>()) {
+  Shared->Load = std::move(Load);
+}
+
+LibrarySet::~LibrarySet() = default;
+
+Error LibrarySet::add(StringRef Name, StringRef Bytes) {
+  std::scoped_lock Guard(Shared->Lock);
+  Cached<MemoryBuffer> &File = Shared->Files[Name];
+  if (File.Value)
+    return makeError("there is a library named '{0}' already", Name);
+  File.Value = MemoryBuffer::getMemBufferCopy(Bytes, Name);
+  return Error::success();
+}
+
+Expected<MemoryBuffer &> LibrarySet::State::getFile(StringRef Name) {
+  std::scoped_lock Guard(Lock);
+  return Files[Name].get([&]() -> Expected<std::unique_ptr<MemoryBuffer>> {
+    if (!Load)
+      return makeError("there is no library named '{0}'", Name);
+    return Load(Name);
+  });
+}
+
+static Expected<std::unique_ptr<Library>>
+readLibrary(StringRef Name, StringRef Bytes, LLVMContext &Context) {
+  if (!looksLikeContainer(Bytes))
+    return makeError("{0}: this is not a compiled library\n"
+                     "note: dxc -T lib_6_x -Fo makes one of HLSL, and dxopt "
+                     "--emit=container of bitcode or text",
+                     Name);
+  auto M = readLazyContainerModule(Bytes, Context);
+  if (!M)
+    return addContext(Name, M.takeError());
+  return Library::create(Name, std::move(*M));
+}
+
+/// The VERS part that all of \p Libraries agree on, if any has one. Only one
+/// version of DXC is sure to pass arguments in one way.
+static Expected<std::optional<Part>>
+getCompilerVersion(ArrayRef<Library *> Libraries) {
+  std::optional<Part> Version;
+  const Library *First = nullptr;
+  for (const Library *L : Libraries) {
+    CarriedParts Carried = cantFail(CarriedParts::read(*L->M));
+    const Part *Own = Carried.find(CompilerVersionPart);
+    if (Own && Version && Own->Bytes != Version->Bytes)
+      return makeError("{0} and {1} come from different versions of DXC\n"
+                       "note: compile all libraries with one version",
+                       First->Name, L->Name);
+    if (Own && !Version)
+      std::tie(Version, First) = std::pair(*Own, L);
+  }
+  return Version;
+}
+
+static Expected<std::string> disassemble(StringRef Bytes) {
+  LLVMContext Context;
+  auto M = readContainerModule(Bytes, Context);
+  if (!M)
+    return M.takeError();
+  return writeDxilText(**M);
+}
+
+static std::string makeHeader(StringRef Listing, StringRef Bytes,
+                              const LinkRequest &Request) {
+  constexpr size_t BytesPerLine = 12;
+  std::string Name = Request.HeaderVariable;
+  if (Name.empty()) {
+    Name = "g_" + Request.Options.Entry;
+    std::replace_if(Name.begin(), Name.end(), std::not_fn(isAlnum), '_');
+  }
+  std::string Text;
+  raw_string_ostream OS(Text);
+  OS << "#if 0\n"
+     << Listing << "\n#endif\n\nconst unsigned char " << Name << "[] = {";
+  for (auto [I, Byte] : enumerate(Bytes.bytes()))
+    OS << (I ? "," : "") << (I % BytesPerLine ? " " : "\n  ")
+       << format_hex(Byte, 4);
+  OS << "\n};\n";
+  return Text;
+}
+
+/// The outputs that are parts of \p Full, a container that nothing was stripped
+/// from.
+static Error extractParts(const Container &Full, const LinkRequest &Request,
+                          LinkResult &Result) {
+  if (Request.Wanted[ReflectionOutput]) {
+    ByteWriter Out;
+    for (StringRef Name : {ReflectionPart, RuntimeDataPart})
+      if (const Part *P = Full.find(Name))
+        Out.bytes(Name).u32(P->Bytes.size()).bytes(P->Bytes);
+    Result.Outputs[ReflectionOutput] = Out.take();
+  }
+  if (const Part *Root = Full.find(RootSignaturePart);
+      Root && Request.Wanted[RootSignatureOutput])
+    Result.Outputs[RootSignatureOutput] = Container{
+        Full.Signing == DigestKind::Unsigned ? Full.Signing
+                                             : DigestKind::Signed,
+        {*Root}}.write();
+  const Part *Stored = Full.find(HashPart);
+  ShaderHash Hash =
+      Stored ? cantFail(ShaderHash::parse(*Stored))
+             : ShaderHash::compute(cantFail(getProgram(Full)).Bitcode, false);
+  if (Request.Wanted[HashOutput])
+    Result.Outputs[HashOutput] = Hash.write();
+  if (!Request.Wanted[PdbOutput])
+    return Error::success();
+  if (!Full.find(DebugProgramPart))
+    return makeError("-Fd needs debug info, and no linked library has any\n"
+                     "note: compile them with -Zi -Qembed_debug");
+  // PDB
+  return Error::success();
+}
+
+static Error makeOutputs(Module &M, const LinkRequest &Request,
+                         LinkResult &Result) {
+  FinalStructNames Names(M);
+  ContainerOptions Options = Request.Container;
+  Options.DebugNamePart = Options.DebugNamePart.value_or(true);
+  std::string &Bytes = Result.Outputs[ContainerOutput];
+  if (Error E = writeContainer(M, Options).moveInto(Bytes))
+    return E;
+
+  const auto &Wanted = Request.Wanted;
+  if (Wanted[ListingOutput] || Wanted[HeaderOutput]) {
+    std::string &Listing = Result.Outputs[ListingOutput];
+    if (Error E = disassemble(Bytes).moveInto(Listing))
+      return E;
+    if (Wanted[HeaderOutput])
+      Result.Outputs[HeaderOutput] = makeHeader(Listing, Bytes, Request);
+  }
+  if (!is_contained(drop_begin(Wanted, ReflectionOutput), true))
+    return Error::success();
+  Options.ReflectionPart = Options.DebugInfoPart = Options.RootSignaturePart =
+      true;
+  Expected<std::string> Full = writeContainer(M, Options);
+  if (!Full)
+    return Full.takeError();
+  Container Parts = cantFail(Container::parse(*Full));
+  if (const Part *Name = Parts.find(DebugNamePart))
+    Result.DebugName = cantFail(parseDebugName(*Name));
+  return extractParts(Parts, Request, Result);
+}
+
+static Expected<LinkResult> linkAndWrite(ArrayRef<Library *> Libraries,
+                                         const LinkRequest &Request) {
+  Expected<std::optional<Part>> Version = getCompilerVersion(Libraries);
+  if (!Version)
+    return Version.takeError();
+  bool Verify = Request.Container.Sign.value_or(true);
+  Expected<LinkedModule> Linked =
+      linkLibraries(Libraries, Request.Options, Verify);
+  if (!Linked)
+    return Linked.takeError();
+  ShaderModel Target = Request.Options.Target;
+  VersionTuple Validator = cantFail(getValidatorVersion(*Linked->Module));
+  if (*Version && Target.isLibrary() &&
+      (Validator.getMajor() == 0 || Validator >= VersionTuple(1, 8)))
+    CarriedParts{std::nullopt, {**Version}}.write(*Linked->Module);
+
+  LinkResult Result;
+  Result.Warnings = std::move(Linked->Warnings);
+  if (Error E = makeOutputs(*Linked->Module, Request, Result))
+    return E;
+  if (Request.Validator && Verify && Validator.getMajor() != 0)
+    if (Error E = Request.Validator->validate(Result.Outputs[ContainerOutput]))
+      return E;
+  return Result;
+}
+
+Expected<LinkResult> LibrarySet::link(const LinkRequest &Request) {
+  if (Request.Libraries.empty())
+    return makeError("there are no libraries to link");
+  std::unique_ptr<Session> Own;
+  {
+    std::scoped_lock Guard(Shared->Lock);
+    if (!Shared->Idle.empty()) {
+      Own = std::move(Shared->Idle.back());
+      Shared->Idle.pop_back();
+    }
+  }
+  if (!Own)
+    Own = std::make_unique<Session>();
+  scope_exit GiveBack([&] {
+    std::scoped_lock Guard(Shared->Lock);
+    Shared->Idle.push_back(std::move(Own));
+  });
+
+  SmallSetVector<Library *, 4> Libraries;
+  for (StringRef Name : Request.Libraries) {
+    Expected<MemoryBuffer &> File = Shared->getFile(Name);
+    if (!File)
+      return File.takeError();
+    Expected<Library &> L = Own->Libraries[Name].get(
+        [&] { return readLibrary(Name, File->getBuffer(), Own->Context); });
+    if (!L)
+      return L.takeError();
+    Libraries.insert(&*L);
+  }
+  return linkAndWrite(Libraries.getArrayRef(), Request);
+}

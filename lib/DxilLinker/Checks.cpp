@@ -1,0 +1,174 @@
+#include "DxilLinker/Checks.h"
+
+#include "DXIL/ShaderFlags.h"
+#include "DxilContainer/RootSignature.h"
+#include "DxilLinker/ResourceMerger.h"
+#include "Support/Error.h"
+
+#include "dxc/DXIL/Types.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace dxc;
+
+static Error checkSignature(const SymbolTable &Symbols, const Function &F,
+                            ShaderModel Target, StringRef WayOut) {
+  SmallSetVector<Type *, 8> Parts;
+  if (Type *Typed = getTypedType(F))
+    Parts.insert(Typed);
+  for (size_t I = 0; I != Parts.size(); ++I) {
+    Type *T = Parts[I];
+    if (isMatrixType(T) || T == getHandleType(F.getContext()))
+      return makeError("{0} has a {1} in its signature, which {2} does not "
+                       "allow\nnote: link for lib_6_x, or {3}",
+                       Symbols.describe(&F),
+                       isMatrixType(T) ? "LinAlg matrix" : "resource",
+                       Target.getProfile(), WayOut);
+    Parts.insert_range(T->subtypes());
+  }
+  return Error::success();
+}
+
+Error dxc::checkSignatures(const SymbolTable &Symbols, const Plan &P,
+                           ShaderModel Target) {
+  if (!Target.isLibrary() || Target.isOffline())
+    return Error::success();
+  for (const Root &R : P.Roots)
+    if (Error E = checkSignature(Symbols, *R.Source, Target,
+                                 "leave it out with -exports"))
+      return E;
+  for (const Function *F : P.Linked.Undefined)
+    if (Error E = checkSignature(Symbols, *F, Target,
+                                 "add the library that defines it"))
+      return E;
+  return Error::success();
+}
+
+/// Notes on where \p Call was before inlining, under the root \p From.
+static std::string describeSource(const CallInst &Call, const Function &From,
+                                  const SymbolTable &Symbols, const Plan &P) {
+  std::string Notes;
+  if (const DILocation *Where = Call.getDebugLoc())
+    Notes =
+        formatv("\nnote: at {0}:{1}", Where->getFilename(), Where->getLine());
+  for (const Root &R : P.Roots) {
+    if (!is_contained(R.Symbols, From.getName()))
+      continue;
+    Reach Code(Symbols);
+    cantFail(Code.add(R.Source));
+    for (Function *Initializer : R.Initializers)
+      cantFail(Code.add(Initializer));
+    for (const Function *F : Code.Functions)
+      for (const Instruction &I : instructions(F))
+        if (getOpInfo(&I) == getOpInfo(&Call))
+          return Notes + "\nnote: used in " + Symbols.describe(F) +
+                 Code.describeCallers(F);
+  }
+  return Notes;
+}
+
+static std::string describeStage(Stage Kind) {
+  return Kind == Stage::Library ? "exported functions"
+                                : getStageName(Kind).str() + " shaders";
+}
+
+static Error checkOp(const CallInst &Call, Stage Kind, const ShaderInfo &Info,
+                     function_ref<std::string()> DescribeSource) {
+  Requirements Needs = getOpRequirements(Call, Info);
+  StringRef Name = getOpInfo(&Call)->Name;
+  if (Needs.Minor > Info.Model.Minor)
+    return makeError("{0} needs shader model 6.{1}, and the target is {2}{3}",
+                     Name, Needs.Minor, Info.Model.getProfile(),
+                     DescribeSource());
+  if (Needs.Stages >> unsigned(Kind) & 1)
+    return Error::success();
+  SmallVector<StringRef, 8> Allowed;
+  for (unsigned I = 0; I <= unsigned(Stage::Node); ++I)
+    if (Needs.Stages >> I & 1 && Stage(I) != Stage::Library)
+      Allowed.push_back(getStageName(Stage(I)));
+  return makeError("{0} is not allowed in {1}{2}\nnote: it is for {3} shaders",
+                   Name, describeStage(Kind), DescribeSource(),
+                   join(Allowed, ", "));
+}
+
+Error dxc::checkOps(const Module &M, const ShaderInfo &Info,
+                    const SymbolTable &Symbols, const Plan &P) {
+  if (Info.Model.isOffline())
+    return Error::success();
+  DenseMap<const Function *, Stage> Stages;
+  for (const EntryPoint &Entry : Info.getShaders())
+    Stages[Entry.Function] = Stages[Entry.PatchConstantFunction] = Entry.Kind;
+
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F)) {
+      if (!getOpInfo(&I))
+        continue;
+      const auto &Call = cast<CallInst>(I);
+      const Function *From =
+          F.hasLocalLinkage() && Info.Main.Function ? Info.Main.Function : &F;
+      if (Error E =
+              checkOp(Call, Stages.lookup_or(&F, Info.Model.Kind), Info,
+                      [&] { return describeSource(Call, *From, Symbols, P); }))
+        return E;
+    }
+  return Error::success();
+}
+
+static std::string describeBinding(const Resource &R,
+                                   const SymbolTable &Symbols, const Plan &P) {
+  for (const GlobalVariable *Variable : P.Linked.Variables) {
+    const Library &L = Symbols.getLibrary(Variable);
+    const Resource *Declared = L.findResource(Variable);
+    if (!Declared || Declared->Name != R.Name)
+      continue;
+    std::string Extent = R.Count == 1 ? ""
+                         : R.Count == Resource::Unbounded
+                             ? " and all that follow"
+                             : formatv(" and {0} more", R.Count - 1).str();
+    return formatv("'{0}' of {1} takes {2}{3}", R.Name, L.Name,
+                   R.describeRegister(), Extent);
+  }
+  llvm_unreachable("each resource comes from a library");
+}
+
+static Visibility getVisibility(Stage Kind) {
+  static constexpr Stage Stages[] = {
+      Stage::Compute,  Stage::Vertex, Stage::Hull,          Stage::Domain,
+      Stage::Geometry, Stage::Pixel,  Stage::Amplification, Stage::Mesh};
+  return Visibility(find(Stages, Kind) - Stages);
+}
+
+Error dxc::checkBindings(const ShaderInfo &Info, const SymbolTable &Symbols,
+                         const Plan &P) {
+  if (Info.Model.isLibrary())
+    return Error::success();
+  if (auto Overlap = findOverlap(Info.Resources))
+    return makeError("resources '{0}' and '{1}' overlap\nnote: {2}\nnote: {3}\n"
+                     "note: give one of them another register or space",
+                     Overlap->first->Name, Overlap->second->Name,
+                     describeBinding(*Overlap->first, Symbols, P),
+                     describeBinding(*Overlap->second, Symbols, P));
+  if (Info.RootSignature.empty())
+    return Error::success();
+
+  auto Ranges =
+      getRootRanges(Info.RootSignature, getVisibility(Info.Model.Kind));
+  if (!Ranges)
+    return addContext(Symbols.getLibrary(P.Roots.front().Source).Name,
+                      Ranges.takeError());
+  for (const Resource &R : Info.Resources) {
+    uint64_t Last =
+        R.Count == Resource::Unbounded ? R.LowerBound : R.getUpperBound();
+    if (none_of(*Ranges, [&](const RootRange &Range) {
+          return Range.Class == uint32_t(R.Class) && Range.Space == R.Space &&
+                 Range.First <= R.LowerBound && Last <= Range.Last;
+        }))
+      return makeError("the root signature of '{0}' does not cover resource "
+                       "'{1}'\nnote: {2}",
+                       Info.Main.Name, R.Name, describeBinding(R, Symbols, P));
+  }
+  return Error::success();
+}

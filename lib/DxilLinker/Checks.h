@@ -1,0 +1,24 @@
+// What can be wrong with linked code for its target, said in terms of the
+// libraries that it came from.
+#ifndef DXC_LIB_DXILLINKER_CHECKS_H
+#define DXC_LIB_DXILLINKER_CHECKS_H
+
+#include "DxilLinker/Plan.h"
+
+namespace dxc {
+
+/// Exported and undefined functions may pass objects only in lib_6_x.
+llvm::Error checkSignatures(const SymbolTable &Symbols, const Plan &P,
+                            ShaderModel Target);
+
+/// Each op of \p M must suit its stage and the shader model.
+llvm::Error checkOps(const llvm::Module &M, const ShaderInfo &Info,
+                     const SymbolTable &Symbols, const Plan &P);
+
+/// The registers of a shader must be distinct, and in its root signature.
+llvm::Error checkBindings(const ShaderInfo &Info, const SymbolTable &Symbols,
+                          const Plan &P);
+
+} // namespace dxc
+
+#endif

@@ -1,0 +1,66 @@
+// An input of the linker. Links read it and never change it, so one copy serves
+// any number of them, and a function's body is read when a link first needs it.
+#ifndef DXC_LIB_DXILLINKER_LIBRARY_H
+#define DXC_LIB_DXILLINKER_LIBRARY_H
+
+#include "DXIL/ShaderInfo.h"
+#include "DXIL/Subobjects.h"
+#include "DXIL/TargetTypes.h"
+#include "DXIL/TypeAnnotations.h"
+
+namespace dxc {
+
+/// What a function's body refers to, in its own library.
+struct FunctionSummary {
+  /// One for each call, other than of an op or an intrinsic.
+  llvm::SmallVector<llvm::Function *, 4> Calls;
+  llvm::SmallVector<llvm::GlobalVariable *, 4> Variables;
+  uint64_t Instructions = 0;
+  bool Uses16Bits = false;
+};
+
+class Library {
+public:
+  /// \p M may be lazy. An error if it is not a library.
+  static llvm::Expected<std::unique_ptr<Library>>
+  create(llvm::StringRef Name, std::unique_ptr<llvm::Module> M);
+
+  /// Reads the body of \p F, if that has not been done.
+  llvm::Expected<const FunctionSummary &> summarize(llvm::Function &F);
+
+  const EntryPoint *findEntry(const llvm::Function *F) const {
+    return Entries.lookup(F);
+  }
+  const Resource *findResource(const llvm::GlobalVariable *Variable) const {
+    return Resources.lookup(Variable);
+  }
+  bool hasNative16Bits() const;
+
+  std::string Name;
+  std::unique_ptr<llvm::Module> M;
+  ShaderInfo Info;
+  TypeAnnotations Annotations;
+  std::vector<Subobject> Subobjects;
+  llvm::SmallVector<TargetType, 8> TargetTypes;
+  /// The functions of llvm.global_ctors.
+  llvm::SmallVector<llvm::Function *, 1> Initializers;
+  /// Those that other libraries can call.
+  std::vector<llvm::Function *> Definitions;
+
+private:
+  llvm::Error index();
+
+  llvm::DenseMap<const llvm::Function *, const EntryPoint *> Entries;
+  llvm::DenseMap<const llvm::GlobalVariable *, const Resource *> Resources;
+  llvm::DenseMap<const llvm::Function *, std::unique_ptr<FunctionSummary>>
+      Summaries;
+};
+
+constexpr llvm::StringLiteral InitializerList = "llvm.global_ctors";
+
+/// True unless \p F is an op, an intrinsic or a marker of the imported form.
+bool isUserFunction(const llvm::Function &F);
+
+} // namespace dxc
+
+#endif

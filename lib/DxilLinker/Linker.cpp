@@ -1,0 +1,237 @@
+#include "DxilLinker/Linker.h"
+
+#include "DXIL/ImportedForm.h"
+#include "DXIL/Layout.h"
+#include "DXIL/Usage.h"
+#include "DxilLinker/Checks.h"
+#include "DxilLinker/Lower/Steps.h"
+#include "DxilLinker/Merge.h"
+#include "DxilLinker/ResourceMerger.h"
+#include "DxilPasses/Analyses.h"
+#include "DxilPasses/Diagnostics.h"
+#include "DxilPasses/Legalize/Legalize.h"
+#include "DxilPasses/Optimize.h"
+#include "DxilPasses/Specialize.h"
+#include "DxilPasses/UpdateMetadata.h"
+#include "Support/Error.h"
+
+#include "dxc/DXIL/Types.h"
+#include "dxc/DxilPasses/TrimTargetTypes.h"
+
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace dxc;
+using namespace dxc::lower;
+
+static Error checkOptions(const LinkOptions &Options) {
+  ShaderModel Target = Options.Target;
+  if (Target.isLibrary() && Target.Minor < 3)
+    return makeError("{0} is not a target: libraries start at lib_6_3",
+                     Target.getProfile());
+  if (!Options.Validator || Options.Validator->getMajor() == 0 ||
+      Target.isOffline())
+    return Error::success();
+  if (*Options.Validator < VersionTuple(1, Target.Minor) ||
+      *Options.Validator > VersionTuple(1, ShaderModel::NewestMinor))
+    return makeError(
+        "{0} needs a validator version from 1.{1} to 1.{2}, not {3}",
+        Target.getProfile(), Target.Minor, ShaderModel::NewestMinor,
+        Options.Validator->getAsString());
+  return Error::success();
+}
+
+static void forEachBody(Module &M, function_ref<void(Function &)> Run) {
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      Run(F);
+}
+
+/// Before 6.7, the offsets of a sample or a load must be literals.
+static bool hasVariableOffsets(const Module &M) {
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F)) {
+      const OpInfo *Op = getOpInfo(&I);
+      if (!Op || !Op->Operands.contains("offset2"))
+        continue;
+      for (auto [Operand, V] : zip(Op->getOperands(), drop_begin(I.operands())))
+        if (Operand.Name.starts_with("offset") && !isa<Constant>(V))
+          return true;
+    }
+  return false;
+}
+
+/// In lib_6_x, another library's function may be the one that dispatches.
+static void measureMeshPayloads(Module &M, ShaderInfo &Info) {
+  for (CallInst *Call : findCalls(M, OpCode::DispatchMesh)) {
+    auto Overloads = expectedToOptional(
+        getOverloads(*getOpInfo(Call), *Call->getCalledFunction()));
+    for (EntryPoint &Entry : concat<EntryPoint>(
+             MutableArrayRef(Info.Main), MutableArrayRef(Info.Exported))) {
+      TagList Tags(M.getContext(), Entry.Tags);
+      auto *State = cast_or_null<MDNode>(Tags.get(AmplificationStateTag));
+      if (!Overloads || !State || Entry.Function != Call->getFunction() ||
+          Entry.Properties.PayloadSize)
+        continue;
+      uint64_t Size = DxilLayout(M.getDataLayout()).getSize(Overloads->front());
+      Entry.Tags =
+          Tags.set(AmplificationStateTag,
+                   withField(State, 1, makeInteger(M.getContext(), Size)))
+              .node();
+    }
+  }
+}
+
+namespace {
+class Linker {
+public:
+  Linker(Module &M, const SymbolTable &Symbols, const Plan &P,
+         const LinkOptions &Options)
+      : M(M), Symbols(Symbols), P(P), Options(Options), Target(Options.Target),
+        Diagnostics(M.getContext()) {}
+
+  Error run(bool Verify);
+  std::vector<std::string> takeWarnings() { return Diagnostics.takeWarnings(); }
+
+private:
+  Error prepare();
+  Error optimize();
+  bool needsOptimizer();
+  Error finish();
+  Error runPasses(ModulePassManager &Passes);
+  void publish();
+
+  Module &M;
+  const SymbolTable &Symbols;
+  const Plan &P;
+  const LinkOptions &Options;
+  ShaderModel Target;
+  DiagnosticCollector Diagnostics;
+  ShaderInfo Info;
+};
+} // namespace
+
+/// Passes go by the metadata, and may change it.
+Error Linker::runPasses(ModulePassManager &Passes) {
+  Analyses Managers;
+  Passes.run(M, Managers.Modules);
+  if (Diagnostics.hasErrors())
+    return Diagnostics.takeErrors();
+  return ShaderInfo::read(M).moveInto(Info);
+}
+
+/// Writes Info, and erases the variables that are neither used nor named.
+void Linker::publish() {
+  Info.write(M);
+  pinResources(M);
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
+    Variable.removeDeadConstantUsers();
+    if (Variable.use_empty() && !Variable.hasAppendingLinkage())
+      Variable.eraseFromParent();
+  }
+}
+
+/// Makes straight, scalar code of the merged functions.
+Error Linker::prepare() {
+  if (Error E = ShaderInfo::read(M).moveInto(Info))
+    return E;
+  // Inlining would turn indices into byte offsets in an old library's structs.
+  if (any_of(P.Contributors,
+             [](Library *L) { return L->Info.Model.Minor < 6; }))
+    unifyHandles(M, Info);
+  if (Error E = inlineCalls(M, Target))
+    return E;
+  emulateHelperLanes(M, Info);
+  forEachBody(M, flattenMatrixValues);
+  flattenVariables(M, Target);
+  forEachBody(M, [&](Function &F) { scalarize(F, Target); });
+  unifyHandles(M, Info);
+  forEachBody(M, simplify);
+  measureMeshPayloads(M, Info);
+
+  if (!Options.Constants.empty()) {
+    Info.write(M);
+    if (Error E = specialize(M, Options.Constants).takeError())
+      return E;
+  }
+
+  // Here the same resources are left as when dxl allots registers. What the
+  // optimiser removes later does not move the others.
+  dropUnusedResources(M, Info);
+  if (!Target.isLibrary())
+    if (Error E = allotRegisters(Info.Resources))
+      return E;
+  publish();
+  return Error::success();
+}
+
+Error Linker::optimize() {
+  ModulePassManager Passes;
+  Passes.addPass(OptimizePass());
+  return runPasses(Passes);
+}
+
+/// Whether the code is valid only once it is optimised.
+bool Linker::needsOptimizer() {
+  return (Target.Minor < 7 && hasVariableOffsets(M)) ||
+         !canFinishHandles(M, Info);
+}
+
+/// Gives handles and ops the target's forms.
+Error Linker::finish() {
+  expandMatrixMarkers(M);
+  dropUnusedResources(M, Info);
+  if (Error E = checkBindings(Info, Symbols, P))
+    return E;
+  if (Error E = finishHandles(M, Info))
+    return E;
+  replaceNewOps(M, Info);
+  eraseUnusedFunctions(M);
+  publish();
+  return Error::success();
+}
+
+Error Linker::run(bool Verify) {
+  if (Error E = prepare())
+    return E;
+  if (Options.Optimize || needsOptimizer()) {
+    if (Error E = optimize())
+      return E;
+  } else if (!Options.Constants.empty()) {
+    forEachBody(M, simplify);
+  }
+  if (Error E = finish())
+    return E;
+  if (Verify)
+    if (Error E = checkOps(M, Info, Symbols, P))
+      return E;
+  ModulePassManager Late;
+  Late.addPass(LegalizePass());
+  Late.addPass(TrimTargetTypesPass());
+  Late.addPass(UpdateMetadataPass());
+  return runPasses(Late);
+}
+
+Expected<LinkedModule> dxc::linkLibraries(ArrayRef<Library *> Libraries,
+                                          const LinkOptions &Options,
+                                          bool Verify) {
+  if (Error E = checkOptions(Options))
+    return E;
+  Expected<SymbolTable> Symbols = SymbolTable::create(Libraries);
+  if (!Symbols)
+    return Symbols.takeError();
+  Expected<Plan> P = Plan::make(*Symbols, Options);
+  if (!P)
+    return P.takeError();
+  if (Error E = checkSignatures(*Symbols, *P, Options.Target))
+    return E;
+
+  LinkedModule Result;
+  if (Error E = mergeLibraries(*Symbols, *P, Options).moveInto(Result.Module))
+    return E;
+  Linker L(*Result.Module, *Symbols, *P, Options);
+  if (Error E = L.run(Verify))
+    return E;
+  Result.Warnings = L.takeWarnings();
+  return Result;
+}

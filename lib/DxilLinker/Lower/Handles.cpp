@@ -1,0 +1,533 @@
+// A handle is a resource and an index. The resource must be known at link time;
+// the index is what phis, selects and local arrays of handles then choose.
+#include "DXIL/Handles.h"
+#include "DXIL/ImportedForm.h"
+#include "DxilLinker/Lower/Steps.h"
+#include "DxilLinker/Symbols.h"
+#include "Support/Error.h"
+
+#include "dxc/DXIL/Types.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace dxc;
+
+namespace {
+enum class HandleForm {
+  /// createHandleForLib of a loaded handle, annotated.
+  Library,
+  /// createHandleForLib of a loaded struct: libraries up to 6.5.
+  OldLibrary,
+  /// createHandleFromBinding, annotated.
+  Binding,
+  /// createHandle: shaders up to 6.5.
+  RangeId,
+};
+
+/// What all the values that can reach a use have in common.
+struct Origin {
+  /// Null for a descriptor heap.
+  Resource *Declared = nullptr;
+  std::optional<ResourceProperties> HeapProperties;
+  bool IsNonUniform = false;
+
+  std::string describe() const {
+    return Declared ? "'" + Declared->Name.str() + "'"
+                    : "a " + HeapProperties->describe() + " from the heap";
+  }
+};
+
+class HandleRewriter {
+public:
+  HandleRewriter(Module &M, ShaderInfo &Info, HandleForm Form,
+                 bool FollowsChoices);
+
+  /// Changes no code.
+  Error findUses();
+  void rewrite();
+
+private:
+  Expected<std::optional<Origin>> findOrigin(Value *Handle);
+  Value *getLocalStorage(Value *V) const;
+  Value *getIndex(Value *V);
+  Value *getElementIndex(GEPOperator &Address);
+  Value *getShadowAddress(Value *Access);
+  Value *getShadow(Value *Storage);
+  void finishIndices();
+  void moveAfter(Value *V);
+  Value *createDeclared(const Resource &R, Value *Index, bool IsNonUniform);
+  Value *annotate(Value *Handle, const ResourceProperties &Properties);
+  Value *getHandle(Value *Old, const Origin &From, Function &F);
+
+  Module &M;
+  HandleForm Form;
+  bool FollowsChoices;
+  IRBuilder<> Builder;
+  DenseMap<Value *, Resource *> Resources;
+  DenseMap<Value *, Value *> Indices, Shadows;
+  /// Old instructions whose indices still need their operands.
+  SmallVector<Instruction *, 8> Unfinished;
+  DenseMap<std::tuple<Function *, const void *, Value *>, Value *> Handles;
+  DenseMap<Function *, Instruction *> EntryEnds;
+  SmallVector<std::pair<Use *, Origin>, 32> Uses;
+
+public:
+  /// For HandleForm::OldLibrary, the variable that replaces each resource's.
+  MapVector<const Resource *, GlobalVariable *> StructVariables;
+};
+} // namespace
+
+/// The value that \p V passes on unchanged, if it does.
+static Value *getForwarded(Value *V) {
+  std::optional<OpCode> Op = getOpCode(V);
+  if (Op == OpCode::AnnotateHandle || Op == OpCode::CreateHandleForLib)
+    return cast<CallInst>(V)->getArgOperand(1);
+  return isa<FreezeInst, BitCastOperator>(V) ? cast<User>(V)->getOperand(0)
+                                             : nullptr;
+}
+
+static Value *stripForwarding(Value *V) {
+  while (Value *Source = getForwarded(V))
+    V = Source;
+  return V;
+}
+
+/// The stores into \p Storage; not set if its address escapes.
+static std::optional<SmallVector<StoreInst *, 8>> findStores(Value *Storage) {
+  SmallVector<StoreInst *, 8> Stores;
+  SmallVector<Value *, 8> Pointers = {Storage};
+  while (!Pointers.empty())
+    for (User *U : Pointers.pop_back_val()->users()) {
+      if (isa<GEPOperator>(U))
+        Pointers.push_back(U);
+      else if (auto *Store = dyn_cast<StoreInst>(U))
+        Stores.push_back(Store);
+      else if (!isa<LoadInst>(U))
+        return std::nullopt;
+    }
+  return Stores;
+}
+
+static uint64_t countElements(Type *T) {
+  uint64_t Count = 1;
+  for (; T->isArrayTy(); T = T->getArrayElementType())
+    Count *= T->getArrayNumElements();
+  return Count;
+}
+
+/// Whether the non-uniform mark is on \p Index, or on a term of it.
+static bool isNonUniform(Value *Index, unsigned Depth = 6) {
+  return getNonUniformIndex(Index) ||
+         (Depth && isa<BinaryOperator, CastInst, SelectInst, PHINode>(Index) &&
+          any_of(cast<User>(Index)->operand_values(), [&](Value *Term) {
+            return isNonUniform(Term, isa<PHINode>(Index) ? 0 : Depth - 1);
+          }));
+}
+
+HandleRewriter::HandleRewriter(Module &M, ShaderInfo &Info, HandleForm Form,
+                               bool FollowsChoices)
+    : M(M), Form(Form), FollowsChoices(FollowsChoices),
+      Builder(M.getContext()) {
+  for (Resource &R : Info.Resources)
+    Resources[R.Symbol] = &R;
+}
+
+/// The local or static variable that \p V loads from, if it does.
+Value *HandleRewriter::getLocalStorage(Value *V) const {
+  auto *Load = dyn_cast<LoadInst>(V);
+  Value *Base = Load ? getUnderlyingObject(Load->getPointerOperand()) : nullptr;
+  return isa_and_nonnull<AllocaInst, GlobalVariable>(Base) &&
+                 !Resources.contains(Base)
+             ? Base
+             : nullptr;
+}
+
+/// Not set if something other than a resource can reach \p Handle, or nothing.
+Expected<std::optional<Origin>> HandleRewriter::findOrigin(Value *Handle) {
+  std::optional<Origin> Found;
+  bool IsNonUniform = false;
+  SmallPtrSet<Value *, 8> Seen;
+  // With the annotation that is nearest to the source.
+  SmallVector<std::pair<Value *, Value *>, 8> Pending = {{Handle, nullptr}};
+  while (!Pending.empty()) {
+    auto [V, Annotation] = Pending.pop_back_val();
+    if (isa<UndefValue>(V) || !Seen.insert(V).second)
+      continue;
+    if (isOp(V, OpCode::AnnotateHandle))
+      Annotation = cast<CallInst>(V)->getArgOperand(2);
+
+    Origin Leaf{Resources.lookup(V)};
+    if (isOp(V, OpCode::CreateHandleFromHeap) && Annotation) {
+      Leaf.HeapProperties = ResourceProperties::decode(Annotation);
+      auto *Flag = dyn_cast<Constant>(cast<CallInst>(V)->getArgOperand(3));
+      IsNonUniform |= !Flag || !Flag->isNullValue();
+    }
+    if (Leaf.Declared || Leaf.HeapProperties) {
+      if (Found && Found->describe() != Leaf.describe())
+        return makeError("may be either {0} or {1}", Found->describe(),
+                         Leaf.describe());
+      Found = Leaf;
+    } else if (Value *Source = getForwarded(V)) {
+      Pending.emplace_back(Source, Annotation);
+    } else if (auto *Address = dyn_cast<GEPOperator>(V)) {
+      for (Value *Index : Address->indices())
+        IsNonUniform |= isNonUniform(Index);
+      Pending.emplace_back(Address->getPointerOperand(), Annotation);
+    } else if (isa<LoadInst>(V) && !getLocalStorage(V)) {
+      Pending.emplace_back(getPointerOperand(V), Annotation);
+    } else if (FollowsChoices && isa<PHINode, SelectInst>(V)) {
+      for (Value *Choice :
+           drop_begin(cast<User>(V)->operand_values(), isa<SelectInst>(V)))
+        Pending.emplace_back(Choice, Annotation);
+    } else {
+      Value *Storage = FollowsChoices ? getLocalStorage(V) : nullptr;
+      auto Stores = Storage ? findStores(Storage) : std::nullopt;
+      if (!Stores)
+        return std::nullopt;
+      if (auto *Address = dyn_cast<GEPOperator>(getPointerOperand(V)))
+        IsNonUniform |= any_of(Address->indices(),
+                               [](Value *I) { return isNonUniform(I); });
+      for (StoreInst *Store : *Stores)
+        Pending.emplace_back(Store->getValueOperand(), Annotation);
+    }
+  }
+  if (Found)
+    Found->IsNonUniform = IsNonUniform;
+  return Found;
+}
+
+void HandleRewriter::moveAfter(Value *V) {
+  if (auto *I = dyn_cast<Instruction>(V)) {
+    Builder.SetInsertPoint(*I->getInsertionPointAfterDef());
+    Builder.SetCurrentDebugLocation(I->getDebugLoc());
+  }
+}
+
+Value *HandleRewriter::getElementIndex(GEPOperator &Address) {
+  Value *Index = getIndex(Address.getPointerOperand());
+  moveAfter(&Address);
+  Value *Zero = Builder.getInt32(0);
+  Type *T = Address.getSourceElementType();
+  for (Value *Term : Address.indices()) {
+    if (Value *Marked = getNonUniformIndex(Term))
+      Term = Marked;
+    Term = Builder.CreateSExtOrTrunc(Term, Zero->getType());
+    // LLVM folds a constant address to a count of bytes.
+    if (T->isIntegerTy(8))
+      Term = Builder.CreateUDiv(
+          Term, Builder.getInt32(M.getDataLayout().getTypeAllocSize(
+                    getHandleType(M.getContext()))));
+    else if (countElements(T) != 1)
+      Term = Builder.CreateMul(Term, Builder.getInt32(countElements(T)));
+    Index = Index == Zero ? Term : Builder.CreateAdd(Index, Term);
+    if (T->isArrayTy())
+      T = T->getArrayElementType();
+  }
+  return Index;
+}
+
+/// An array of indices in place of one of handles.
+Value *HandleRewriter::getShadow(Value *Storage) {
+  Value *&Shadow = Shadows[Storage];
+  if (Shadow)
+    return Shadow;
+  append_range(Unfinished, *findStores(Storage));
+  auto *Local = dyn_cast<AllocaInst>(Storage);
+  Type *T = ArrayType::get(
+      Builder.getInt32Ty(),
+      countElements(Local ? Local->getAllocatedType()
+                          : cast<GlobalVariable>(Storage)->getValueType()));
+  if (Local)
+    return Shadow = new AllocaInst(T, 0, "", Local->getIterator());
+  return Shadow = new GlobalVariable(
+             M, T, /*isConstant=*/false, GlobalValue::InternalLinkage,
+             UndefValue::get(T), Storage->getName() + ".index");
+}
+
+/// Leaves the builder at \p Access.
+Value *HandleRewriter::getShadowAddress(Value *Access) {
+  Value *Pointer = getLoadStorePointerOperand(Access);
+  Value *Shadow = getShadow(getUnderlyingObject(Pointer));
+  Value *Index = getIndex(Pointer);
+  auto *Local = dyn_cast<AllocaInst>(Shadow);
+  Builder.SetInsertPoint(cast<Instruction>(Access));
+  return Builder.CreateGEP(Local ? Local->getAllocatedType()
+                                 : cast<GlobalVariable>(Shadow)->getValueType(),
+                           Shadow, {Builder.getInt32(0), Index});
+}
+
+/// The index in its array that \p V, a handle or a pointer to one, stands for.
+Value *HandleRewriter::getIndex(Value *V) {
+  V = stripForwarding(V);
+  if (Value *Known = Indices.lookup(V))
+    return Known;
+  Value *Zero = Builder.getInt32(0), *Index = Zero;
+  if (auto *Address = dyn_cast<GEPOperator>(V)) {
+    Index = getElementIndex(*Address);
+  } else if (isOp(V, OpCode::CreateHandleFromHeap)) {
+    Index = cast<CallInst>(V)->getArgOperand(1);
+  } else if (getLocalStorage(V)) {
+    Value *Shadow = getShadowAddress(V);
+    Index = Builder.CreateLoad(Zero->getType(), Shadow);
+  } else if (isa<LoadInst>(V)) {
+    Index = getIndex(getPointerOperand(V));
+  } else if (isa<PHINode, SelectInst>(V)) {
+    Instruction *Choice = cast<Instruction>(V)->clone();
+    Choice->mutateType(Zero->getType());
+    Choice->insertBefore(cast<Instruction>(V)->getIterator());
+    Unfinished.push_back(Choice);
+    Index = Choice;
+  }
+  return Indices[V] = Index;
+}
+
+void HandleRewriter::finishIndices() {
+  while (!Unfinished.empty()) {
+    Instruction *I = Unfinished.pop_back_val();
+    if (isa<StoreInst>(I)) {
+      Value *Index = getIndex(I->getOperand(0));
+      Builder.CreateStore(Index, getShadowAddress(I));
+      continue;
+    }
+    for (Use &Choice : drop_begin(I->operands(), isa<SelectInst>(I)))
+      Choice = getIndex(Choice);
+  }
+}
+
+static StructType *getOperandType(Module &M, OpCode Op, unsigned Operand) {
+  return cast<StructType>(declareOp(M, Op)->getArg(Operand)->getType());
+}
+
+Value *HandleRewriter::annotate(Value *Handle,
+                                const ResourceProperties &Properties) {
+  return createOp(Builder, OpCode::AnnotateHandle, {},
+                  {Handle, Properties.encode(
+                               getOperandType(M, OpCode::AnnotateHandle, 2))});
+}
+
+Value *HandleRewriter::createDeclared(const Resource &R, Value *Index,
+                                      bool IsNonUniform) {
+  if (Form == HandleForm::Binding || Form == HandleForm::RangeId) {
+    Value *Register =
+        R.LowerBound ? Builder.CreateAdd(Index, Builder.getInt32(R.LowerBound))
+                     : Index;
+    Constant *Class = Builder.getInt8(uint8_t(R.Class));
+    Value *Flag = Builder.getInt1(IsNonUniform);
+    if (Form == HandleForm::RangeId)
+      return createOp(Builder, OpCode::CreateHandle, {},
+                      {Class, Builder.getInt32(R.Id), Register, Flag});
+    Constant *Binding = ConstantStruct::get(
+        getOperandType(M, OpCode::CreateHandleFromBinding, 1),
+        {Builder.getInt32(R.LowerBound), Builder.getInt32(R.getUpperBound()),
+         Builder.getInt32(R.Space), Class});
+    return annotate(createOp(Builder, OpCode::CreateHandleFromBinding, {},
+                             {Binding, Register, Flag}),
+                    R.Properties);
+  }
+
+  GlobalVariable *Variable = R.getVariable();
+  if (Form == HandleForm::OldLibrary) {
+    GlobalVariable *&Structs = StructVariables[&R];
+    if (!Structs) {
+      Type *T = stripArrays(R.HlslType), *Old = Variable->getValueType();
+      if (Old->isArrayTy())
+        T = ArrayType::get(T, Old->getArrayNumElements());
+      Structs = new GlobalVariable(M, T, /*isConstant=*/true,
+                                   GlobalValue::ExternalLinkage, nullptr, "",
+                                   Variable);
+      Structs->takeName(Variable);
+      Structs->setAlignment(Variable->getAlign());
+    }
+    Variable = Structs;
+  }
+  Type *T = Variable->getValueType();
+  Value *Pointer = Variable;
+  if (T->isArrayTy())
+    Pointer = Builder.CreateGEP(T, Variable, {Builder.getInt32(0), Index});
+  if (auto *Address = dyn_cast<GetElementPtrInst>(Pointer);
+      Address && IsNonUniform)
+    markNonUniform(Address->getOperandUse(2));
+  Value *Handle =
+      createOp(Builder, OpCode::CreateHandleForLib, stripArrays(T),
+               Builder.CreateAlignedLoad(stripArrays(T), Pointer, Align(4)));
+  return Form == HandleForm::Library ? annotate(Handle, R.Properties) : Handle;
+}
+
+Value *HandleRewriter::getHandle(Value *Old, const Origin &From, Function &F) {
+  Value *Source = stripForwarding(Old);
+  const Resource *R = From.Declared;
+  Value *Index = R && R->Count == 1 ? Builder.getInt32(0) : getIndex(Source);
+  bool IsFixed = R && isa<Constant>(Index);
+  const void *Kind = R;
+  if (!R)
+    Kind = From.HeapProperties->encode(
+        getOperandType(M, OpCode::AnnotateHandle, 2));
+  Value *&Handle = Handles[{&F, Kind, IsFixed ? Index : Source}];
+  if (Handle)
+    return Handle;
+
+  if (IsFixed) {
+    Builder.SetInsertPoint(EntryEnds[&F]);
+    Builder.SetCurrentDebugLocation({});
+  } else {
+    moveAfter(Source);
+  }
+  if (R)
+    return Handle = createDeclared(*R, Index, From.IsNonUniform && !IsFixed);
+  if (!isOp(Source, OpCode::CreateHandleFromHeap))
+    Source = createOp(
+        Builder, OpCode::CreateHandleFromHeap, {},
+        {Index,
+         Builder.getInt1(From.HeapProperties->Kind == ResourceKind::Sampler),
+         Builder.getInt1(From.IsNonUniform)});
+  return Handle = annotate(Source, *From.HeapProperties);
+}
+
+/// Some properties show only where a resource is used.
+static void learnFromUse(Origin &From, const Use &U) {
+  ResourceProperties &P =
+      From.Declared ? From.Declared->Properties : *From.HeapProperties;
+  P.HasCounter |= isOp(U.getUser(), OpCode::BufferUpdateCounter);
+  if (!isOp(U, OpCode::AnnotateHandle))
+    return;
+  if (auto Stated = ResourceProperties::decode(cast<User>(U)->getOperand(2)))
+    P.AlignmentLog2 = std::max(P.AlignmentLog2, Stated->AlignmentLog2);
+}
+
+Error HandleRewriter::findUses() {
+  Type *HandleType = getHandleType(M.getContext());
+  DenseMap<Value *, std::optional<Origin>> Origins;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F)) {
+      if (!isa<CallInst>(I) || I.getType() == HandleType)
+        continue;
+      for (Use &U : I.operands()) {
+        const OpInfo *Op = U->getType() == HandleType ? getOpInfo(&I) : nullptr;
+        if (!Op)
+          continue;
+        auto Fail = [&](const Twine &Problem) {
+          return makeError(
+              "in '{0}': the resource that {1} uses {2}\n"
+              "note: it must be one resource, or an element of one "
+              "array, once the code is inlined",
+              demangle(F.getName()), Op->Name, Problem.str());
+        };
+        auto [Known, IsNew] = Origins.try_emplace(U);
+        if (IsNew)
+          if (Error E = findOrigin(U).moveInto(Known->second))
+            return Fail(toString(std::move(E)));
+        if (Known->second) {
+          learnFromUse(*Known->second, U);
+          Uses.emplace_back(&U, *Known->second);
+          EntryEnds.try_emplace(&F, &*F.front().getFirstNonPHIOrDbgOrAlloca());
+        } else if (FollowsChoices) {
+          return Fail("is a parameter, or is never set");
+        }
+      }
+    }
+  return Error::success();
+}
+
+void HandleRewriter::rewrite() {
+  for (auto &[U, From] : Uses)
+    *U = getHandle(*U, From, *cast<Instruction>(U->getUser())->getFunction());
+  finishIndices();
+}
+
+/// A tbuffer is read like a buffer of uint4.
+static void lowerTBufferLoad(CallInst &Load) {
+  IRBuilder<> Builder(&Load);
+  Type *Word = Builder.getInt32Ty();
+  Value *Row = createOp(
+      Builder, OpCode::BufferLoad, Word,
+      {Load.getArgOperand(1), Load.getArgOperand(2), UndefValue::get(Word)});
+  unsigned Count = Load.getType()->getStructNumElements();
+  for (User *U : make_early_inc_range(Load.users())) {
+    auto *Member = dyn_cast<ExtractValueInst>(U);
+    if (!Member)
+      continue;
+    unsigned I = Member->getIndices().front();
+    Type *T = Member->getType();
+    Value *V = Builder.CreateExtractValue(Row, I * 4 / Count);
+    if (Count == 2) {
+      V = lower::joinWords(Builder, V,
+                           Builder.CreateExtractValue(Row, 2 * I + 1), T);
+    } else if (Count == 8) {
+      V = Builder.CreateTrunc(I % 2 ? Builder.CreateLShr(V, 16) : V,
+                              Builder.getInt16Ty());
+      V = Builder.CreateBitCast(V, T);
+    } else if (T->isFloatingPointTy()) {
+      V = Builder.CreateFPTrunc(Builder.CreateBitCast(V, Builder.getFloatTy()),
+                                T);
+    } else {
+      V = Builder.CreateTrunc(V, T);
+    }
+    Member->replaceAllUsesWith(V);
+    Member->eraseFromParent();
+  }
+}
+
+static void eraseAllDeadCode(Module &M) {
+  for (Function &F : M)
+    lower::eraseDeadCode(F);
+}
+
+void lower::unifyHandles(Module &M, ShaderInfo &Info) {
+  HandleRewriter Rewriter(M, Info, HandleForm::Library,
+                          /*FollowsChoices=*/false);
+  cantFail(Rewriter.findUses());
+  Rewriter.rewrite();
+  if (!Info.Model.isOffline() && any_of(Info.Resources, [](const Resource &R) {
+        return R.Properties.Kind == ResourceKind::TBuffer;
+      })) {
+    HandleTracer Tracer(Info.Resources);
+    for (CallInst *Load : findCalls(M, OpCode::CBufferLoadLegacy))
+      if (auto P = Tracer.trace(Load->getArgOperand(1)).Properties;
+          P && P->Kind == ResourceKind::TBuffer)
+        lowerTBufferLoad(*Load);
+  }
+}
+
+bool lower::canFinishHandles(Module &M, ShaderInfo &Info) {
+  return Info.Model.isOffline() ||
+         !errorToBool(HandleRewriter(M, Info, HandleForm::Library,
+                                     /*FollowsChoices=*/true)
+                          .findUses());
+}
+
+Error lower::finishHandles(Module &M, ShaderInfo &Info) {
+  ShaderModel Target = Info.Model;
+  if (Target.isOffline())
+    return Error::success();
+  bool IsOld = Target.Minor < 6;
+  HandleForm Form = Target.isLibrary()
+                        ? IsOld ? HandleForm::OldLibrary : HandleForm::Library
+                    : IsOld ? HandleForm::RangeId
+                            : HandleForm::Binding;
+  HandleRewriter Rewriter(M, Info, Form, /*FollowsChoices=*/true);
+  if (Error E = Rewriter.findUses())
+    return E;
+  Rewriter.rewrite();
+
+  // No op reads a handle back from memory any longer.
+  for (Function &F : M)
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      if (isa<StoreInst>(I) &&
+          I.getOperand(0)->getType() == getHandleType(M.getContext()) &&
+          !isa<Argument>(getUnderlyingObject(I.getOperand(1))))
+        I.eraseFromParent();
+  eraseAllDeadCode(M);
+
+  for (Resource &R : Info.Resources) {
+    if (!Target.isLibrary()) {
+      R.Symbol = UndefValue::get(R.Symbol->getType());
+    } else if (GlobalVariable *Structs = Rewriter.StructVariables.lookup(&R)) {
+      R.Symbol = Structs;
+      R.HlslType = Structs->getValueType();
+    }
+  }
+  return Error::success();
+}

@@ -1,0 +1,209 @@
+// What the ops of newer shader models become in older ones.
+#include "DXIL/ShaderFlags.h"
+#include "DxilLinker/Lower/Steps.h"
+#include "DxilLinker/Merge.h"
+
+#include "llvm/IR/IRBuilder.h"
+
+using namespace llvm;
+using namespace dxc;
+using namespace dxc::lower;
+
+static void replace(CallInst &Old, Value *New) {
+  if (!Old.getType()->isVoidTy())
+    Old.replaceAllUsesWith(New);
+  Old.eraseFromParent();
+}
+
+/// The tests of 16-bit floats for infinity and NaN, on their bits.
+static void replaceClassTest(CallInst &Call) {
+  constexpr unsigned Exponent = 0x7C00, Magnitude = 0x7FFF;
+  Value *Tested = Call.getArgOperand(1);
+  if (!Tested->getType()->isHalfTy())
+    return;
+  IRBuilder<> Builder(&Call);
+  Value *Bits = Builder.CreateAnd(
+      Builder.CreateBitCast(Tested, Builder.getInt16Ty()), Magnitude);
+  Value *Infinity = Builder.getInt16(Exponent);
+  constexpr unsigned SmallestNormal = 0x400;
+  switch (*getOpCode(&Call)) {
+  case OpCode::IsInf:
+    return replace(Call, Builder.CreateICmpEQ(Bits, Infinity));
+  case OpCode::IsNaN:
+    return replace(Call, Builder.CreateICmpUGT(Bits, Infinity));
+  case OpCode::IsFinite:
+    return replace(Call, Builder.CreateICmpULT(Bits, Infinity));
+  default:
+    Bits = Builder.CreateSub(Bits, Builder.getInt16(SmallestNormal));
+    return replace(Call,
+                   Builder.CreateICmpULT(
+                       Bits, Builder.getInt16(Exponent - SmallestNormal)));
+  }
+}
+
+static void replaceBarrier(CallInst &Call) {
+  auto *Memory = dyn_cast<ConstantInt>(Call.getArgOperand(1));
+  auto *Semantics = dyn_cast<ConstantInt>(Call.getArgOperand(2));
+  uint32_t Mode = Memory && Semantics
+                      ? getLegacyBarrierMode(Memory->getZExtValue(),
+                                             Semantics->getZExtValue())
+                      : 0;
+  IRBuilder<> Builder(&Call);
+  if (Mode)
+    replace(Call,
+            createOp(Builder, OpCode::Barrier, {}, Builder.getInt32(Mode)));
+}
+
+static void replaceQuadVote(CallInst &Call) {
+  IRBuilder<> Builder(&Call);
+  bool IsAny = Call.getArgOperand(2) == Builder.getInt8(0);
+  Value *Own = Builder.CreateZExt(Call.getArgOperand(1), Builder.getInt32Ty());
+  Value *Vote = Own;
+  for (unsigned Direction = 0; Direction != 3; ++Direction)
+    Vote = Builder.CreateBinOp(IsAny ? Instruction::Or : Instruction::And, Vote,
+                               createOp(Builder, OpCode::QuadOp, Own->getType(),
+                                        {Own, Builder.getInt8(Direction)}));
+  replace(Call, Builder.CreateIsNotNull(Vote));
+}
+
+Value *lower::joinWords(IRBuilderBase &Builder, Value *Low, Value *High,
+                        Type *T) {
+  if (T->isDoubleTy())
+    return createOp(Builder, OpCode::MakeDouble, T, {Low, High});
+  Value *Upper = Builder.CreateShl(Builder.CreateZExt(High, T), 32);
+  return Builder.CreateOr(Upper, Builder.CreateZExt(Low, T));
+}
+
+static std::array<Value *, 2> splitIntoWords(IRBuilderBase &Builder, Value *V) {
+  Type *Word = Builder.getInt32Ty();
+  if (isa<UndefValue>(V))
+    return {UndefValue::get(Word), UndefValue::get(Word)};
+  if (!V->getType()->isDoubleTy())
+    return {Builder.CreateTrunc(V, Word),
+            Builder.CreateTrunc(Builder.CreateLShr(V, 32), Word)};
+  Value *Both = createOp(Builder, OpCode::SplitDouble, V->getType(), V);
+  return {Builder.CreateExtractValue(Both, 0),
+          Builder.CreateExtractValue(Both, 1)};
+}
+
+/// Each two 64-bit components become one access of four words.
+static void splitWideAccess(CallInst &Call) {
+  constexpr unsigned Status = 4, FirstValue = 4;
+  bool IsLoad = isOp(&Call, OpCode::RawBufferLoad);
+  Type *T = IsLoad ? Call.getType()->getStructElementType(0)
+                   : Call.getArgOperand(FirstValue)->getType();
+  auto *Mask = dyn_cast<ConstantInt>(Call.getArgOperand(Call.arg_size() - 2));
+  if (T->getScalarSizeInBits() != 64 || !Mask || Mask->isZero() ||
+      !all_of(Call.users(), IsaPred<ExtractValueInst>))
+    return;
+
+  IRBuilder<> Builder(&Call);
+  unsigned Moving = isa<UndefValue>(Call.getArgOperand(3)) ? 1 : 2;
+  SmallVector<Value *, 2> Halves;
+  for (unsigned Half = 0; Half != 2 && Mask->getZExtValue() >> 2 * Half;
+       ++Half) {
+    SmallVector<Value *, 9> Operands(Call.arg_begin() + 1,
+                                     Call.arg_begin() + 4);
+    if (Half)
+      Operands[Moving] =
+          Builder.CreateAdd(Operands[Moving], Builder.getInt32(16));
+    for (unsigned I = 0; !IsLoad && I != 2; ++I)
+      append_range(Operands,
+                   splitIntoWords(
+                       Builder, Call.getArgOperand(FirstValue + 2 * Half + I)));
+    unsigned Pair = Mask->getZExtValue() >> 2 * Half;
+    Operands.append({Builder.getInt8((Pair & 1) * 3 | (Pair & 2) * 6),
+                     Call.getArgOperand(Call.arg_size() - 1)});
+    Halves.push_back(
+        createOp(Builder, *getOpCode(&Call), Builder.getInt32Ty(), Operands));
+  }
+  for (User *U : make_early_inc_range(Call.users())) {
+    auto *Field = cast<ExtractValueInst>(U);
+    unsigned I = Field->getIndices().front();
+    Value *New = UndefValue::get(Field->getType());
+    if (I == Status) {
+      New = Builder.CreateExtractValue(Halves.back(), Status);
+    } else if (I / 2 < Halves.size()) {
+      Value *Low = Builder.CreateExtractValue(Halves[I / 2], I % 2 * 2);
+      Value *High = Builder.CreateExtractValue(Halves[I / 2], I % 2 * 2 + 1);
+      New = joinWords(Builder, Low, High, T);
+    }
+    Field->replaceAllUsesWith(New);
+    Field->eraseFromParent();
+  }
+  Call.eraseFromParent();
+}
+
+/// The typed ops have the same operands, less the alignment and a load's mask.
+static void replaceRawAccess(CallInst &Call) {
+  bool IsLoad = isOp(&Call, OpCode::RawBufferLoad);
+  SmallVector<Value *, 8> Operands(Call.arg_begin() + 1,
+                                   Call.arg_end() - 1 - IsLoad);
+  Type *T =
+      IsLoad ? Call.getType()->getStructElementType(0) : Operands[3]->getType();
+  IRBuilder<> Builder(&Call);
+  if (T->getScalarSizeInBits() <= 32)
+    replace(Call,
+            createOp(Builder, IsLoad ? OpCode::BufferLoad : OpCode::BufferStore,
+                     T, Operands));
+}
+
+void lower::replaceNewOps(Module &M, const ShaderInfo &Info) {
+  auto Before = [&](unsigned Minor, ArrayRef<OpCode> Ops,
+                    function_ref<void(CallInst &)> Replace) {
+    if (Info.Model.Minor < Minor)
+      for (CallInst *Call : findCalls(M, Ops))
+        Replace(*Call);
+  };
+  // With minimum precision, half has no fixed bits to test.
+  if (Info.Main.Flags & flag::NativeLowPrecision)
+    Before(9,
+           {OpCode::IsNaN, OpCode::IsInf, OpCode::IsFinite, OpCode::IsNormal},
+           replaceClassTest);
+  Before(8, OpCode::BarrierByMemoryType, replaceBarrier);
+  Before(7, OpCode::QuadVote, replaceQuadVote);
+  Before(3, {OpCode::RawBufferLoad, OpCode::RawBufferStore}, splitWideAccess);
+  Before(2, {OpCode::RawBufferLoad, OpCode::RawBufferStore}, replaceRawAccess);
+
+  // An output that is given no value counts as not written.
+  for (CallInst *Store : findCalls(M, OpCode::StoreOutput))
+    if (isa<UndefValue>(Store->getArgOperand(4)))
+      Store->eraseFromParent();
+}
+
+void lower::emulateHelperLanes(Module &M, const ShaderInfo &Info) {
+  SmallVector<CallInst *, 8> Tests;
+  if (Info.Model.Minor < 6)
+    Tests = findCalls(M, OpCode::IsHelperLane);
+  GlobalVariable *IsHelper = M.getNamedGlobal(HelperVariable);
+  if (!IsHelper && Tests.empty())
+    return;
+  IRBuilder<> Builder(M.getContext());
+  Type *Word = Builder.getInt32Ty();
+  if (!IsHelper)
+    IsHelper = new GlobalVariable(M, Word, /*isConstant=*/false,
+                                  GlobalValue::InternalLinkage,
+                                  Builder.getInt32(0), HelperVariable);
+  if (!Info.Model.isLibrary() && IsHelper->hasInitializer())
+    IsHelper->setLinkage(GlobalValue::InternalLinkage);
+
+  for (CallInst *Test : Tests) {
+    Builder.SetInsertPoint(Test);
+    replace(*Test, Builder.CreateIsNotNull(Builder.CreateLoad(Word, IsHelper)));
+  }
+  for (CallInst *Discard : findCalls(M, OpCode::Discard)) {
+    Builder.SetInsertPoint(Discard);
+    Value *Now = Builder.CreateZExt(Discard->getArgOperand(1), Word);
+    Builder.CreateStore(
+        Builder.CreateOr(Builder.CreateLoad(Word, IsHelper), Now), IsHelper);
+  }
+  // A pixel that covers no sample is a helper from the start.
+  for (const EntryPoint &Entry : Info.getShaders()) {
+    if (Entry.Kind != Stage::Pixel)
+      continue;
+    Builder.SetInsertPointPastAllocas(Entry.Function);
+    Value *Coverage = createOp(Builder, OpCode::Coverage, Word, {});
+    Builder.CreateStore(
+        Builder.CreateZExt(Builder.CreateIsNull(Coverage), Word), IsHelper);
+  }
+}

@@ -1,0 +1,460 @@
+#include "DxilLinker/Merge.h"
+
+#include "DXIL/ImportedForm.h"
+#include "DXIL/ShaderFlags.h"
+#include "DXIL/ViewIdState.h"
+#include "DxilLinker/ResourceMerger.h"
+#include "Support/Error.h"
+
+#include "dxc/DXIL/Types.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/TypedPointerType.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace dxc;
+
+constexpr StringLiteral PayloadAnnotationsMetadata = "dx.dxrPayloadAnnotations";
+
+namespace {
+class Merger final : ValueMaterializer {
+public:
+  Merger(const SymbolTable &Symbols, const Plan &P, const LinkOptions &Options)
+      : Symbols(Symbols), P(P), Target(Options.Target),
+        HasConstants(!Options.Constants.empty()),
+        Out(std::make_unique<Module>("", P.Primary->M->getContext())),
+        Context(Out->getContext()), Resources(*Out, Target, Annotations) {
+    Info.Model = Target;
+    Info.Validator = Target.isOffline()
+                         ? VersionTuple(0, 0)
+                         : Options.Validator.value_or(
+                               VersionTuple(1, ShaderModel::NewestMinor));
+  }
+
+  Expected<std::unique_ptr<Module>> run();
+
+private:
+  Value *materialize(Value *V) override;
+  Function *declare(const Function &Source, const Twine &Symbol,
+                    GlobalValue::LinkageTypes Linkage);
+  GlobalVariable *copyVariable(const GlobalVariable &Source);
+  Error checkSharedVariable(GlobalVariable &Source);
+  Error addVariables();
+  void addFunctions();
+  void callInitializers(const Root &R);
+  void addEntry(const EntryPoint &Source, Function *F);
+  void addExports();
+  void concatenateMetadata();
+  void addPayloadAnnotations();
+  Error addSubobjects();
+  Error addTargetTypes();
+  uint64_t getOptionFlags() const;
+
+  Function *getCopy(const Function *Source) {
+    return cast<Function>(Map.lookup(Source));
+  }
+
+  const SymbolTable &Symbols;
+  const Plan &P;
+  ShaderModel Target;
+  bool HasConstants;
+  std::unique_ptr<Module> Out;
+  LLVMContext &Context;
+  ShaderInfo Info;
+  TypeAnnotations Annotations;
+  ResourceMerger Resources;
+  ValueToValueMapTy Map;
+  DenseMap<std::pair<StringRef, Type *>, Function *> Declarations;
+  /// The pieces of each variable that libraries share, by its name in HLSL.
+  StringMap<SmallVector<GlobalVariable *, 2>> SharedVariables;
+};
+} // namespace
+
+Function *Merger::declare(const Function &Source, const Twine &Symbol,
+                          GlobalValue::LinkageTypes Linkage) {
+  Function *F =
+      Function::Create(Source.getFunctionType(), Linkage, Symbol, *Out);
+  F->setAttributes(Source.getAttributes());
+  if (Type *Typed = getTypedType(Source))
+    setTypedType(*F, Typed);
+  if (MDNode *Annotation =
+          Symbols.getLibrary(&Source).Annotations.Functions.lookup(
+              const_cast<Function *>(&Source)))
+    Annotations.Functions.insert({F, Annotation});
+  return F;
+}
+
+/// Functions that the plan names are mapped already; this is for the rest.
+Value *Merger::materialize(Value *V) {
+  auto *F = dyn_cast<Function>(V);
+  if (!F)
+    return nullptr;
+  if (isUserFunction(*F))
+    return Map.lookup(Symbols.resolve(F));
+  Function *&Known = Declarations[{F->getName(), getTypedType(*F)}];
+  if (!Known)
+    Known = declare(*F, F->getName(), GlobalValue::ExternalLinkage);
+  return Known;
+}
+
+GlobalVariable *Merger::copyVariable(const GlobalVariable &Source) {
+  auto *Copy = new GlobalVariable(
+      *Out, Source.getValueType(), Source.isConstant(), Source.getLinkage(),
+      nullptr, Source.getName(), nullptr, GlobalValue::NotThreadLocal,
+      Source.getAddressSpace());
+  Copy->copyAttributesFrom(&Source);
+  return Copy;
+}
+
+/// DXC splits a groupshared variable into a piece for each member, with the
+/// members' numbers as suffixes, and adds others when it flattens a piece.
+static bool areDistinctPieces(StringRef A, StringRef B) {
+  auto GetPath = [](StringRef Symbol) {
+    auto Path = to_vector(split(Symbol, '.'));
+    erase_if(Path,
+             [](StringRef Part) { return Part == "v" || Part == "1dim"; });
+    return Path;
+  };
+  auto Left = GetPath(A), Right = GetPath(B);
+  auto [L, R] = mismatch(Left, Right);
+  return L != Left.begin() && L != Left.end() && R != Right.end();
+}
+
+/// Libraries can share a variable only if they store it the same way.
+Error Merger::checkSharedVariable(GlobalVariable &Source) {
+  StringRef Symbol = Source.getName();
+  auto &Pieces = SharedVariables[Symbol.split("@@").first];
+  for (GlobalVariable *Other : Pieces) {
+    StringRef Known = Other->getName();
+    bool Agrees = Known == Symbol
+                      ? Other->getValueType() == Source.getValueType() &&
+                            Other->getType() == Source.getType()
+                      : areDistinctPieces(Known, Symbol);
+    if (Other->getParent() == Source.getParent())
+      continue;
+    if (!Agrees)
+      return makeError(
+          "variable '{0}' has a different type in two libraries\n"
+          "note: {1} stores it as {2}\nnote: {3} stores it as {4}\n"
+          "note: give both the same declaration and profile",
+          getUnmangledName(Symbol), Symbols.getLibrary(Other).Name,
+          *Other->getValueType(), Symbols.getLibrary(&Source).Name,
+          *Source.getValueType());
+    if (Known == Symbol &&
+        Source.getAddressSpace() != GroupSharedAddressSpace &&
+        !Source.isDeclaration() && !Other->isDeclaration())
+      return makeError("duplicate definition of variable '{0}'\n"
+                       "note: defined in {1}\nnote: defined in {2}",
+                       getUnmangledName(Symbol), Symbols.getLibrary(Other).Name,
+                       Symbols.getLibrary(&Source).Name);
+  }
+  Pieces.push_back(&Source);
+  return Error::success();
+}
+
+Error Merger::addVariables() {
+  StringMap<GlobalVariable *> Shared;
+  SmallVector<GlobalVariable *, 16> Plain;
+  for (GlobalVariable *Source : P.Linked.Variables) {
+    const Library &L = Symbols.getLibrary(Source);
+    if (const Resource *R = L.findResource(Source)) {
+      Expected<GlobalVariable *> Variable = Resources.add(L, *R);
+      if (!Variable)
+        return Variable.takeError();
+      Map[Source] = *Variable;
+      continue;
+    }
+    Plain.push_back(Source);
+    StringRef Name = Source->getName();
+    if (Name != BreakCondition && Name != HelperVariable) {
+      if (Source->hasLocalLinkage())
+        continue;
+      if (Error E = checkSharedVariable(*Source))
+        return E;
+    }
+    GlobalVariable *&Copy = Shared[Name];
+    if (!Copy)
+      Copy = copyVariable(*Source);
+    if (Copy->getValueType() != Source->getValueType())
+      return makeError("{0}: @{1} does not have the type that DXC gives it",
+                       L.Name, Name);
+    Map[Source] = Copy;
+  }
+  // After the external ones, which must get their own names.
+  for (GlobalVariable *Source : Plain)
+    if (!Map.count(Source))
+      Map[Source] = copyVariable(*Source);
+  return Error::success();
+}
+
+void Merger::addFunctions() {
+  for (const Root &R : P.Roots)
+    Map[R.Source] =
+        declare(*R.Source, R.Symbols.front(), GlobalValue::ExternalLinkage);
+  for (Function *Source : P.Linked.Undefined) {
+    Function *F = Out->getFunction(Source->getName());
+    Map[Source] =
+        F && F->getFunctionType() == Source->getFunctionType()
+            ? F
+            : declare(*Source, Source->getName(), GlobalValue::ExternalLinkage);
+  }
+  for (Function *Source : P.Linked.Functions)
+    if (!Map.count(Source))
+      Map[Source] =
+          declare(*Source, Source->getName(), GlobalValue::InternalLinkage);
+
+  for (Function *Source : P.Linked.Functions) {
+    Function *F = getCopy(Source);
+    for (auto [Old, New] : zip(Source->args(), F->args()))
+      Map[&Old] = &New;
+    F->clearMetadata();
+    SmallVector<ReturnInst *, 4> Returns;
+    CloneFunctionInto(F, Source, Map, CloneFunctionChangeType::ClonedModule,
+                      Returns, "", nullptr, nullptr, this);
+  }
+  for (GlobalVariable *Source : P.Linked.Variables) {
+    auto *Copy = cast<GlobalVariable>(Map.lookup(Source));
+    if (Symbols.getLibrary(Source).findResource(Source))
+      continue;
+    if (Source->hasInitializer())
+      Copy->setInitializer(MapValue(Source->getInitializer(), Map));
+    SmallVector<std::pair<unsigned, MDNode *>, 2> Attachments;
+    Source->getAllMetadata(Attachments);
+    for (auto [Kind, Node] : Attachments)
+      Copy->setMetadata(Kind,
+                        MapMetadata(Node, Map, RF_NullMapMissingGlobalValues));
+  }
+}
+
+void Merger::callInitializers(const Root &R) {
+  Function *F = getCopy(R.Source);
+  IRBuilder<> Builder(&F->front(), F->front().getFirstNonPHIOrDbgOrAlloca());
+  DISubprogram *Scope = F->getSubprogram();
+  Builder.SetCurrentDebugLocation(
+      Scope ? DILocation::get(Context, Scope->getLine(), 0, Scope) : nullptr);
+  for (Function *Initializer : R.Initializers)
+    Builder.CreateCall(getCopy(Initializer));
+}
+
+void Merger::addEntry(const EntryPoint &Source, Function *F) {
+  EntryPoint Entry = Source;
+  Entry.Function = F;
+  Entry.Name = F->getName();
+  if (Entry.PatchConstantFunction)
+    Entry.PatchConstantFunction =
+        getCopy(Symbols.resolve(Entry.PatchConstantFunction));
+
+  TagList Tags(Context, Entry.Tags);
+  const EntryProperties &Properties = Entry.Properties;
+  // One size is spelled as a range from shader model 6.8.
+  if (Properties.MinWaveSize && !Properties.HasWaveSizeRange) {
+    Metadata *Zero = makeInteger(Context, 0);
+    Metadata *Range[] = {makeInteger(Context, Properties.MinWaveSize), Zero,
+                         Zero};
+    bool IsRange = Target.Minor >= 8;
+    Tags.set(IsRange ? WaveSizeTag : WaveSizeRangeTag, nullptr)
+        .set(IsRange ? WaveSizeRangeTag : WaveSizeTag,
+             MDNode::get(Context, ArrayRef(Range, IsRange ? 3 : 1)));
+  }
+  if (Target.Minor < 10)
+    Tags.set(GroupSharedLimitTag, nullptr);
+  if (Target.isLibrary()) {
+    Entry.Tags = Tags.nodeOrNull();
+    Info.Exported.push_back(Entry);
+    return;
+  }
+  for (EntryTag Tag : {StageTag, AutoBindingSpaceTag, RootSignatureTag})
+    Tags.set(Tag, nullptr);
+  Entry.Tags = Tags.nodeOrNull();
+  // A library has this as a bool, which only the oldest validators take.
+  for (Signature &Elements : Entry.IO)
+    for (SignatureElement &E : Elements)
+      if (E.Kind == Semantic::IsFrontFace)
+        E.Type = Info.validatorHas(2) ? ComponentType::U32 : ComponentType::I1;
+  Info.RootSignature = Properties.RootSignature;
+  Info.Main = Entry;
+}
+
+void Merger::addExports() {
+  for (const Root &R : P.Roots) {
+    callInitializers(R);
+    Function *First = getCopy(R.Source);
+    for (const std::string &Symbol : R.Symbols) {
+      Function *F = First;
+      if (&Symbol != &R.Symbols.front()) {
+        ValueToValueMapTy Twin;
+        F = CloneFunction(First, Twin);
+        if (Function *Holder = Out->getFunction(Symbol))
+          Holder->setName(Symbol + ".local");
+        F->setName(Symbol);
+        if (MDNode *Annotation = Annotations.Functions.lookup(First))
+          Annotations.Functions.insert({F, Annotation});
+      }
+      if (const auto *Entry = Symbols.getLibrary(R.Source).findEntry(R.Source))
+        addEntry(*Entry, F);
+    }
+  }
+  sort(Info.Exported, [](const EntryPoint &A, const EntryPoint &B) {
+    return A.Name < B.Name;
+  });
+  listInitializers(*Out, to_vector(map_range(P.Initializers, [&](Function *F) {
+    return getCopy(F);
+  })));
+}
+
+void dxc::listInitializers(Module &M, ArrayRef<Function *> Functions) {
+  if (Functions.empty())
+    return;
+  IRBuilder<> Builder(M.getContext());
+  SmallVector<Constant *, 2> Records;
+  for (Function *F : Functions)
+    Records.push_back(
+        ConstantStruct::getAnon({Builder.getInt32(UINT16_MAX), F,
+                                 Constant::getNullValue(F->getType())}));
+  auto *ListType = ArrayType::get(Records[0]->getType(), Records.size());
+  auto *List = new GlobalVariable(
+      M, ListType, /*isConstant=*/false, GlobalValue::AppendingLinkage,
+      ConstantArray::get(ListType, Records), InitializerList);
+  Type *Typed =
+      StructType::get(Builder.getInt32Ty(),
+                      TypedPointerType::get(Functions[0]->getFunctionType(), 0),
+                      TypedPointerType::get(Builder.getInt8Ty(), 0));
+  setTypedType(*List, ArrayType::get(Typed, Records.size()));
+}
+
+/// Debug info, sources, and whatever else DXIL does not define.
+void Merger::concatenateMetadata() {
+  static constexpr StringLiteral Rebuilt[] = {
+      "dx.version",        "dx.valver",
+      "dx.shaderModel",    "dx.intermediateOptions",
+      ResourcesMetadata,   TypeAnnotationsMetadata,
+      EntryPointsMetadata, ViewIdStateMetadata,
+      SubobjectsMetadata,  RootSignatureMetadata,
+      TargetTypesMetadata, PayloadAnnotationsMetadata,
+      FormMetadata,        PartsMetadata};
+  DenseSet<std::pair<NamedMDNode *, Metadata *>> Seen;
+  for (const Library *L : P.Contributors)
+    for (const NamedMDNode &Source : L->M->named_metadata()) {
+      StringRef Name = Source.getName();
+      if (is_contained(Rebuilt, Name))
+        continue;
+      NamedMDNode *List = Out->getOrInsertNamedMetadata(Name);
+      bool IsFlags = Name == "llvm.module.flags";
+      bool IsSet = IsFlags || Name == "llvm.ident" || Name == StructsMetadata;
+      for (const MDNode *Node : Source.operands()) {
+        MDNode *Copy = MapMetadata(Node, Map, RF_NullMapMissingGlobalValues);
+        Metadata *Key = IsFlags && Copy->getNumOperands() == 3
+                            ? Copy->getOperand(1).get()
+                            : Copy;
+        if (!IsSet || Seen.insert({List, Key}).second)
+          List->addOperand(Copy);
+      }
+    }
+}
+
+void Merger::addPayloadAnnotations() {
+  SmallVector<Metadata *, 8> Fields = {makeInteger(Context, 0)};
+  for (const Library *L : P.Contributors)
+    if (auto *List = L->M->getNamedMetadata(PayloadAnnotationsMetadata))
+      for (const MDNode *Node : List->operands())
+        for (unsigned I = 1; I + 1 < Node->getNumOperands(); I += 2)
+          if (!is_contained(Fields, Node->getOperand(I).get()))
+            Fields.append({Node->getOperand(I), Node->getOperand(I + 1)});
+  if (Fields.size() > 1)
+    setNamedNode(*Out, PayloadAnnotationsMetadata,
+                 MDNode::get(Context, Fields));
+}
+
+Error Merger::addSubobjects() {
+  std::vector<Subobject> All;
+  StringMap<std::pair<const Subobject *, const Library *>> ByName;
+  for (const Library *L : Symbols.Libraries)
+    for (const Subobject &S : L->Subobjects) {
+      auto [Known, IsNew] = ByName.try_emplace(S.Name, &S, L);
+      if (IsNew)
+        All.push_back(S);
+      else if (!(*Known->second.first == S))
+        return makeError("subobject '{0}' differs between {1} and {2}\n"
+                         "note: rename one of them, or give both the same "
+                         "declaration",
+                         S.Name, Known->second.second->Name, L->Name);
+    }
+  writeSubobjects(*Out, All);
+  return Error::success();
+}
+
+/// Of all libraries, as one may use a type that only another has a record of.
+Error Merger::addTargetTypes() {
+  SmallVector<TargetType, 8> All;
+  for (const Library *L : Symbols.Libraries)
+    All.append(L->TargetTypes);
+  setTargetTypes(*Out, All);
+  if (Error E = getTargetTypes(*Out).moveInto(All))
+    return E;
+  setTargetTypes(*Out, All);
+  return Error::success();
+}
+
+uint64_t Merger::getOptionFlags() const {
+  auto AllowsAliasing = [](const Library *L) {
+    return L->Info.Model.Minor >= 7 &&
+           !(L->Info.Main.Flags & flag::ResourcesMayNotAlias) &&
+           any_of(L->Info.Resources,
+                  [](const Resource &R) { return R.Properties.IsUAV; });
+  };
+  uint64_t Flags = P.Primary->Info.Main.Flags & flag::NativeLowPrecision;
+  // Before 6.2 there is no such mode, which is fine if no code depends on it.
+  if (Target.Minor < 2)
+    Flags = 0;
+  return any_of(P.Contributors, AllowsAliasing)
+             ? Flags
+             : Flags | flag::ResourcesMayNotAlias;
+}
+
+Expected<std::unique_ptr<Module>> Merger::run() {
+  const Module &Primary = *P.Primary->M;
+  Out->setTargetTriple(Primary.getTargetTriple());
+  if (Error E = startImportedForm(*Out, getDxilLayout(Primary)))
+    return E;
+  if (Error E = addVariables())
+    return E;
+  addFunctions();
+  concatenateMetadata();
+  addExports();
+
+  setShaderModel(*Out, Target);
+  setValidatorVersion(*Out, Info.Validator);
+  if (Target.isLibrary()) {
+    for (const Library *L : P.Contributors)
+      for (const auto &Annotated : L->Annotations.Structs)
+        Annotations.Structs.insert(Annotated);
+    if (Target.Minor >= 6)
+      addPayloadAnnotations();
+    if (Error E = addSubobjects())
+      return E;
+  }
+  // --set may name a member of any library's cbuffer, whether used or not.
+  if (HasConstants)
+    for (const Library *L : Symbols.Libraries)
+      for (const Resource &R : L->Info.Resources)
+        if (R.Class == ResourceClass::CBuffer && R.getVariable() &&
+            !Resources.has(R.Name))
+          cantFail(Resources.add(*L, R));
+  Info.Resources = Resources.takeResources();
+  Info.Main.Flags |= getOptionFlags();
+  Info.write(*Out);
+  Annotations.write(*Out);
+  pinResources(*Out);
+  if (Error E = addTargetTypes())
+    return E;
+  Map.clear();
+  return std::move(Out);
+}
+
+Expected<std::unique_ptr<Module>>
+dxc::mergeLibraries(const SymbolTable &Symbols, const Plan &P,
+                    const LinkOptions &Options) {
+  return Merger(Symbols, P, Options).run();
+}

@@ -1,0 +1,133 @@
+#include "DxilLinker/Plan.h"
+
+#include "Support/Error.h"
+
+using namespace llvm;
+using namespace dxc;
+
+namespace {
+struct Initializer {
+  Function *F;
+  /// The variables that it may set.
+  SmallVector<GlobalVariable *, 4> Statics;
+};
+} // namespace
+
+static Expected<std::vector<Initializer>>
+findInitializers(const SymbolTable &Symbols) {
+  std::vector<Initializer> All;
+  for (Library *L : Symbols.Libraries)
+    for (Function *F : L->Initializers) {
+      Reach Touched(Symbols);
+      if (Error E = Touched.add(F))
+        return E;
+      All.push_back({F});
+      for (GlobalVariable *Variable : Touched.Variables)
+        if (!Variable->isConstant() && !L->findResource(Variable))
+          All.back().Statics.push_back(Variable);
+    }
+  return All;
+}
+
+/// Those of \p All that set a static which \p Code uses, in link order. They
+/// are added to \p Code, as one may read what an earlier one sets.
+static Expected<SmallVector<Function *, 2>>
+selectInitializers(ArrayRef<Initializer> All, Reach &Code,
+                   const Module *AlreadyRun = nullptr) {
+  SmallVector<Function *, 2> Selected;
+  for (const Initializer &I : reverse(All)) {
+    if (I.F->getParent() == AlreadyRun ||
+        none_of(I.Statics, [&](auto *V) { return Code.Variables.contains(V); }))
+      continue;
+    if (Error E = Code.add(I.F))
+      return E;
+    Selected.insert(Selected.begin(), I.F);
+  }
+  return Selected;
+}
+
+static Error planInitializers(const SymbolTable &Symbols, Plan &P) {
+  Expected<std::vector<Initializer>> All = findInitializers(Symbols);
+  if (!All || All->empty())
+    return All.takeError();
+
+  Reach Exported(Symbols);
+  for (const Root &R : P.Roots)
+    if (!R.StartsThread)
+      cantFail(Exported.add(R.Source));
+  if (Error E = selectInitializers(*All, Exported).moveInto(P.Initializers))
+    return E;
+  for (Function *F : P.Initializers)
+    cantFail(P.Linked.add(F));
+
+  for (Root &R : P.Roots) {
+    if (!R.StartsThread)
+      continue;
+    Reach Code(Symbols);
+    cantFail(Code.add(R.Source));
+    // A function that a later link supplies may call any export.
+    if (!Code.Undefined.empty())
+      Code.Variables.insert_range(Exported.Variables);
+    if (Error E = selectInitializers(*All, Code, R.Source->getParent())
+                      .moveInto(R.Initializers))
+      return E;
+    for (Function *F : R.Initializers)
+      cantFail(P.Linked.add(F));
+  }
+  return Error::success();
+}
+
+/// The same 16-bit type means one thing in each mode, so code that has such
+/// types decides the mode.
+static Error choosePrimary(const SymbolTable &Symbols, ShaderModel Target,
+                           Plan &P) {
+  Function *Users[2] = {};
+  for (Function *F : P.Linked.Functions) {
+    Library &L = Symbols.getLibrary(F);
+    if (!Users[L.hasNative16Bits()] && cantFail(L.summarize(*F)).Uses16Bits)
+      Users[L.hasNative16Bits()] = F;
+  }
+  auto [Relaxed, Native] = Users;
+  if (Relaxed && Native)
+    return makeError("the code mixes true 16-bit types and minimum precision\n"
+                     "note: {0} was compiled with -enable-16bit-types\n"
+                     "note: {1} was compiled without it\n"
+                     "note: compile both the same way",
+                     Symbols.describe(Native), Symbols.describe(Relaxed));
+  if (Native && Target.Minor < 2)
+    return makeError("{0} uses true 16-bit types, which {1} lacks{2}\nnote: "
+                     "link for shader model 6.2 or later",
+                     Symbols.describe(Native), Target.getProfile(),
+                     P.Linked.describeCallers(Native));
+  Function *Decider = Native            ? Native
+                      : Relaxed         ? Relaxed
+                      : P.Roots.empty() ? nullptr
+                                        : P.Roots.front().Source;
+  P.Primary = Decider ? &Symbols.getLibrary(Decider) : Symbols.Libraries[0];
+  return Error::success();
+}
+
+Expected<Plan> Plan::make(const SymbolTable &Symbols,
+                          const LinkOptions &Options) {
+  Plan P{{}, Reach(Symbols)};
+  if (Error E = selectRoots(Symbols, Options).moveInto(P.Roots))
+    return E;
+  for (const Root &R : P.Roots)
+    if (Error E = P.Linked.add(R.Source))
+      return E;
+  if (!Options.Target.isLibrary() || Options.ExportShadersOnly)
+    if (Error E = P.Linked.reportUndefined())
+      return E;
+  if (Error E = planInitializers(Symbols, P))
+    return E;
+  if (Error E = choosePrimary(Symbols, Options.Target, P))
+    return E;
+
+  SmallPtrSet<const Library *, 4> Used = {P.Primary};
+  for (const Function *F : P.Linked.Functions)
+    Used.insert(&Symbols.getLibrary(F));
+  for (Library *L : Symbols.Libraries)
+    if (Used.contains(L))
+      P.Contributors.push_back(L);
+  return P;
+}

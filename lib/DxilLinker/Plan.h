@@ -1,0 +1,40 @@
+// Deciding what goes into a link, before anything is copied.
+#ifndef DXC_LIB_DXILLINKER_PLAN_H
+#define DXC_LIB_DXILLINKER_PLAN_H
+
+#include "DxilLinker/Options.h"
+#include "DxilLinker/Symbols.h"
+
+namespace dxc {
+
+/// A function that the result has, under one or more symbols.
+struct Root {
+  llvm::Function *Source;
+  llvm::SmallVector<std::string, 1> Symbols;
+  /// A shader or a patch constant function: a run starts here.
+  bool StartsThread = false;
+  /// Those to call first. It has its own library's inlined already.
+  llvm::SmallVector<llvm::Function *, 2> Initializers;
+};
+
+/// The entry, or the exports, and their patch constant functions.
+llvm::Expected<std::vector<Root>> selectRoots(const SymbolTable &Symbols,
+                                              const LinkOptions &Options);
+
+struct Plan {
+  std::vector<Root> Roots;
+  Reach Linked;
+  /// For llvm.global_ctors: those of the statics that exported functions use.
+  llvm::SmallVector<llvm::Function *, 2> Initializers;
+  /// The libraries that code is taken from, in link order.
+  llvm::SmallVector<Library *, 4> Contributors;
+  /// The one whose 16-bit mode and data layout the result has.
+  Library *Primary = nullptr;
+
+  static llvm::Expected<Plan> make(const SymbolTable &Symbols,
+                                   const LinkOptions &Options);
+};
+
+} // namespace dxc
+
+#endif
