@@ -1,4 +1,5 @@
 #include "DXIL/ImportedForm.h"
+#include "DXIL/MatrixHandleOps.h"
 #include "Support/Error.h"
 #include "dxc/DXIL/Types.h"
 
@@ -165,6 +166,8 @@ void dxc::protectGlobals(Module &M) {
   for (Function &F : M) {
     if (const OpInfo *Class = lookupOpClass(F); Class && F.isDeclaration())
       protectOpDeclaration(F, *Class);
+    else if (F.isDeclaration() && getHandleOp(&F))
+      protectHandleOp(F);
     else if (!F.isIntrinsic() && !F.getName().starts_with(FormPrefix))
       F.setConvergent();
   }
@@ -261,12 +264,16 @@ void dxc::protectBody(Function &F) {
   LLVMContext &Context = F.getContext();
   unsigned Precise = Context.getMDKindID(PreciseAttachment);
   unsigned NonUniform = Context.getMDKindID(NonUniformAttachment);
+  unsigned Sites = 0;
   for (Instruction &I : instructions(F)) {
     if (auto *Call = dyn_cast<CallInst>(&I)) {
       const OpInfo *Op = getOpInfo(Call);
       if (Op && Op->has(OpTrait::Convergent) &&
           !Call->getCalledFunction()->isConvergent())
         moveToConvergentTwin(*Call, *Op);
+      if (!Op &&
+          getHandleOp(Call).value_or(HandleOp::Annotate) != HandleOp::Annotate)
+        markCallSite(*Call, Twine(Sites++));
       if (Call->getMetadata(Precise)) {
         Call->setMetadata(Precise, nullptr);
         Call->addFnAttr(Attribute::get(Context, PreciseAttribute));

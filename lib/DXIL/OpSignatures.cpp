@@ -217,6 +217,13 @@ Expected<SmallVector<Type *, 4>> dxc::getOverloads(const OpInfo &Op,
       return makeError("{0} has no overload for {1}\nnote: it takes {2}",
                        Op.Name, mangle(T), Allowed);
   }
+  // A mesh payload may also be groupshared.
+  if (Op.Code == OpCode::DispatchMesh &&
+      Typed->params().back() == applyModifier("shared", Overloads[0])) {
+    SmallVector<Type *, 5> Parameters(Typed->params());
+    Parameters.back() = applyModifier("ptr", Overloads[0]);
+    Typed = FunctionType::get(Typed->getReturnType(), Parameters, false);
+  }
   if (Typed != getSignature(*F.getParent(), Op, Overloads))
     return Mismatch();
   // A linker renames structs, and DXC renames their overloads when it loads.

@@ -3,7 +3,6 @@
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/Support/ScopedPrinter.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -16,8 +15,13 @@ bool dxc::report(LLVMContext &Context, Error E, DiagnosticSeverity Severity) {
   return Failed;
 }
 
-std::string dxc::describe(const Instruction &I) {
-  std::string Printed = to_string(I), Text;
+std::string dxc::describe(const Instruction &I, ModuleSlotTracker *Slots) {
+  std::string Printed, Text;
+  raw_string_ostream OS(Printed);
+  if (Slots)
+    I.print(OS, *Slots);
+  else
+    I.print(OS);
   std::string Opening = ("target(\"" + ObjectPrefix).str();
   for (StringRef Rest = StringRef(Printed).trim().split(", !").first;;) {
     auto [Before, After] = Rest.split(Opening);
@@ -31,7 +35,7 @@ std::string dxc::describe(const Instruction &I) {
 }
 
 void dxc::report(const Instruction &Where, const Twine &Message,
-                 DiagnosticSeverity Severity) {
+                 DiagnosticSeverity Severity, ModuleSlotTracker *Slots) {
   std::string Text;
   raw_string_ostream OS(Text);
   if (const DILocation *Location = Where.getDebugLoc())
@@ -39,7 +43,7 @@ void dxc::report(const Instruction &Where, const Twine &Message,
        << Location->getColumn() << ": ";
   OS << "in @"
      << GlobalValue::dropLLVMManglingEscape(Where.getFunction()->getName())
-     << ": " << Message << "\nnote: at " << describe(Where);
+     << ": " << Message << "\nnote: at " << describe(Where, Slots);
   Where.getContext().diagnose(DiagnosticInfoGeneric(Text, Severity));
 }
 

@@ -14,12 +14,14 @@ bool report(llvm::LLVMContext &Context, llvm::Error E,
             llvm::DiagnosticSeverity Severity = llvm::DS_Error);
 
 /// Reports \p Message with the function, the HLSL line if there is debug info,
-/// and the instruction.
+/// and the instruction. \p Slots saves numbering the function for each report.
 void report(const llvm::Instruction &Where, const llvm::Twine &Message,
-            llvm::DiagnosticSeverity Severity = llvm::DS_Error);
+            llvm::DiagnosticSeverity Severity = llvm::DS_Error,
+            llvm::ModuleSlotTracker *Slots = nullptr);
 
 /// \p I on one line, with objects spelled as in DXIL.
-std::string describe(const llvm::Instruction &I);
+std::string describe(const llvm::Instruction &I,
+                     llvm::ModuleSlotTracker *Slots = nullptr);
 
 /// While it lives, keeps what is reported through a context. Without a handler
 /// LLVM ends the process on an error.

@@ -3,6 +3,7 @@
 #include "Support/Error.h"
 #include "Support/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
@@ -24,6 +25,7 @@ Passes
   -opt-mod-passes         End that list
   --set NAME=VALUE        Fix a cbuffer member to a constant
   -load-pass-plugin FILE  Load passes built against LLVM 22
+  --strict                Make errors of the warnings of -dxil-verify and -dxil-late
 
 Output
   -o=OUT, -o OUT          Write text to a .ll file, bitcode to a .bc file, and
@@ -49,6 +51,7 @@ static bool *findFlag(CommandLine &Line, StringRef Name) {
   return StringSwitch<bool *>(Name)
       .Case("S", &Line.PrintText)
       .Case("reencode", &Line.Reencode)
+      .Case("strict", &Line.Strict)
       .Case("info", &Line.Info)
       .Case("json", &Line.Json)
       .Case("print-changed", &Line.Passes.PrintChanged)
@@ -111,6 +114,21 @@ static Error setValue(CommandLine &Line, PassList &Passes, StringRef Name,
   return Error::success();
 }
 
+/// Hands \p Argument, which \p Flag stands for, to each of \p Takers.
+static Error passOn(CommandLine &Line, StringRef Flag,
+                    const std::string &Argument, ArrayRef<StringRef> Takers) {
+  bool IsTaken = false;
+  for (PassSpec &Pass : Line.Passes.Passes)
+    if (is_contained(Takers, Pass.Name)) {
+      Pass.Arguments.push_back(Argument);
+      Pass.Text = Pass.Name + "<" + join(Pass.Arguments, ";") + ">";
+      IsTaken = true;
+    }
+  if (!IsTaken)
+    return makeError("{0} is only for -{1}", Flag, join(Takers, " and -"));
+  return Error::success();
+}
+
 Expected<CommandLine> CommandLine::parse(ArrayRef<const char *> Arguments) {
   CommandLine Line;
   if (Arguments.empty())
@@ -142,6 +160,10 @@ Expected<CommandLine> CommandLine::parse(ArrayRef<const char *> Arguments) {
   if (Line.Json && !Line.Info)
     return makeError("--json is only for --info");
   Line.Passes.Passes = Passes.get();
+  if (Line.Strict)
+    if (Error E =
+            passOn(Line, "--strict", "strict", {"dxil-verify", "dxil-late"}))
+      return std::move(E);
   return Line;
 }
 

@@ -206,8 +206,11 @@ static bool eraseUnusedGlobals(Module &M, ShaderModel Model) {
     if (F.isDeclaration() && F.use_empty() && !F.isIntrinsic() &&
         !F.getName().starts_with(FormPrefix) &&
         (isOpFunction(F) || !Model.isOffline())) {
-      // An op that only derivatives call is written with its twin's place.
-      Changed |= !M.getFunction((F.getName() + ConvergentSuffix).str());
+      // In DXIL, the derivatives that call its twin call this one.
+      Function *Twin = M.getFunction((F.getName() + ConvergentSuffix).str());
+      if (Twin && !Twin->use_empty())
+        continue;
+      Changed = true;
       F.eraseFromParent();
     }
   return Changed;

@@ -1,0 +1,34 @@
+// LinAlg as plain DXIL; see docs/emulation.md.
+#ifndef DXC_LIB_DXILPASSES_EMULATE_EMULATE_H
+#define DXC_LIB_DXILPASSES_EMULATE_EMULATE_H
+
+#include "DXIL/LinAlg.h"
+
+#include "llvm/IR/PassManager.h"
+
+namespace dxc {
+
+struct EmulationOptions {
+  /// Null picks all. A type that shares an op with a picked one is emulated
+  /// too.
+  llvm::function_ref<bool(const MatrixType &)> ShouldEmulate;
+  /// The device's, if it is known. Zero makes code for each size that the
+  /// shader allows.
+  unsigned WaveSize = 0;
+  /// Leave GetGroupWaveIndex and GetGroupWaveCount alone.
+  bool KeepGroupWaveOps = false;
+};
+
+/// Rewrites the ops on the picked matrix types, and the LinAlg ops that have no
+/// matrix, as ops of shader model 6.9. The module's versions stay as they are.
+/// Returns the types that were emulated.
+///
+/// Requires: the value form, without errors from the verifier.
+/// Ensures:  the metadata fits the code; a module with nothing to emulate is
+///           left as it was.
+llvm::Expected<llvm::SmallVector<MatrixType, 8>>
+emulateLinAlg(llvm::Module &M, const EmulationOptions &Options = {});
+
+} // namespace dxc
+
+#endif

@@ -1,0 +1,40 @@
+#include "DxilPasses/Pipelines.h"
+#include "DxilPasses/Legalize/Legalize.h"
+#include "DxilPasses/MatrixHandles/MatrixHandles.h"
+#include "DxilPasses/UpdateMetadata.h"
+#include "DxilPasses/Verify/Verify.h"
+#include "dxc/DxilPasses/TrimTargetTypes.h"
+
+using namespace llvm;
+using namespace dxc;
+
+namespace {
+/// After an error a pass would only repeat it, or trip over what is left.
+template <typename Pass> struct UnlessFailed : Pass {
+  explicit UnlessFailed(Pass Step) : Pass(std::move(Step)) {}
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    if (M.getContext().getDiagHandlerPtr()->HasErrors)
+      return PreservedAnalyses::all();
+    return Pass::run(M, Analyses);
+  }
+};
+} // namespace
+
+void dxc::addLatePipeline(ModulePassManager &Manager, bool Strict) {
+  auto Add = [&](auto Step) { Manager.addPass(UnlessFailed(std::move(Step))); };
+  // Before lowering inlines, so that each inlined copy has its own matrices.
+  Add(CreateMatrixHandlesPass());
+  Add(LowerMatrixHandlesPass());
+  Add(LegalizePass());
+  // After all that removes code.
+  Add(TrimTargetTypesPass());
+  Add(UpdateMetadataPass());
+  Add(VerifyPass(Strict));
+}
+
+ModulePassManager dxc::makeLatePipeline(bool Strict) {
+  ModulePassManager Manager;
+  addLatePipeline(Manager, Strict);
+  return Manager;
+}
