@@ -1,9 +1,13 @@
 #include "SpirvBridge/FromDxil/FromDxil.h"
-#include "SpirvBridge/FromDxil/Inline.h"
+#include "DxilPasses/Diagnostics.h"
+#include "DxilPasses/Flatten.h"
+#include "DxilPasses/Verify/Verify.h"
+
 #include "SpirvBridge/FromDxil/Translation.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -33,6 +37,18 @@ static Error checkEntry(const ShaderInfo &Info) {
   return Error::success();
 }
 
+/// Vulkan can pass neither handles nor most pointers to a function.
+static Error inlineEverything(Function &Entry) {
+  Module &M = *Entry.getParent();
+  Roots Kept;
+  Kept.Entries.insert(&Entry);
+  FunctionSet Others;
+  for (Function &F : M)
+    if (&F != &Entry && !F.isDeclaration())
+      Others.insert(&F);
+  return inlineFunctions(M, Others, Kept);
+}
+
 /// Names the feature, rather than the first instruction that it leads to.
 static Error checkFeatures(const Function &Entry) {
   for (const Instruction &I : instructions(Entry)) {
@@ -45,6 +61,18 @@ static Error checkFeatures(const Function &Entry) {
       return makeError("descriptor heaps are not translated to Vulkan yet\n"
                        "note: declare the resource with a register instead");
   }
+  return Error::success();
+}
+
+/// What follows relies on the shapes of matrices agreeing.
+static Error checkOps(const Module &M) {
+  Expected<std::vector<Violation>> Violations = findViolations(M);
+  if (!Violations)
+    return Violations.takeError();
+  for (const Violation &Found : *Violations)
+    if (Found.Kind == Violation::Invalid)
+      return makeError("{0}\nnote: {1}", Found.Message,
+                       dxc::describe(*Found.Where));
   return Error::success();
 }
 
@@ -120,6 +148,7 @@ static Error emitModule(spirv::Module &Output, const ShaderInfo &Info,
                         const MatrixPlan &Matrices,
                         const TranslationOptions &Options) {
   Function &Source = *Info.Main.Function;
+  EliminateUnreachableBlocks(Source);
   Expected<Structure> Shape = structure(Source);
   if (!Shape)
     return Shape.takeError();
@@ -156,6 +185,9 @@ Expected<TranslatedShader> translate(Module &M,
   if (Error E = inlineEverything(*Info->Main.Function))
     return E;
   if (Error E = checkFeatures(*Info->Main.Function))
+    return E;
+
+  if (Error E = checkOps(M))
     return E;
 
   Expected<MatrixPlan> Matrices = planMatrices(*Info, Options);

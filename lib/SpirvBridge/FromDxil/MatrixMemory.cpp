@@ -60,8 +60,10 @@ MatrixOps::Placement MatrixOps::stagingArea(const Tiling &Tiles, Extent Block) {
           E.uint32(Block.Columns * Bytes)};
 }
 
+// The cooperative loads and stores around it already keep the lanes together.
+// A control barrier would make lavapipe wait for the other waves too.
 void MatrixOps::waitForWave() {
-  E.barrier(spv::Scope::Subgroup, spv::Scope::Subgroup,
+  E.barrier(std::nullopt, spv::Scope::Subgroup,
             spv::MemorySemanticsMask::WorkgroupMemory);
 }
 

@@ -26,15 +26,19 @@ static Id convertScalar(Emitter &E, Id Value, bool FromSigned, Id Type,
   return E.resize(Value, To, FromSigned);
 }
 
-/// DXIL's integers have no sign, so one takes that of the matrix that it meets.
 static bool takesSigned(const Tiling &Tiles) {
   return isFloatComponent(Tiles.Whole.Component) ||
          isSignedInteger(Tiles.Whole.Component);
 }
 
+/// DXIL's integers have no sign, so this guesses it as emulation does.
+static bool isSignedScalar(Emitter &E, Id Type, const Tiling &Partner) {
+  return takesSigned(Partner) || E.widthOf(Type) > Partner.componentBytes() * 8;
+}
+
 static Id toComponent(Emitter &E, Id Value, const Tiling &Tiles) {
-  return convertScalar(E, Value, takesSigned(Tiles), Tiles.componentType(E),
-                       takesSigned(Tiles));
+  return convertScalar(E, Value, isSignedScalar(E, E.typeOf(Value), Tiles),
+                       Tiles.componentType(E), takesSigned(Tiles));
 }
 
 MatrixOps::Position MatrixOps::originOf(const Tiling &Tiles, unsigned Tile) {
@@ -227,8 +231,9 @@ Ids MatrixOps::accessElement(const OpCall &C) {
   }
   if (Sets)
     return Parts;
-  return {convertScalar(E, Value, takesSigned(Tiles),
-                        T.scalarType(C.Call.getType()), takesSigned(Tiles))};
+  Id Type = T.scalarType(C.Call.getType());
+  return {convertScalar(E, Value, takesSigned(Tiles), Type,
+                        isSignedScalar(E, Type, Tiles))};
 }
 
 Ids MatrixOps::translate(const OpCall &C) {

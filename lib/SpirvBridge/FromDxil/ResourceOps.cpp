@@ -18,11 +18,15 @@ static Lowered createHandle(Translation &T, const OpCall &C) {
   const Resource *Declared = T.Handles.trace(&C.Call).Declared;
   if (!Declared || !Declared->Count)
     return T.fail("{0} names a resource that !dx.resources lacks", C.Info.Name);
+  Emitter &E = T.E;
   // The operand is a register.
-  Lowered Result(Ids{Declared->Count == 1
-                         ? T.E.uint32(0)
-                         : T.E.add(T.scalar(C[*C.find("index")]),
-                                   T.E.uint32(-Declared->LowerBound))});
+  Id Index = Declared->Count == 1 ? E.uint32(0)
+                                  : E.add(T.scalar(C[*C.find("index")]),
+                                          E.uint32(-Declared->LowerBound));
+  if (Declared->Count != Resource::Unbounded &&
+      E.known(Index).value_or(UINT32_MAX) >= Declared->Count)
+    Index = E.glsl(GLSLstd450UMin, {Index, E.uint32(Declared->Count - 1)});
+  Lowered Result(Ids{Index});
   Result.Declared = Declared;
   return Result;
 }
@@ -136,6 +140,11 @@ static Ids storeBuffer(Translation &T, const OpCall &C) {
   std::optional<Handle> H = T.handle(C, 0, isWritableBuffer);
   if (!H)
     return {};
+  if (!T.HasNative16BitTypes && C[3]->getType()->isIntOrIntVectorTy(16))
+    return T.fail("a minimum-precision integer is stored to {0}, and DXIL does "
+                  "not say whether it has a sign\n"
+                  "note: compile for shader model 6.2 or later",
+                  describe(*H->Declared));
   BufferAccess Access(T, C, *H, 1, T.scalarType(C[3]->getType()));
   if (C.Info.Code == OpCode::RawBufferVectorStore) {
     for (auto [I, Part] : enumerate(T.parts(C[3])))
