@@ -30,6 +30,8 @@ static Type *parseScalar(LLVMContext &Context, StringRef Name) {
 
 /// How an overload type is spelled at the end of a declaration's name.
 static std::string mangle(Type *T) {
+  if (auto *Pointer = dyn_cast<TypedPointerType>(T))
+    return mangle(Pointer->getElementType());
   if (isMatrixType(T))
     return ("m" + getObjectName(T).drop_front(MatrixTypePrefix.size())).str();
   if (isObjectType(T))
@@ -178,6 +180,8 @@ static bool isAllowed(Type *T, StringRef Choices) {
   if (T->isVectorTy())
     Word = "<" + Word + ">";
   return any_of(split(Choices, ' '), [&](StringRef Choice) {
+    if (Choice == "pointer" || isa<TypedPointerType>(T))
+      return Choice == "pointer" && isa<TypedPointerType>(T);
     if (Choice == "matrix")
       return isMatrixType(T);
     if (Choice == "struct" || Choice == "object")
@@ -217,17 +221,11 @@ Expected<SmallVector<Type *, 4>> dxc::getOverloads(const OpInfo &Op,
       return makeError("{0} has no overload for {1}\nnote: it takes {2}",
                        Op.Name, mangle(T), Allowed);
   }
-  // A mesh payload may also be groupshared.
-  if (Op.Code == OpCode::DispatchMesh &&
-      Typed->params().back() == applyModifier("shared", Overloads[0])) {
-    SmallVector<Type *, 5> Parameters(Typed->params());
-    Parameters.back() = applyModifier("ptr", Overloads[0]);
-    Typed = FunctionType::get(Typed->getReturnType(), Parameters, false);
-  }
   if (Typed != getSignature(*F.getParent(), Op, Overloads))
     return Mismatch();
   // A linker renames structs, and DXC renames their overloads when it loads.
-  if (none_of(Overloads, IsaPred<StructType, TargetExtType>) &&
+  if (none_of(Overloads,
+              IsaPred<StructType, TargetExtType, TypedPointerType>) &&
       Name != getOpName(Op, Overloads))
     return makeError("@{0} is misnamed for its signature\nnote: call it @{1}",
                      Name, getOpName(Op, Overloads));

@@ -2,6 +2,7 @@
 #include "DxilPasses/Legalize/Steps.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -126,6 +127,16 @@ void Widener::run(Function &F) {
     }
     I->eraseFromParent();
   }
+}
+
+bool legalize::foldLongInteger(Instruction &I) {
+  if (!isa<BinaryOperator, TruncInst>(I) ||
+      I.getOperand(0)->getType()->getScalarSizeInBits() <= 64)
+    return false;
+  Constant *Folded = ConstantFoldInstruction(&I, I.getDataLayout());
+  if (Folded)
+    replace(I, Folded);
+  return Folded != nullptr;
 }
 
 bool legalize::unpackVector(BitCastInst &Cast) {

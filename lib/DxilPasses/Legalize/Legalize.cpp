@@ -167,7 +167,11 @@ static bool legalizeFunction(Function &F, ShaderModel Model) {
   bool Changed = false;
   // A step may erase more than the instruction that it was given.
   SmallVector<WeakVH, 32> Candidates, Merges;
-  for (Instruction &I : instructions(F)) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (foldLongInteger(I)) {
+      Changed = true;
+      continue;
+    }
     Changed |= legalizeConstantAddresses(I);
     if (isa<IntrinsicInst, UnreachableInst, GetElementPtrInst, FreezeInst,
             BitCastInst, UnaryOperator>(I))

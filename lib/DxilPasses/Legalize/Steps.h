@@ -26,6 +26,9 @@ bool widenIntegers(llvm::Function &F);
 /// Reads from the vector itself what \p Cast reads from it as one long integer.
 bool unpackVector(llvm::BitCastInst &Cast);
 
+/// The same for a constant vector.
+bool foldLongInteger(llvm::Instruction &I);
+
 /// Makes a byte offset, or a step past the pointee, index the object that it is
 /// in, and drops accesses at constant indices outside it.
 bool legalizeAddress(llvm::GetElementPtrInst &Address);

@@ -131,7 +131,8 @@ bool optimize::simplifyLoops(Function &F, FunctionAnalysisManager &Analyses,
                             Assumptions, Dominators, Loops);
   bool Changed = false;
   // Inner loops first, so that each is seen before a copy of it is made.
-  for (Loop *L : reverse(Loops.getLoopsInPreorder())) {
+  SmallVector<Loop *, 4> OuterFirst = Loops.getLoopsInPreorder();
+  for (Loop *L : reverse(OuterFirst)) {
     bool Dead = L->isInnermost() && isDead(*L);
     uint64_t Limit = Dead || !mayHaveConstantCount(*L)
                          ? 0
