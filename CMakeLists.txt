@@ -18,9 +18,12 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 include(cmake/LLVM.cmake)
 include(cmake/Spirv.cmake)
 include(cmake/Targets.cmake)
+include(cmake/DxilPassesFunctions.cmake)
 
 dxc_add_subdirectories(lib)
 dxc_add_subdirectories(tools)
+
+include(cmake/Install.cmake)
 
 if(DXC_BUILD_TESTS)
   enable_testing()

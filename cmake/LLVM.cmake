@@ -8,6 +8,7 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
 add_library(DxilLLVM INTERFACE)
 separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
 target_compile_options(DxilLLVM INTERFACE ${llvm_definitions})
+target_compile_features(DxilLLVM INTERFACE cxx_std_17)
 target_include_directories(DxilLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 
 set(shared "$<BOOL:$<TARGET_PROPERTY:DXC_SHARED_LLVM>>")

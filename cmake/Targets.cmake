@@ -53,3 +53,21 @@ function(dxc_add_program name)
     target_link_options(${name} PRIVATE -no-pie LINKER:--gc-sections,--as-needed)
   endif()
 endfunction()
+
+# dxc_add_shared_library(NAME EXPORTS PATTERN... USES LIBRARY...)
+# Only the symbols that match a PATTERN are visible, since the host may have its
+# own copy of LLVM.
+function(dxc_add_shared_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXPORTS;USES")
+  add_library(${name} SHARED)
+  dxc_set_up_target(${name})
+  target_link_libraries(${name} PRIVATE ${arg_USES})
+  set_target_properties(${name} PROPERTIES
+    INTERFACE_LINK_LIBRARIES "" DEFINE_SYMBOL "" BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN)
+  if(LINUX)
+    set(script ${CMAKE_CURRENT_BINARY_DIR}/${name}.map)
+    file(CONFIGURE OUTPUT ${script} CONTENT "{ global: ${arg_EXPORTS}; local: *; };\n")
+    target_link_options(${name} PRIVATE LINKER:--version-script=${script}
+      LINKER:-Bsymbolic,--gc-sections,--as-needed)
+  endif()
+endfunction()

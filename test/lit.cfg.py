@@ -32,6 +32,9 @@ substitute("%{utils}", config.test_source_root, os.pardir, "utils")
 substitute("%{lib}", config.build_dir, "lib")
 substitute("%{python}", sys.executable)
 
+if "-fsanitize" in config.compile_flags:
+    config.available_features.add("sanitizers")
+
 # DXC has a dxopt too, so its programs stay off the path: %{dxc}, %{dxv}, ...
 dxc_bin = os.environ.get("DXC_BIN")
 if dxc_bin:

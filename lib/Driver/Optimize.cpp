@@ -31,3 +31,20 @@ Expected<std::string> OptimizedShader::write(FileKind Kind, bool Reencode) {
       return std::move(E);
   return writeShader(getModule(), Kind);
 }
+
+Expected<std::optional<SplitShader>>
+dxc::optimizeSplitShader(const SplitShader &Input, Pipeline &Passes,
+                         bool Reencode) {
+  Expected<std::string> Whole = Input.join();
+  if (!Whole)
+    return Whole.takeError();
+  Expected<OptimizedShader> Shader = OptimizedShader::create(*Whole, Passes);
+  if (!Shader)
+    return Shader.takeError();
+  if (!Shader->hasChanged() && !Reencode)
+    return std::nullopt;
+  Expected<std::string> Written = Shader->write(FileKind::Container, Reencode);
+  if (!Written)
+    return Written.takeError();
+  return Input.splitLikeThis(*Written);
+}

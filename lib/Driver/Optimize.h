@@ -3,6 +3,7 @@
 #define DXC_LIB_DRIVER_OPTIMIZE_H
 
 #include "Driver/Pipeline.h"
+#include "Driver/SplitShader.h"
 #include "dxc/DxilIO/Shader.h"
 
 namespace dxc {
@@ -30,6 +31,12 @@ private:
   Change Made = Change::None;
   bool IsFinished = false;
 };
+
+/// Runs \p Passes on a container together with the files that describe it.
+/// Nothing if they changed nothing, unless \p Reencode.
+llvm::Expected<std::optional<SplitShader>>
+optimizeSplitShader(const SplitShader &Input, Pipeline &Passes,
+                    bool Reencode = false);
 
 } // namespace dxc
 

@@ -44,6 +44,8 @@ Error PassList::add(StringRef Argument) {
     return makeError("'{0}' is not a pass\nnote: write it as -{0}", Argument);
   if (Rest.consume_front("passes="))
     return addPipeline(Rest);
+  if (Rest.consume_front("set="))
+    return add(("-dxil-specialize," + Rest).str());
   if (Rest == "opt-fn-passes" || Rest == "opt-mod-passes") {
     InEarly = Rest == "opt-fn-passes";
     return Error::success();
@@ -67,6 +69,17 @@ Error PassList::add(StringRef Argument) {
     append_range(List.back().Arguments, Pass.Arguments);
   else
     List.push_back(std::move(Pass));
+  return Error::success();
+}
+
+Error PassList::addAll(ArrayRef<StringRef> Arguments) {
+  while (!Arguments.empty()) {
+    std::string Argument = Arguments.consume_front().str();
+    if (Argument == "--set" && !Arguments.empty())
+      Argument += "=" + Arguments.consume_front().str();
+    if (Error E = add(Argument))
+      return E;
+  }
   return Error::success();
 }
 

@@ -2,6 +2,7 @@
 #ifndef DXC_LIB_DRIVER_PASSLIST_H
 #define DXC_LIB_DRIVER_PASSLIST_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -22,6 +23,9 @@ public:
   /// Adds -NAME[,ARGUMENT...], -passes=PIPELINE or -print-module[:BANNER], or
   /// notes -opt-fn-passes or -opt-mod-passes.
   llvm::Error add(llvm::StringRef Argument);
+
+  /// Adds each, or --set and the NAME=VALUE after it.
+  llvm::Error addAll(llvm::ArrayRef<llvm::StringRef> Arguments);
 
   /// Adds one argument a line; # starts a comment.
   llvm::Error addLines(llvm::StringRef Bytes);

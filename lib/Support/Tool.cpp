@@ -13,6 +13,8 @@ dxc::ToolScope::ToolScope(int &Argc, const char **&Argv) : Init(Argc, Argv) {
   CrashRecoveryContext::Enable();
 }
 
+const char *dxc::getVersion() { return DXC_VERSION; }
+
 void dxc::printVersion(raw_ostream &OS, StringRef Program) {
   OS << Program << " " DXC_VERSION " (DxilPasses), LLVM " LLVM_VERSION_STRING
      << ", shader models up to 6." << ShaderModel::NewestMinor << '\n';

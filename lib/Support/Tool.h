@@ -16,6 +16,9 @@ private:
   llvm::InitLLVM Init;
 };
 
+/// Such as "1.2.3".
+const char *getVersion();
+
 /// Our version, LLVM's, and the newest shader model.
 void printVersion(llvm::raw_ostream &OS, llvm::StringRef Program);
 

@@ -33,6 +33,7 @@ Output
   -S                      Print the result as text
   --emit=KIND             Write a container, bitcode, text (DXC's) or llvm (22's)
   --reencode              Write the module even if no pass changed it
+  --pdb IN -Fd OUT        Rewrite the shader's PDB too; OUT may be a folder/
   --info [--json]         Show parts, stage, resources, matrix types and ops
 
 Watching passes
@@ -72,7 +73,8 @@ static std::optional<decltype(CommandLine::Action)> findAction(StringRef Name) {
 }
 
 static bool takesValue(StringRef Name) {
-  return is_contained({"o", "pf", "set", "emit", "load-pass-plugin"}, Name);
+  return is_contained(
+      {"o", "pdb", "Fd", "pf", "set", "emit", "load-pass-plugin"}, Name);
 }
 
 /// The option in \p Argument; empty for a file. DXC's options may start with a
@@ -98,7 +100,11 @@ static Error setValue(CommandLine &Line, PassList &Passes, StringRef Name,
   } else if (Name == "load-pass-plugin") {
     Line.Plugins.push_back(Value.str());
   } else if (Name == "set") {
-    return Passes.add(("-dxil-specialize," + Value).str());
+    return Passes.addAll({"--set", Value});
+  } else if (Name == "pdb") {
+    Line.InputPdb = Value;
+  } else if (Name == "Fd") {
+    Line.OutputPdb = Value;
   } else if (Name == "emit") {
     if (!is_contained({"container", "bitcode", "text", "llvm"}, Value))
       return makeError("cannot emit '{0}'\nnote: the kinds are container, "
@@ -159,6 +165,13 @@ Expected<CommandLine> CommandLine::parse(ArrayRef<const char *> Arguments) {
   }
   if (Line.Json && !Line.Info)
     return makeError("--json is only for --info");
+  if (Line.InputPdb.empty() != Line.OutputPdb.empty())
+    return makeError("--pdb IN and -Fd OUT go together");
+  if (!Line.InputPdb.empty() &&
+      (Line.Output.empty() || Line.PrintText || Line.Info ||
+       Line.getOutputKind(FileKind::Container) != FileKind::Container))
+    return makeError("--pdb needs a container as the only other output\nnote: "
+                     "give -o=OUT.dxil");
   Line.Passes.Passes = Passes.get();
   if (Line.Strict)
     if (Error E =

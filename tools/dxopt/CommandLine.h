@@ -12,6 +12,7 @@ struct CommandLine {
   enum { Run, Help, Version, ListPasses, DescribePasses } Action = Run;
   std::string Input = "-";
   std::string Output;
+  std::string InputPdb, OutputPdb;
   /// Empty, or container, bitcode, text or llvm.
   std::string Emit;
   bool PrintText = false;

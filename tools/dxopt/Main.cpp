@@ -1,4 +1,5 @@
 #include "Driver/Optimize.h"
+#include "DxilIO/Parts/ContainerIO.h"
 #include "DxilIO/Parts/Info.h"
 #include "DxilPasses/Registry.h"
 #include "Host.h"
@@ -7,6 +8,7 @@
 #include "Support/Tool.h"
 
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -55,6 +57,32 @@ static Error render(const CommandLine &Line, StringRef Input,
   return E;
 }
 
+static Error runWithPdb(const CommandLine &Line, StringRef Input,
+                        Pipeline &Passes) {
+  Expected<std::unique_ptr<MemoryBuffer>> Pdb = readFile(Line.InputPdb);
+  if (!Pdb)
+    return Pdb.takeError();
+  SplitShader Old{Input.str(), (*Pdb)->getBuffer().str()};
+  std::optional<SplitShader> New;
+  Error E = Old.Pdb.empty()
+                ? makeError("the PDB is empty")
+                : optimizeSplitShader(Old, Passes, Line.Reencode).moveInto(New);
+  if (E)
+    return addContext(getInputName(Line) + " with " + Line.InputPdb,
+                      std::move(E));
+
+  // As with dxc, a folder gets the file under the name that the shader has for
+  // it.
+  std::string Path = Line.OutputPdb;
+  if (sys::path::is_separator(Path.back()))
+    Path += sys::path::filename(New && !New->DebugName.empty() ? New->DebugName
+                                                               : Line.InputPdb);
+  const SplitShader &Result = New ? *New : Old;
+  if (Error E = writeFile(Path, Result.Pdb))
+    return E;
+  return writeFile(Line.Output, Result.Container);
+}
+
 Error dxc::runJob(const CommandLine &Line) {
   std::string Screen, File;
   raw_string_ostream Printed(Screen);
@@ -73,11 +101,16 @@ Error dxc::runJob(const CommandLine &Line) {
     return Input.takeError();
 
   StringRef Bytes = (*Input)->getBuffer();
+  if (!Line.InputPdb.empty())
+    return runWithPdb(Line, Bytes, *Passes);
   Expected<OptimizedShader> Shader = OptimizedShader::create(Bytes, *Passes);
   if (!Shader)
     return addContext(getInputName(Line), Shader.takeError());
   if (Error E = render(Line, Bytes, *Shader, Screen, File))
     return addContext(getInputName(Line), std::move(E));
+  if (looksLikeContainer(File) && File != Bytes && hasSeparatePdb(Bytes))
+    Options.OnWarning("the shader's hash changed, so its PDB no longer "
+                      "matches\nnote: rewrite that too, with --pdb IN -Fd OUT");
   // Freeing a module takes as long as writing it.
   BuryPointer(std::make_unique<OptimizedShader>(std::move(*Shader)));
 

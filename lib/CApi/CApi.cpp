@@ -1,0 +1,125 @@
+#include "Driver/Link.h"
+#include "Driver/Optimize.h"
+#include "Support/Error.h"
+#include "Support/Tool.h"
+
+#define DXILPASSES_API LLVM_ALWAYS_EXPORT
+#include "dxc/dxilpasses.h"
+
+using namespace llvm;
+using namespace dxc;
+
+struct DxilLibrarySet : LibrarySet {};
+
+struct DxilResult {
+  void note(StringRef Severity, StringRef Message) {
+    raw_string_ostream OS(Diagnostics);
+    printDiagnostic(OS, "", Severity, Message);
+  }
+
+  bool Succeeded = true;
+  std::string Diagnostics;
+  std::array<std::string, LinkOutputCount> Outputs;
+};
+
+static_assert(int(DxilOutputShader) == ContainerOutput &&
+              int(DxilOutputListing) == ListingOutput &&
+              int(DxilOutputHeader) == HeaderOutput &&
+              int(DxilOutputReflection) == ReflectionOutput &&
+              int(DxilOutputRootSignature) == RootSignatureOutput &&
+              int(DxilOutputHash) == HashOutput &&
+              int(DxilOutputPdb) == PdbOutput);
+
+static DxilResult *runJob(bool HasAllArguments,
+                          function_ref<Error(DxilResult &)> Job) {
+  auto *Result = new DxilResult;
+  handleAllErrors(HasAllArguments ? Job(*Result)
+                                  : makeError("an argument is null"),
+                  [&](const ErrorInfoBase &Info) {
+                    Result->Succeeded = false;
+                    Result->note("error", Info.message());
+                  });
+  return Result;
+}
+
+static bool areGiven(const char *const *Arguments, size_t Count) {
+  return Count == 0 ||
+         (Arguments && !is_contained(ArrayRef(Arguments, Count), nullptr));
+}
+
+const char *dxilGetVersion() { return getVersion(); }
+
+DxilResult *dxilOptimize(const void *Shader, size_t Size,
+                         const char *const *Arguments, size_t NumArguments) {
+  return runJob(Shader && areGiven(Arguments, NumArguments),
+                [&](DxilResult &Result) -> Error {
+                  PassList List;
+                  if (Error E = List.addAll(SmallVector<StringRef>(
+                          ArrayRef(Arguments, NumArguments))))
+                    return E;
+                  PipelineOptions Options;
+                  Options.Passes = List.get();
+                  Options.OnWarning = [&](StringRef Text) {
+                    Result.note("warning", Text);
+                  };
+                  Expected<Pipeline> Passes = Pipeline::create(Options);
+                  if (!Passes)
+                    return Passes.takeError();
+                  Expected<OptimizedShader> Done = OptimizedShader::create(
+                      {static_cast<const char *>(Shader), Size}, *Passes);
+                  if (!Done)
+                    return Done.takeError();
+                  return Done->write(Done->getInputKind())
+                      .moveInto(Result.Outputs[DxilOutputShader]);
+                });
+}
+
+DxilLibrarySet *dxilCreateLibrarySet() { return new DxilLibrarySet; }
+
+void dxilDestroyLibrarySet(DxilLibrarySet *Set) { delete Set; }
+
+DxilResult *dxilAddLibrary(DxilLibrarySet *Set, const char *Name,
+                           const void *Library, size_t Size) {
+  return runJob(Set && Name && Library, [&](DxilResult &) {
+    return Set->add(Name, {static_cast<const char *>(Library), Size});
+  });
+}
+
+DxilResult *dxilLink(DxilLibrarySet *Set, const char *const *Arguments,
+                     size_t NumArguments) {
+  return runJob(Set && areGiven(Arguments, NumArguments),
+                [&](DxilResult &Result) -> Error {
+                  Expected<LinkCommand> Command = LinkCommand::parse(
+                      SmallVector<StringRef>(ArrayRef(Arguments, NumArguments)),
+                      {});
+                  if (!Command)
+                    return Command.takeError();
+                  Expected<LinkResult> Linked = Set->link(Command->Request);
+                  if (!Linked)
+                    return Linked.takeError();
+                  for (const std::string &Warning : Linked->Warnings)
+                    Result.note("warning", Warning);
+                  Result.Outputs = std::move(Linked->Outputs);
+                  return Error::success();
+                });
+}
+
+int dxilSucceeded(const DxilResult *Result) {
+  return Result && Result->Succeeded;
+}
+
+const char *dxilGetDiagnostics(const DxilResult *Result) {
+  return Result ? Result->Diagnostics.c_str() : "";
+}
+
+const void *dxilGetOutput(const DxilResult *Result, DxilOutput Kind,
+                          size_t *Size) {
+  StringRef Bytes;
+  if (Result && size_t(Kind) < Result->Outputs.size())
+    Bytes = Result->Outputs[Kind];
+  if (Size)
+    *Size = Bytes.size();
+  return Bytes.empty() ? nullptr : Bytes.data();
+}
+
+void dxilDestroyResult(DxilResult *Result) { delete Result; }

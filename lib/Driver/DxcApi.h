@@ -1,0 +1,220 @@
+// The COM interfaces of DXC that we call or implement, from their published
+// layouts. Only the order and the types of the methods matter.
+#ifndef DXC_LIB_DRIVER_DXCAPI_H
+#define DXC_LIB_DRIVER_DXCAPI_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <atomic>
+#include <cstring>
+#include <string>
+#include <utility>
+
+namespace dxc::com {
+
+using Status = int32_t;
+constexpr Status Ok = 0;
+constexpr Status NoInterface = Status(0x80004002);
+constexpr Status Failed = Status(0x80004005);
+constexpr Status InvalidArgument = Status(0x80070057);
+
+constexpr uint32_t Utf8Page = 65001;
+constexpr uint32_t WidePage = sizeof(wchar_t) == 2 ? 1200 : 12000;
+
+#ifdef _WIN32
+using Bool = int;
+#else
+using Bool = bool;
+#endif
+using WideText = const wchar_t *;
+
+struct Guid {
+  uint32_t A;
+  uint16_t B, C;
+  uint8_t D[8];
+  bool operator==(const Guid &Other) const {
+    return std::memcmp(this, &Other, sizeof(Guid)) == 0;
+  }
+};
+
+// clang-format off
+constexpr Guid CompilerClass = {0x73E22D93, 0xE6CE, 0x47F3, {0xB5, 0xBF, 0xF0, 0x66, 0x4F, 0x39, 0xC1, 0xB0}};
+constexpr Guid LinkerClass = {0xEF6A8087, 0xB0EA, 0x4D56, {0x9E, 0x45, 0xD0, 0x7E, 0x1A, 0x8B, 0x78, 0x06}};
+constexpr Guid ValidatorClass = {0x8CA3E215, 0xF728, 0x4CF3, {0x8C, 0xDD, 0x88, 0xAF, 0x91, 0x75, 0x87, 0xA1}};
+
+struct Unknown {
+  static constexpr Guid Id = {0, 0, 0, {0xC0, 0, 0, 0, 0, 0, 0, 0x46}};
+  virtual Status queryInterface(const Guid &, void **) = 0;
+  virtual unsigned long addRef() = 0;
+  virtual unsigned long release() = 0;
+};
+
+struct Blob : Unknown {
+  static constexpr Guid Id = {0x8BA5FB08, 0x5195, 0x40E2, {0xAC, 0x58, 0x0D, 0x98, 0x9C, 0x3A, 0x01, 0x02}};
+  virtual void *getPointer() = 0;
+  virtual size_t getSize() = 0;
+  llvm::StringRef getBytes() { return {static_cast<char *>(getPointer()), getSize()}; }
+};
+
+struct EncodedBlob : Blob {
+  static constexpr Guid Id = {0x7241D424, 0x2646, 0x4191, {0x97, 0xC0, 0x98, 0xE9, 0x6E, 0x42, 0xFC, 0x68}};
+  virtual Status getEncoding(Bool *Known, uint32_t *Page) = 0;
+};
+
+/// IDxcBlobUtf8 and IDxcBlobWide, which differ only in the type of a character.
+struct TextBlob : EncodedBlob {
+  static constexpr Guid Utf8Id = {0x3DA636C9, 0xBA71, 0x4024, {0xA3, 0x01, 0x30, 0xCB, 0xF1, 0x25, 0x30, 0x5B}};
+  static constexpr Guid WideId = {0xA3F84EAB, 0x0FAA, 0x497E, {0xA3, 0x9C, 0xEE, 0x6E, 0xD6, 0x0B, 0x2D, 0x84}};
+  virtual const void *getString() = 0;
+  virtual size_t getLength() = 0;
+};
+
+struct OperationResult : Unknown {
+  static constexpr Guid Id = {0xCEDB484A, 0xD4E9, 0x445A, {0xB9, 0x91, 0xCA, 0x21, 0xCA, 0x15, 0x7D, 0xC2}};
+  virtual Status getStatus(Status *) = 0;
+  virtual Status getResult(Blob **) = 0;
+  virtual Status getErrorBuffer(EncodedBlob **) = 0;
+};
+
+enum class Output : uint32_t {
+  None = 0, Object = 1, Errors = 2, Pdb = 3, Hash = 4, Reflection = 8, RootSignature = 9,
+};
+
+struct Result : OperationResult {
+  static constexpr Guid Id = {0x58346CDA, 0xDDE7, 0x4497, {0x94, 0x61, 0x6F, 0x87, 0xAF, 0x5E, 0x06, 0x59}};
+  virtual Bool hasOutput(Output) = 0;
+  virtual Status getOutput(Output, const Guid &, void **, TextBlob **Name) = 0;
+  virtual uint32_t getNumOutputs() = 0;
+  virtual Output getOutputByIndex(uint32_t) = 0;
+  virtual Output getPrimaryOutput() = 0;
+};
+
+struct Compiler : Unknown {
+  static constexpr Guid Id = {0x8C210BF3, 0x011F, 0x4422, {0x8D, 0x70, 0x6F, 0x9A, 0xCB, 0x8D, 0xB6, 0x17}};
+  virtual Status compile(Blob *Source, WideText Name, WideText Entry, WideText Profile,
+                         WideText *Arguments, uint32_t NumArguments, const void *Defines,
+                         uint32_t NumDefines, Unknown *Includes, OperationResult **) = 0;
+  virtual Status preprocess(Blob *Source, WideText Name, WideText *Arguments,
+                            uint32_t NumArguments, const void *Defines, uint32_t NumDefines,
+                            Unknown *Includes, OperationResult **) = 0;
+  virtual Status disassemble(Blob *, EncodedBlob **) = 0;
+};
+
+struct Compiler2 : Compiler {
+  static constexpr Guid Id = {0xA005A9D9, 0xB8BB, 0x4594, {0xB5, 0xC9, 0x0E, 0x63, 0x3B, 0xEC, 0x4D, 0x37}};
+  virtual Status compileWithDebug(Blob *Source, WideText Name, WideText Entry, WideText Profile,
+                                  WideText *Arguments, uint32_t NumArguments, const void *Defines,
+                                  uint32_t NumDefines, Unknown *Includes, OperationResult **,
+                                  wchar_t **DebugName, Blob **Pdb) = 0;
+};
+
+struct Buffer {
+  const void *Pointer;
+  size_t Size;
+  uint32_t Page;
+};
+
+struct Compiler3 : Unknown {
+  static constexpr Guid Id = {0x228B4687, 0x5A6A, 0x4730, {0x90, 0x0C, 0x97, 0x02, 0xB2, 0x20, 0x3F, 0x54}};
+  virtual Status compileBuffer(const Buffer *Source, WideText *Arguments, uint32_t NumArguments,
+                               Unknown *Includes, const Guid &, void **) = 0;
+  virtual Status disassembleBuffer(const Buffer *, const Guid &, void **) = 0;
+};
+
+struct Linker : Unknown {
+  static constexpr Guid Id = {0xF1B5BE2A, 0x62DD, 0x4327, {0xA1, 0xC2, 0x42, 0xAC, 0x1E, 0x1E, 0x78, 0xE6}};
+  virtual Status registerLibrary(WideText Name, Blob *) = 0;
+  virtual Status link(WideText Entry, WideText Profile, const WideText *Libraries,
+                      uint32_t NumLibraries, const WideText *Arguments, uint32_t NumArguments,
+                      OperationResult **) = 0;
+};
+
+struct Validator : Unknown {
+  static constexpr Guid Id = {0xA6E82BD2, 0x1FD7, 0x4826, {0x98, 0x11, 0x28, 0x57, 0xE7, 0x97, 0xF4, 0x9A}};
+  /// Lets the validator write the digest into the container that it is given.
+  static constexpr uint32_t InPlaceEdit = 1;
+  virtual Status validate(Blob *, uint32_t Flags, OperationResult **) = 0;
+};
+// clang-format on
+
+using CreateInstance = Status(const Guid &Class, const Guid &Interface,
+                              void **);
+using CreateInstance2 = Status(Unknown *Allocator, const Guid &Class,
+                               const Guid &Interface, void **);
+
+/// Owns one reference.
+template <typename T> class Ref {
+public:
+  Ref() = default;
+  /// Takes over the caller's reference.
+  explicit Ref(T *Owned) : Pointer(Owned) {}
+  Ref(Ref &&Other) noexcept : Pointer(Other.take()) {}
+  Ref &operator=(Ref Other) {
+    std::swap(Pointer, Other.Pointer);
+    return *this;
+  }
+  ~Ref() {
+    if (Pointer)
+      Pointer->release();
+  }
+
+  explicit operator bool() const { return Pointer; }
+  T *operator->() const { return Pointer; }
+  T *get() const { return Pointer; }
+  T *take() { return std::exchange(Pointer, nullptr); }
+  /// Where a callee puts a new reference.
+  T **put() { return &Pointer; }
+  void **putVoid() { return reinterpret_cast<void **>(&Pointer); }
+
+private:
+  T *Pointer = nullptr;
+};
+
+/// Null if \p Object lacks the interface.
+template <typename T> Ref<T> query(Unknown *Object) {
+  Ref<T> Found;
+  if (Object)
+    Object->queryInterface(T::Id, Found.putVoid());
+  return Found;
+}
+
+/// Counts the references to a Derived, which is made with new.
+template <typename Derived, typename... Interfaces>
+class Counted : public Interfaces... {
+public:
+  unsigned long addRef() override { return ++Count; }
+  unsigned long release() override {
+    unsigned long Left = --Count;
+    if (Left == 0)
+      delete static_cast<Derived *>(this);
+    return Left;
+  }
+
+protected:
+  /// Ends a queryInterface with \p Found, which may be null.
+  Status answer(Unknown *Found, void **Out) {
+    *Out = Found;
+    if (Found)
+      addRef();
+    return Found ? Ok : NoInterface;
+  }
+
+private:
+  friend Derived;
+  Counted() = default;
+  std::atomic<unsigned long> Count = 1;
+};
+
+Ref<TextBlob> makeBlob(llvm::StringRef Bytes);
+/// \p Text, which is UTF-8, in the encoding \p Page.
+Ref<TextBlob> makeText(llvm::StringRef Text, uint32_t Page = Utf8Page);
+
+/// The encoding of \p Text; UTF-8 if it is null or does not say.
+uint32_t getPage(EncodedBlob *Text);
+/// In UTF-8; empty for null.
+std::string toUtf8(EncodedBlob *Text);
+std::string toUtf8(WideText Text);
+
+} // namespace dxc::com
+
+#endif

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+project(User LANGUAGES C CXX)
+
+if(GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(DxilPasses GIT_REPOSITORY ${GIT_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(DxilPasses)
+else()
+  find_package(DxilPasses REQUIRED)
+endif()
+
+dxil_link(TARGET shader OUTPUT "linked shader.dxil" PROFILE vs_6_0 ENTRY propVS
+  LIBRARIES ${INPUTS}/use/math.dxil ${INPUTS}/use/stages.dxil)
+
+add_executable(version version.c)
+target_link_libraries(version DxilPasses::DxilPassesC)

@@ -1,0 +1,4 @@
+#include <dxc/dxilpasses.h>
+#include <stdio.h>
+
+int main(void) { return printf("version %s\n", dxilGetVersion()) < 0; }

@@ -1,0 +1,90 @@
+// A stand-in for libdxcompiler. The "source" of a compile is the path of a file
+// that DXC once wrote; a .pdb and a .refl beside it are its other outputs. The
+// validator accepts a container unless the variable STAND_IN_REJECTS is set.
+#include "DxcPlugin/EditedResult.h"
+#include "Support/Error.h"
+#include "Support/Files.h"
+
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+using namespace dxc;
+using namespace dxc::com;
+using plugin::EditedResult;
+
+static Ref<EditedResult> serve(StringRef Stem) {
+  Ref<EditedResult> Served(new EditedResult);
+  Served->addMessage("warning", "from the stand-in");
+  for (auto [Kind, Extension] : {std::pair(Output::Object, ""),
+                                 {Output::Pdb, ".pdb"},
+                                 {Output::Reflection, ".refl"}}) {
+    std::string Path =
+        (*Extension ? Stem.rsplit('.').first + Extension : Stem).str();
+    if (auto File = expectedToOptional(readFile(Path)))
+      Served->setOutput(Kind, (*File)->getBuffer(), "old name");
+  }
+  if (!Served->hasOutput(Output::Object))
+    Served->fail(makeError("no such source"));
+  return Served;
+}
+
+namespace {
+struct StandIn final : Counted<StandIn, Compiler2, Compiler3, Validator> {
+  Status queryInterface(const Guid &Wanted, void **Out) override {
+    if (Wanted == Compiler3::Id)
+      return answer(static_cast<Compiler3 *>(this), Out);
+    if (Wanted == Validator::Id)
+      return answer(static_cast<Validator *>(this), Out);
+    bool Has = Wanted == Unknown::Id || Wanted == Compiler::Id ||
+               Wanted == Compiler2::Id;
+    return answer(Has ? static_cast<Compiler2 *>(this) : nullptr, Out);
+  }
+  Status compile(Blob *Source, WideText, WideText, WideText, WideText *,
+                 uint32_t, const void *, uint32_t, Unknown *,
+                 OperationResult **Out) override {
+    *Out = serve(Source->getBytes()).take();
+    return Ok;
+  }
+  Status compileWithDebug(Blob *Source, WideText, WideText, WideText,
+                          WideText *, uint32_t, const void *, uint32_t,
+                          Unknown *, OperationResult **Out, wchar_t **,
+                          Blob **Pdb) override {
+    Ref<EditedResult> Served = serve(Source->getBytes());
+    Served->getOutput(Output::Pdb, Blob::Id, reinterpret_cast<void **>(Pdb),
+                      nullptr);
+    *Out = Served.take();
+    return Ok;
+  }
+  Status compileBuffer(const Buffer *Source, WideText *, uint32_t, Unknown *,
+                       const Guid &Wanted, void **Out) override {
+    return serve({static_cast<const char *>(Source->Pointer), Source->Size})
+        ->queryInterface(Wanted, Out);
+  }
+  Status preprocess(Blob *, WideText, WideText *, uint32_t, const void *,
+                    uint32_t, Unknown *, OperationResult **) override {
+    return Failed;
+  }
+  Status disassemble(Blob *, EncodedBlob **Out) override {
+    *Out = makeText("the stand-in's listing").take();
+    return Ok;
+  }
+  Status disassembleBuffer(const Buffer *, const Guid &, void **) override {
+    return Failed;
+  }
+  Status validate(Blob *, uint32_t, OperationResult **Out) override {
+    Ref<EditedResult> Verdict(new EditedResult);
+    if (sys::Process::GetEnv("STAND_IN_REJECTS"))
+      Verdict->fail(makeError("the stand-in says no"));
+    *Out = Verdict.take();
+    return Ok;
+  }
+};
+} // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" Status DxcCreateInstance(const Guid &Class, const Guid &Wanted,
+                                    void **Out) {
+  if (!(Class == CompilerClass || Class == ValidatorClass))
+    return Failed;
+  return Ref<Compiler3>(new StandIn)->queryInterface(Wanted, Out);
+}

@@ -1,0 +1,36 @@
+// Our passes inside stock opt and Clang.
+#include "DXIL/ImportedForm.h"
+#include "DxilPasses/Diagnostics.h"
+#include "DxilPasses/Pipelines.h"
+#include "PassBuilder/AllPasses.h"
+#include "Support/Tool.h"
+
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+
+using namespace llvm;
+using namespace dxc;
+
+namespace {
+struct LateIfDxilPass : PassInfoMixin<LateIfDxilPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    bool IsDxil = false;
+    if (report(M.getContext(), isImportedForm(M).moveInto(IsDxil)) || !IsDxil)
+      return PreservedAnalyses::all();
+    ModulePassManager Late;
+    addLatePipeline(Late);
+    return Late.run(M, Analyses);
+  }
+  static bool isRequired() { return true; }
+};
+} // namespace
+
+extern "C" LLVM_ALWAYS_EXPORT PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "DxilPasses", getVersion(),
+          [](PassBuilder &Builder) {
+            registerPasses(Builder);
+            Builder.registerOptimizerLastEPCallback(
+                [](ModulePassManager &Manager, OptimizationLevel,
+                   ThinOrFullLTOPhase) { Manager.addPass(LateIfDxilPass()); });
+          }};
+}
