@@ -56,6 +56,10 @@ bool isNumberOrVector(Type *T) {
          (T->isIntOrIntVectorTy() && !T->isIntOrIntVectorTy(1));
 }
 
+bool isVectorLength(uint64_t Count) {
+  return is_contained({2U, 3U, 4U, 8U, 16U}, Count);
+}
+
 Type *builtInType(spv::BuiltIn Which, Type *SizeType) {
   using spv::BuiltIn;
   Type *Int32 = Type::getInt32Ty(SizeType->getContext());

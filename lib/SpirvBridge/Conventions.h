@@ -67,6 +67,7 @@ llvm::Type *componentType(llvm::Type *MatrixOrOther);
 /// The number, vector, pointer or matrix that an aggregate starts with.
 llvm::Type *firstLeaf(llvm::Type *T);
 bool isNumberOrVector(llvm::Type *T);
+bool isVectorLength(uint64_t Count);
 
 /// The type of a built-in variable; null if kernels do not have it.
 llvm::Type *builtInType(spv::BuiltIn Which, llvm::Type *SizeType);

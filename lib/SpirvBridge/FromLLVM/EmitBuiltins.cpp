@@ -307,6 +307,8 @@ void Emitter::requireForOperands(const CallInst &Call,
           (Opcode == Op::OpAtomicFAddEXT ? "AddEXT" : "MinMaxEXT"));
   }
   require(Entry);
+  if (Opcode == Op::OpDot && Call.getType()->isBFloatTy())
+    B.capability(Capability::BFloat16DotProductKHR);
   if (Entry.Capability == Capability::DotProduct) {
     B.capability(Capability::DotProductInputAll);
     B.capability(Capability::DotProductInput4x8BitPacked);
@@ -375,6 +377,8 @@ Id Emitter::emitOperation(const CallInst &Call, const Builtin &What) {
       Pointee = Type::getInt8Ty(Call.getContext());
     // These are defined on typed pointers alone.
     unsigned Space = Argument->getType()->getPointerAddressSpace();
+    if (Entry.Name == "printf" && !Index && Space != ConstantSpace)
+      refuse("a printf format outside the constant address space");
     Replacements[Index] =
         IsOpenCL || Entry.Name.starts_with("OpAtomicFlag") ||
                 Entry.Name.ends_with("ApplyFunctionINTEL")

@@ -347,6 +347,8 @@ Id Emitter::emitCall(const CallInst &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee)
     return refuse(Call.isInlineAsm() ? "inline assembly" : "an indirect call");
+  if (Callee->getCallingConv() == CallingConv::SPIR_KERNEL)
+    return refuse("a call to the kernel '" + Callee->getName() + "'");
   if (Callee->isDeclaration())
     if (const Builtin &What = builtin(*Callee); What.Kind != Builtin::Import)
       return emitBuiltin(Call, What);

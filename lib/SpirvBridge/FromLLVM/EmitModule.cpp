@@ -67,7 +67,9 @@ Id Emitter::global(const GlobalVariable &Global) {
                          : Refuse("whose initializer refers to it");
   unsigned Space = Global.getAddressSpace();
   if (Space == PrivateSpace || Space == GenericSpace || Global.isThreadLocal())
-    return Refuse("being thread-local or in address space 0 or 4");
+    Problem.report("the global '" + Global.getName() +
+                   "' is private, generic or thread-local, which a kernel's "
+                   "cannot be\nnote: put it in address space 1, 2 or 3");
   if (Global.getName().starts_with("__spirv_BuiltIn"))
     return Refuse("used other than by a load");
 
@@ -223,7 +225,8 @@ Error Emitter::run() {
 
   for (const GlobalVariable &Global : Source.globals())
     if (!Global.isDeclaration() && !Global.hasLocalLinkage() &&
-        Global.getSection() != "llvm.metadata")
+        Global.getSection() != "llvm.metadata" &&
+        !is_contained({"llvm.used", "llvm.compiler.used"}, Global.getName()))
       global(Global);
   if (Problem)
     return Problem.take();

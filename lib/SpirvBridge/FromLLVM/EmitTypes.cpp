@@ -36,7 +36,7 @@ Id Emitter::newType(Type *T) {
     return pointerType(T->getPointerAddressSpace(), Untyped ? 0 : B.intType(8));
   case Type::FixedVectorTyID: {
     unsigned Count = cast<FixedVectorType>(T)->getNumElements();
-    if (!is_contained({2, 3, 4, 8, 16}, Count) || T->isPtrOrPtrVectorTy())
+    if (!isVectorLength(Count) || T->isPtrOrPtrVectorTy())
       break;
     if (Count > 4)
       B.capability(Capability::Vector16);

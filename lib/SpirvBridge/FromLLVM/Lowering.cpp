@@ -1,9 +1,13 @@
 #include "SpirvBridge/FromLLVM/Lowering.h"
 #include "SpirvBridge/Mangling.h"
 
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/Utils/Local.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PassInstrumentation.h"
 #include "llvm/IR/ReplaceConstant.h"
+#include "llvm/Transforms/Scalar/Scalarizer.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/GlobalStatus.h"
 
@@ -69,21 +73,27 @@ bool containsType(Type *T, function_ref<bool(Type *)> Test) {
   return false;
 }
 
-/// SPIR-V cannot call an entry point, so the body moves to a function that
-/// the kernel calls too.
-static void splitCalledKernel(Function &Kernel) {
-  Function *Entry = Function::Create(
-      Kernel.getFunctionType(), Kernel.getLinkage(), "", Kernel.getParent());
-  Entry->copyAttributesFrom(&Kernel);
-  Entry->copyMetadata(&Kernel, 0);
-  Entry->takeName(&Kernel);
-  Kernel.setName(Entry->getName() + ".body");
-  Kernel.setLinkage(Function::InternalLinkage);
-  Kernel.setCallingConv(CallingConv::SPIR_FUNC);
-  IRBuilder<> B(BasicBlock::Create(Kernel.getContext(), "", Entry));
-  B.CreateCall(&Kernel,
-               to_vector_of<Value *>(make_pointer_range(Entry->args())));
-  B.CreateRetVoid();
+static bool isOddVector(Type *T) {
+  auto *Vector = dyn_cast<FixedVectorType>(T);
+  // Longer ones are not the optimiser's work, and could be of any length.
+  return Vector && !isVectorLength(Vector->getNumElements()) &&
+         Vector->getNumElements() <= 128;
+}
+
+/// The optimiser makes vectors of lengths that SPIR-V lacks, such as 1 and 6.
+static void scalarizeIfNeeded(Function &F) {
+  if (none_of(instructions(F), [](const Instruction &I) {
+        return isOddVector(isa<StoreInst>(I) ? getLoadStoreType(&I)
+                                             : I.getType());
+      }))
+    return;
+  FunctionAnalysisManager Analyses;
+  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  Analyses.registerPass([] { return TargetIRAnalysis(); });
+  ScalarizerPassOptions Options;
+  Options.ScalarizeLoadStore = true;
+  ScalarizerPass(Options).run(F, Analyses);
 }
 
 /// SPIR-V has no private variables outside functions. One that is constant,
@@ -157,6 +167,9 @@ static Value *lowerMemoryCall(Rewriter &R, CallInst &Call, StringRef Name) {
   if (Call.arg_empty() || !Call.getArgOperand(0)->getType()->isPointerTy())
     return nullptr;
   Value *Pointer = Call.getArgOperand(0);
+  if (Name.starts_with("__spirv_GenericCastToPtr_") &&
+      Call.getType()->isPointerTy())
+    return R.CreateAddrSpaceCast(Pointer, Call.getType());
   if (Name == "__spirv_Store" && Call.arg_size() == 2 &&
       Call.getType()->isVoidTy() && Call.getArgOperand(1)->getType()->isSized())
     return R.CreateStore(Call.getArgOperand(1), Pointer);
@@ -294,9 +307,7 @@ Error lowerModule(Module &M) {
     if (F.isDeclaration())
       continue;
     EliminateUnreachableBlocks(F);
-    if (F.getCallingConv() == CallingConv::SPIR_KERNEL &&
-        any_of(F.users(), IsaPred<CallBase>))
-      splitCalledKernel(F);
+    scalarizeIfNeeded(F);
   }
   expandConstants(M);
   for (GlobalVariable &Global : make_early_inc_range(M.globals()))

@@ -135,7 +135,7 @@ Type *Translator::newType(Inst I) {
   case Op::OpTypeVector: {
     Type *Element = type(I.operand(0));
     if (!(Element->isIntegerTy() || Element->isFloatingPointTy()) ||
-        !is_contained({2U, 3U, 4U, 8U, 16U}, I.operand(1)))
+        !isVectorLength(I.operand(1)))
       return refuse("a vector of " + Twine(I.operand(1)) + " x " +
                     typeName(Element));
     return FixedVectorType::get(Element, I.operand(1));

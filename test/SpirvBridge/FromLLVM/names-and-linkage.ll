@@ -1,5 +1,4 @@
-; Names, linkage, attributes and flags survive a trip. A kernel that is called is split, as
-; SPIR-V cannot call an entry point, and a built-in may be a variable.
+; Names, linkage, attributes and flags survive a trip. A built-in may be a variable.
 ; RUN: dxspv from-llvm %s --validate -o - | dxspv to-llvm - | FileCheck %s
 ; RUN: dxspv from-llvm %s --untyped-pointers --validate -o - | dxspv to-llvm - | FileCheck %s
 ; CHECK: %Pair = type <{ i8, i32 }>
@@ -9,11 +8,10 @@
 ; CHECK: define linkonce_odr spir_func float @inlined(ptr byval(%Pair) %pair, float %x)
 ; CHECK: %sum = add nsw i32
 ; CHECK: %quick = fmul nnan arcp float
-; CHECK: define internal spir_func void @inner.body()
+; CHECK: define internal spir_func void @inner()
 ; CHECK: call spir_func i64 @_Z33__spirv_BuiltInGlobalInvocationIdi(i32 2)
 ; CHECK: define {{.*}} spir_kernel void @outer(ptr addrspace(1) noalias %p) {{.*}} !reqd_work_group_size ![[SIZE:[0-9]+]] !intel_reqd_sub_group_size
-; CHECK: call spir_func void @inner.body()
-; CHECK: define {{.*}} spir_kernel void @inner()
+; CHECK: call spir_func void @inner()
 ; CHECK: ![[SIZE]] = !{i32 8, i32 2, i32 1}
 target triple = "spir64"
 
@@ -30,14 +28,14 @@ define linkonce_odr spir_func float @inlined(ptr byval(%Pair) %pair, float %x) {
   ret float %quick
 }
 
-define spir_kernel void @inner() {
+define internal spir_func void @inner() {
   %z = load i64, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @__spirv_BuiltInGlobalInvocationId, i64 16)
   store i64 %z, ptr addrspace(1) null
   ret void
 }
 
 define spir_kernel void @outer(ptr addrspace(1) noalias %p) !reqd_work_group_size !0 !intel_reqd_sub_group_size !1 {
-  call void @inner()
+  call spir_func void @inner()
   ret void
 }
 
