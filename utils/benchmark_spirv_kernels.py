@@ -13,6 +13,7 @@ STORE = "@_Z33__spirv_CooperativeMatrixStoreKHR"
 MULTIPLY = "@_Z34__spirv_CooperativeMatrixMulAddKHR"
 FILL = "@_Z26__spirv_CompositeConstructf"
 POINTER = "ptr addrspace(1)"
+LLC_FLAGS = ["-O0", "-filetype=obj", "--spirv-ext=+SPV_KHR_cooperative_matrix"]
 
 DECLARATIONS = f"""target triple = "spirv64-unknown-unknown"
 declare spir_func i64 @_Z12get_group_idj(i32)
@@ -54,7 +55,6 @@ exit:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--llc", default="llc-22")
-    parser.add_argument("--llc-limit", type=int, default=1000, help="the most kernels for llc")
     parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
     dxspv = our_program("dxspv")
@@ -68,13 +68,11 @@ def main() -> None:
                 [dxspv, "from-llvm", source, "-o", output],
                 [dxspv, "from-llvm", source, "--untyped-pointers", "-o", spirv],
                 [dxspv, "to-llvm", spirv, "-o", output],
+                [args.llc, *LLC_FLAGS, source, "-o", output],
             ]
-            if count <= args.llc_limit:
-                flags = ["-O0", "-filetype=obj", "--spirv-ext=+SPV_KHR_cooperative_matrix"]
-                commands.append([args.llc, *flags, source, "-o", output])
             times = [usage.seconds for usage in measure(commands, args.runs)]
-            ratio = f"{times[3] / times[0]:10.1f}x" if len(times) > 3 else ""
-            print(f"{count:<27}" + "".join(f"{t * 1e3:11.1f}" for t in times) + ratio)
+            cells = "".join(f"{seconds * 1e3:11.1f}" for seconds in times)
+            print(f"{count:<27}{cells}{times[3] / times[0]:10.1f}x")
 
 
 if __name__ == "__main__":

@@ -118,7 +118,10 @@ private:
   void foldBlock(Block &B) {
     Code.clear();
     Converted.shrink_and_clear();
+    BuiltHere.clear();
     for (Instruction Inst : B.Body) {
+      if (isConstruct(Inst))
+        BuiltHere.insert(Inst.result());
       if (!isCopy(Inst)) {
         Code.push_back(Inst);
         continue;
@@ -211,8 +214,8 @@ private:
     Conversion What = {originOf(Value), Wanted};
     if (M.typeOf(What.first) == Wanted)
       return Members.push_back(What.first);
-    if (Id Constant = Constants.lookup(What))
-      return Members.push_back(Constant);
+    if (Id Known = Shared.lookup(What))
+      return Members.push_back(Known);
 
     auto Earlier = Converted.find(What);
     bool IsNew = Earlier == Converted.end();
@@ -250,25 +253,32 @@ private:
                             ArrayRef(Members).drop_front(Top.FirstMember)));
     Members.resize(Top.FirstMember);
     Members.push_back(Result);
+    if (!IsConstant)
+      BuiltHere.insert(Result);
     if (!IsConstant && !Stack.empty())
       Stack.back().NeedsCode = true;
     // A decoration such as RelaxedPrecision must not spread to other copies.
-    if (!Decorated.contains(Result))
-      (IsConstant ? Constants
-                  : Converted)[{Top.Source.result(), Top.Type.result()}] =
-          Result;
+    if (Decorated.contains(Result))
+      return;
+    Id Source = Top.Source.result();
+    (IsConstant || BuiltHere.contains(Source)
+         ? Shared
+         : Converted)[{Source, Top.Type.result()}] = Result;
   }
 
   Module &M;
   llvm::DenseSet<Id> Decorated;
-  llvm::DenseMap<Id, Id>
-      Origins; ///< From each remaining copy to its chain's start.
-  llvm::DenseMap<Conversion, Id> Constants;
+  /// From each remaining copy to the start of its chain.
+  llvm::DenseMap<Id, Id> Origins;
+  /// Usable wherever their source is: constants, and what was made in the
+  /// block that defines the source.
+  llvm::DenseMap<Conversion, Id> Shared;
   std::vector<Id> Sources; ///< What the folded copies used.
 
   // For the block at hand.
   InstructionList Code;
   llvm::DenseMap<Conversion, Id> Converted;
+  llvm::DenseSet<Id> BuiltHere;
   std::vector<Frame> Stack;
   std::vector<Id> Members;
 };
