@@ -6,6 +6,7 @@
 #include "Spirv/Module.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 namespace dxc::bridge {
 

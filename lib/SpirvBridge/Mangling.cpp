@@ -32,7 +32,9 @@ public:
   template <typename T, typename... Ts> T *makeNode(Ts &&...Arguments) {
     return new (Arena.Allocate<T>()) T(std::forward<Ts>(Arguments)...);
   }
-  void *allocateNodeArray(size_t Size) { return Arena.Allocate<Node *>(Size); }
+  void *allocateNodeArray(size_t Size) {
+    return Arena.Allocate(Size * sizeof(Node *), alignof(Node *));
+  }
 
 private:
   BumpPtrAllocator Arena;

@@ -4,6 +4,9 @@
 #include "Support/Error.h"
 #include "Support/Files.h"
 
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+
 using namespace llvm;
 using namespace dxc;
 
@@ -21,9 +24,26 @@ static cl::opt<bool> Untyped("untyped-pointers", cl::sub(FromLLVM),
 static cl::opt<bool> Validate("validate", cl::sub(FromLLVM),
                               cl::desc("Write the result only if it is valid"));
 
+/// LLVM's readers trust their input: they recurse through named types, and
+/// damaged bitcode can crash them. Then \p Context is beyond repair.
+static Expected<std::unique_ptr<Module>>
+readGuarded(MemoryBufferRef Bytes, std::unique_ptr<LLVMContext> &Context) {
+  constexpr unsigned StackBytes = 512 << 20;
+  std::optional<Expected<std::unique_ptr<Module>>> Source;
+  CrashRecoveryContext::Enable();
+  CrashRecoveryContext().RunSafelyOnThread(
+      [&] { Source.emplace(bridge::readLLVM(Bytes, *Context)); }, StackBytes);
+  CrashRecoveryContext::Disable();
+  if (Source)
+    return std::move(*Source);
+  BuryPointer(std::move(Context));
+  return makeError(
+      "LLVM cannot read the file\nnote: it is damaged, or not valid LLVM IR");
+}
+
 static Expected<spirv::Module> translate(MemoryBufferRef Bytes) {
-  LLVMContext Context;
-  auto Source = bridge::readLLVM(Bytes, Context);
+  auto Context = std::make_unique<LLVMContext>();
+  auto Source = readGuarded(Bytes, Context);
   if (!Source)
     return Source.takeError();
   Expected<spirv::Module> M = bridge::fromLLVM(

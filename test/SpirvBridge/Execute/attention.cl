@@ -1,5 +1,5 @@
 // Attention with an online softmax: vectors, halves, math and group operations.
-// RUN: %{python} %S/../Inputs/round_trip.py %s %t %{spirv-val}
+// RUN: %{python} %S/../Inputs/round_trip.py %s %t %{spirv-val} --llc
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 typedef struct { float highest, total; float4 mixed; } Softmax;

@@ -58,7 +58,7 @@ def compile_for_cpu(ir, output):
 
 def main():
     kernel, temp, validator, *flags = sys.argv[1:]
-    run("clang", "-c", INPUTS / "host.c", "-o", temp + ".host.o")
+    run("clang", "-c", INPUTS / "host.cpp", "-o", temp + ".host.o")
     compile_for_cpu(run(*CLANG, "-O0", "-cl-no-stdinc", INPUTS / "builtins.cl"), temp + ".ref.o")
 
     def execute(ir):

@@ -33,7 +33,7 @@ TEST(Mangling, ReadsBackWhatItWrites) {
                       StructType::create(Context, Int, "Box"),
                       TargetExtType::get(Context, "spirv.CooperativeMatrixKHR",
                                          Half, {3, 8, 16, 1})};
-  std::mt19937 Random(std::size(Pointees));
+  std::mt19937 Random(1); // NOLINT(bugprone-random-generator-seed)
   for (int Round = 0; Round != 200; ++Round) {
     SmallVector<Parameter> Written;
     SmallVector<Type *> Types;

@@ -3,9 +3,9 @@
 #include <pthread.h>
 #include <stdio.h>
 
-enum { Side = 4, Items = Side * Side, Groups = 2, Words = 1024 };
+constexpr int Side = 4, Items = Side * Side, Groups = 2, Words = 1024;
 
-void test(float *In, float *Out, int *Counts, float *Scratch, int N);
+extern "C" void test(float *In, float *Out, int *Counts, float *Scratch, int N);
 
 static float In[Words] __attribute__((aligned(64)));
 static float Out[Words] __attribute__((aligned(64)));
@@ -14,17 +14,17 @@ static int Counts[Words] __attribute__((aligned(64)));
 static float Published[Items];
 static pthread_barrier_t Barriers[Side + 1];
 static int Group;
-static _Thread_local int Item;
+static thread_local int Item;
 
-int hostItem(void) { return Item; }
-int hostGroup(void) { return Group; }
+extern "C" int hostItem() { return Item; }
+extern "C" int hostGroup() { return Group; }
 
-void hostBarrier(int IsSubgroup) {
+extern "C" void hostBarrier(int IsSubgroup) {
   pthread_barrier_wait(&Barriers[IsSubgroup ? Item / Side : Side]);
 }
 
 /// Gives each member of the group the values of all; returns how many.
-int hostGather(int IsSubgroup, float Value, float *All) {
+extern "C" int hostGather(int IsSubgroup, float Value, float *All) {
   int Count = IsSubgroup ? Side : Items;
   Published[Item] = Value;
   hostBarrier(IsSubgroup);
@@ -35,25 +35,25 @@ int hostGather(int IsSubgroup, float Value, float *All) {
 }
 
 static void *runItem(void *Number) {
-  Item = *(int *)Number;
+  Item = *static_cast<int *>(Number);
   test(In, Out, Counts, Scratch, 2 * Side);
-  return NULL;
+  return nullptr;
 }
 
-int main(void) {
+int main() {
   for (int I = 0; I != Words; ++I)
     In[I] = (float)(I * 37 % 101 - 50) / 16;
   for (int I = 0; I <= Side; ++I)
-    pthread_barrier_init(&Barriers[I], NULL, I == Side ? Items : Side);
+    pthread_barrier_init(&Barriers[I], nullptr, I == Side ? Items : Side);
   for (Group = 0; Group != Groups; ++Group) {
     pthread_t Threads[Items];
     int Numbers[Items];
     for (int I = 0; I != Items; ++I) {
       Numbers[I] = I;
-      pthread_create(&Threads[I], NULL, runItem, &Numbers[I]);
+      pthread_create(&Threads[I], nullptr, runItem, &Numbers[I]);
     }
     for (int I = 0; I != Items; ++I)
-      pthread_join(Threads[I], NULL);
+      pthread_join(Threads[I], nullptr);
   }
   for (int I = 0; I != Words; ++I)
     printf("%d: %a %d\n", I, Out[I], Counts[I]);
