@@ -3,7 +3,7 @@
 #include "DXIL/ImportedForm.h"
 #include "DXIL/StructNames.h"
 #include "DxilContainer/ByteWriter.h"
-#include "DxilContainer/Program.h"
+#include "DxilContainer/Pdb.h"
 #include "DxilIO/Parts/CarriedParts.h"
 #include "DxilIO/Text.h"
 #include "DxilLinker/Linker.h"
@@ -155,18 +155,15 @@ static Error extractParts(const Container &Full, const LinkRequest &Request,
         Full.Signing == DigestKind::Unsigned ? Full.Signing
                                              : DigestKind::Signed,
         {*Root}}.write();
-  const Part *Stored = Full.find(HashPart);
-  ShaderHash Hash =
-      Stored ? cantFail(ShaderHash::parse(*Stored))
-             : ShaderHash::compute(cantFail(getProgram(Full)).Bitcode, false);
+
   if (Request.Wanted[HashOutput])
-    Result.Outputs[HashOutput] = Hash.write();
+    Result.Outputs[HashOutput] = cantFail(getShaderHash(Full)).write();
   if (!Request.Wanted[PdbOutput])
     return Error::success();
   if (!Full.find(DebugProgramPart))
     return makeError("-Fd needs debug info, and no linked library has any\n"
                      "note: compile them with -Zi -Qembed_debug");
-  // PDB
+  Result.Outputs[PdbOutput] = writePdb(Full);
   return Error::success();
 }
 
