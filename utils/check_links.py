@@ -19,7 +19,6 @@ import tempfile
 from pathlib import Path
 
 DXC_BIN = os.environ.get("DXC_BIN")
-MEAN_LIMIT = 1.00
 CASE_LIMIT = 1.10
 
 Case = dict[str, str]
@@ -113,6 +112,8 @@ def main() -> int:
     parser.add_argument("--flag", action="append", default=[],
                         help="for dxlink, such as --flag=-Od; the patterns "
                         "and sizes are then not checked")
+    parser.add_argument("--mean", type=float, default=1.00,
+                        help="the limit of the mean instruction count, relative to dxc")
     options = parser.parse_args()
     with open(options.folder / "cases.tsv", encoding="utf-8") as table:
         cases = list(csv.DictReader(table, delimiter="\t",
@@ -134,7 +135,7 @@ def main() -> int:
     if ratios:
         print(f"instructions, relative to dxc: mean {mean:.3f}, "
               f"worst {max(ratios):.3f}")
-    return 1 if failed or mean > MEAN_LIMIT else 0
+    return 1 if failed or mean > options.mean else 0
 
 
 if __name__ == "__main__":

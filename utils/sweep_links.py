@@ -31,7 +31,7 @@ def run(folder: Path, *command: str | Path) -> str | None:
                               errors="replace", timeout=60)
     except subprocess.TimeoutExpired:
         return "timed out"
-    return f"exit {done.returncode}: {done.stderr}" if done.returncode else None
+    return f"exit {done.returncode}: {done.stderr or done.stdout}" if done.returncode else None
 
 
 def take_option(words: list[str], name: str) -> str | None:

@@ -112,9 +112,26 @@ static bool upgradeDebugCall(CallInst &Call, Intrinsic::ID Id) {
   return true;
 }
 
+/// DXC inlines static initialisers without saying so in their locations.
+static void adoptStrayLocations(Function &F) {
+  DISubprogram *Own = F.getSubprogram();
+  if (!Own)
+    return;
+  DenseMap<const MDNode *, MDNode *> Cache;
+  LLVMContext &Context = F.getContext();
+  for (Instruction &I : instructions(F))
+    if (DILocation *At = I.getDebugLoc();
+        At && At->getInlinedAtScope()->getSubprogram() != Own)
+      I.setDebugLoc(DILocation::get(
+          Context, At->getLine(), At->getColumn(), At->getScope(),
+          DebugLoc::appendInlinedAt(At, DILocation::get(Context, 0, 0, Own),
+                                    Context, Cache)));
+}
+
 Error Importer::importBody(Function &F) {
   if (Error E = Checker.checkBody(F))
     return E;
+  adoptStrayLocations(F);
   SmallVector<std::pair<CallInst *, Intrinsic::ID>, 16> Calls;
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->getCalledFunction())

@@ -95,6 +95,11 @@ static Value *stripForwarding(Value *V) {
   return V;
 }
 
+/// The value of a resource variable that nothing was assigned to.
+static bool isUnset(Value *V) {
+  return isa<UndefValue, ConstantAggregateZero>(V);
+}
+
 /// The stores into \p Storage; not set if its address escapes.
 static std::optional<SmallVector<StoreInst *, 8>> findStores(Value *Storage) {
   SmallVector<StoreInst *, 8> Stores;
@@ -154,7 +159,7 @@ Expected<std::optional<Origin>> HandleRewriter::findOrigin(Value *Handle) {
   SmallVector<std::pair<Value *, Value *>, 8> Pending = {{Handle, nullptr}};
   while (!Pending.empty()) {
     auto [V, Annotation] = Pending.pop_back_val();
-    if (isa<UndefValue>(V) || !Seen.insert(V).second)
+    if (isUnset(V) || !Seen.insert(V).second)
       continue;
     if (isOp(V, OpCode::AnnotateHandle))
       Annotation = cast<CallInst>(V)->getArgOperand(2);
@@ -423,7 +428,8 @@ Error HandleRewriter::findUses() {
           learnFromUse(*Known->second, U);
           Uses.emplace_back(&U, *Known->second);
           EntryEnds.try_emplace(&F, &*F.front().getFirstNonPHIOrDbgOrAlloca());
-        } else if (FollowsChoices) {
+        } else if (FollowsChoices && !(Form == HandleForm::Library &&
+                                       isUnset(stripForwarding(U)))) {
           return Fail("is a parameter, or is never set");
         }
       }

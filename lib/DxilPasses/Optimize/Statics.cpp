@@ -3,8 +3,10 @@
 #include "DxilPasses/Optimize/Steps.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/ReplaceConstant.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -65,6 +67,12 @@ static void makeLocal(GlobalVariable &Variable, ArrayRef<Function *> Owners) {
   for (Use &U : make_early_inc_range(Variable.uses()))
     U = Slots[cast<Instruction>(U.getUser())->getFunction()];
   Variable.eraseFromParent();
+  // SROA would make a byte of a flag, and leave it in memory.
+  for (Function *Owner : Owners)
+    if (isAllocaPromotable(Slots[Owner])) {
+      DominatorTree Dominators(*Owner);
+      PromoteMemToReg(Slots[Owner], Dominators);
+    }
 }
 
 /// The functions of a library that a run starts in.
