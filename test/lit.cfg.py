@@ -42,6 +42,7 @@ if dxc_bin:
     config.environment["DXC_BIN"] = dxc_bin
     for program in ("dxc", "dxv", "dxl", "dxa"):
         substitute("%{" + program + "}", dxc_bin, program)
+    substitute("%{dxcompiler}", dxc_bin, os.pardir, "lib", "libdxcompiler.so")
 
 # The system may have an older SPIRV-Tools on the path: %{spirv-val}, ...
 if config.spirv_prefix:

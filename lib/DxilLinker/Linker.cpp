@@ -9,14 +9,13 @@
 #include "DxilLinker/ResourceMerger.h"
 #include "DxilPasses/Analyses.h"
 #include "DxilPasses/Diagnostics.h"
-#include "DxilPasses/Legalize/Legalize.h"
+#include "DxilPasses/MatrixHandles/MatrixHandles.h"
 #include "DxilPasses/Optimize.h"
+#include "DxilPasses/Pipelines.h"
 #include "DxilPasses/Specialize.h"
-#include "DxilPasses/UpdateMetadata.h"
 #include "Support/Error.h"
 
 #include "dxc/DXIL/Types.h"
-#include "dxc/DxilPasses/TrimTargetTypes.h"
 
 #include "llvm/IR/InstIterator.h"
 
@@ -133,7 +132,11 @@ void Linker::publish() {
 
 /// Makes straight, scalar code of the merged functions.
 Error Linker::prepare() {
-  if (Error E = ShaderInfo::read(M).moveInto(Info))
+  // Inlining would mix up the copies of a function's matrix handles.
+  ModulePassManager Matrices;
+  Matrices.addPass(CreateMatrixHandlesPass());
+  Matrices.addPass(LowerMatrixHandlesPass());
+  if (Error E = runPasses(Matrices))
     return E;
   // Inlining would turn indices into byte offsets in an old library's structs.
   if (any_of(P.Contributors,
@@ -206,9 +209,10 @@ Error Linker::run(bool Verify) {
     if (Error E = checkOps(M, Info, Symbols, P))
       return E;
   ModulePassManager Late;
-  Late.addPass(LegalizePass());
-  Late.addPass(TrimTargetTypesPass());
-  Late.addPass(UpdateMetadataPass());
+  if (Verify)
+    addLatePipeline(Late);
+  else
+    addLateLowering(Late);
   return runPasses(Late);
 }
 

@@ -171,17 +171,20 @@ Error Reach::add(Function *Root) {
 static std::string describeOthers(const SymbolTable &Symbols,
                                   const Function &Missing) {
   StringRef Name = getUnmangledName(Missing.getName());
+  constexpr unsigned MostTypos = 2;
   SmallVector<StringRef, 0> Names;
   for (const Library *L : Symbols.Libraries)
     for (const Function &F : *L->M) {
       if (F.isDeclaration())
         continue;
-      if (getUnmangledName(F.getName()) != Name)
-        Names.push_back(getUnmangledName(F.getName()));
-      else if (F.hasLocalLinkage())
-        return "\nnote: " + Symbols.describe(&F) + " is not exported";
-      else
-        return "\nnote: " + Symbols.describe(&F) + " has another signature";
+      StringRef Other = getUnmangledName(F.getName());
+      if (Other == Name)
+        return "\nnote: " + Symbols.describe(&F) +
+               (F.hasLocalLinkage() ? " is not exported"
+                                    : " has another signature");
+      if (Other.edit_distance_insensitive(Name, /*AllowReplacements=*/true,
+                                          MostTypos) <= MostTypos)
+        Names.push_back(Other);
     }
   std::string Near = suggest(Name, Names);
   return Near.empty() ? "\nnote: link a library that exports it" : Near;

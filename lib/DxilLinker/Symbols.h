@@ -37,8 +37,9 @@ private:
 /// A function's name as in HLSL, with the parameters if the symbol has them.
 std::string demangle(llvm::StringRef Symbol);
 
-/// A line, "\nnote: did you mean ...", with the \p Candidates that are near
-/// \p Name; empty if none is.
+/// A line, "\nnote: did you mean ...", with the \p Candidates that are nearest
+/// to
+/// \p Name; empty if there are none.
 std::string suggest(llvm::StringRef Name,
                     llvm::ArrayRef<llvm::StringRef> Candidates);
 

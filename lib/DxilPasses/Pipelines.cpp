@@ -21,7 +21,7 @@ template <typename Pass> struct UnlessFailed : Pass {
 };
 } // namespace
 
-void dxc::addLatePipeline(ModulePassManager &Manager, bool Strict) {
+void dxc::addLateLowering(ModulePassManager &Manager) {
   auto Add = [&](auto Step) { Manager.addPass(UnlessFailed(std::move(Step))); };
   // Before lowering inlines, so that each inlined copy has its own matrices.
   Add(CreateMatrixHandlesPass());
@@ -30,7 +30,11 @@ void dxc::addLatePipeline(ModulePassManager &Manager, bool Strict) {
   // After all that removes code.
   Add(TrimTargetTypesPass());
   Add(UpdateMetadataPass());
-  Add(VerifyPass(Strict));
+}
+
+void dxc::addLatePipeline(ModulePassManager &Manager, bool Strict) {
+  addLateLowering(Manager);
+  Manager.addPass(UnlessFailed(VerifyPass(Strict)));
 }
 
 ModulePassManager dxc::makeLatePipeline(bool Strict) {

@@ -13,7 +13,10 @@ namespace dxc {
 /// Ensures: a module with nothing to do keeps all its analyses.
 void addLatePipeline(llvm::ModulePassManager &Manager, bool Strict = false);
 
-/// The same as one pass manager, for PassRegistry.def.
+/// Adds all of -dxil-late but the verifier.
+void addLateLowering(llvm::ModulePassManager &Manager);
+
+/// -dxil-late as one pass manager, for PassRegistry.def.
 llvm::ModulePassManager makeLatePipeline(bool Strict);
 
 } // namespace dxc

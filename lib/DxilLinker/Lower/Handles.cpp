@@ -97,7 +97,8 @@ static Value *stripForwarding(Value *V) {
 
 /// The value of a resource variable that nothing was assigned to.
 static bool isUnset(Value *V) {
-  return isa<UndefValue, ConstantAggregateZero>(V);
+  return isa<UndefValue>(V) ||
+         (isa<Constant>(V) && cast<Constant>(V)->isNullValue());
 }
 
 /// The stores into \p Storage; not set if its address escapes.

@@ -80,7 +80,8 @@ public:
 
 private:
   bool isKeptVector(const Place &P) const {
-    return KeepVectors && !P.IsOverlaid && !P.T->isArrayTy() && getShape(P.T) && getShape(P.T)->second > 1;
+    return KeepVectors && !P.IsOverlaid && !P.T->isArrayTy() && getShape(P.T) &&
+           getShape(P.T)->second > 1;
   }
   bool step(Place &P, Value *Index) const;
   bool descend(Place &P, Type *Wanted) const;
@@ -100,7 +101,7 @@ private:
   /// Whether an access of type \p T at \p P is of one element of one piece.
   bool isLeaf(const Place &P, Type *T) const {
     return isKeptVector(P) ? T->isVectorTy()
-                             : !getShape(P.T) && !P.T->isStructTy();
+                           : !getShape(P.T) && !P.T->isStructTy();
   }
   Place getPart(Place P, unsigned I) {
     step(P, Builder.getInt32(I));
@@ -148,7 +149,8 @@ bool Flattener::descend(Place &P, Type *Wanted) const {
   while (!isAlike(P.T, Wanted)) {
     if (step(P, ConstantInt::get(Type::getInt32Ty(P.T->getContext()), 0)))
       continue;
-    if (!P.Fields.empty() || P.Lane || !isAlike(P.T, getScalar(Wanted)) || countScalars(Wanted) > P.PieceSize)
+    if (!P.Fields.empty() || P.Lane || !isAlike(P.T, getScalar(Wanted)) ||
+        countScalars(Wanted) > P.PieceSize)
       return false;
     P.T = Wanted;
     P.IsOverlaid = true;
@@ -163,8 +165,9 @@ bool Flattener::stepBytes(Place &P, uint64_t Offset) const {
     if (auto Shape = getShape(P.T)) {
       uint64_t Stride = P.T->isArrayTy() ? DL.getTypeAllocSize(Shape->first)
                                          : DL.getTypeStoreSize(Shape->first);
-      if (!Stride || (Index = Offset / Stride) >= Shape->second)
+      if (!Stride || Offset / Stride >= Shape->second)
         return false;
+      Index = Offset / Stride;
       Offset %= Stride;
     } else if (P.T->isStructTy() && Offset < DL.getTypeAllocSize(P.T)) {
       const StructLayout *Layout = DL.getStructLayout(cast<StructType>(P.T));
@@ -439,14 +442,16 @@ static bool isPromotable(AllocaInst *Local) {
 
 /// Whether each access of \p Variable is of one element, as it stands.
 static bool isUsedFlat(Value &Variable, Type *Whole) {
- Type *Element = stripArrays(Whole);
+  Type *Element = stripArrays(Whole);
   SmallVector<Value *, 8> Pointers = {&Variable};
   while (!Pointers.empty())
     for (User *U : Pointers.pop_back_val()->users()) {
       Type *T = isa<LoadInst, StoreInst>(U) ? getLoadStoreType(U) : nullptr;
       auto *Address = dyn_cast<GEPOperator>(U);
-      if (isa<AddrSpaceCastOperator>(U) || (T && (T->isAggregateType() || !isAlike(T, Element))) ||
- (Address && Address->getSourceElementType() != Whole && !Address->getSourceElementType()->isIntegerTy(8)))
+      if (isa<AddrSpaceCastOperator>(U) ||
+          (T && (T->isAggregateType() || !isAlike(T, Element))) ||
+          (Address && Address->getSourceElementType() != Whole &&
+           !Address->getSourceElementType()->isIntegerTy(8)))
         return false;
       if (Address)
         Pointers.push_back(U);
