@@ -98,7 +98,7 @@ def normalise(listing: str) -> list[str]:
     """Drops what depends on the encoding: the hash, and the order of a block's uses."""
     listing = re.sub(r"^; shader (hash: |debug name: (?=[0-9a-f]{32}))\w+", "", listing, flags=re.M)
     return [
-        re.sub(r"(?<=; preds = ).*", lambda m: ", ".join(sorted(m[0].split(", "))), line)
+        re.sub(r"(?<=; preds = ).*", lambda m: ", ".join(sorted(str(m[0]).split(", "))), line)
         for line in listing.splitlines()
     ]
 
@@ -166,7 +166,7 @@ def sweep(path: Path, routes: list[str]) -> dict[str, str] | None:
 
 def find_shaders(arguments: argparse.Namespace, work: Path, pool: ThreadPoolExecutor) -> list[Path]:
     shaders: list[Path] = []
-    for root in map(Path.resolve, arguments.paths):
+    for root in [Path(path).resolve() for path in arguments.paths]:
         files = sorted(root.rglob("*")) if root.is_dir() else [root]
         shaders += [file for file in files if file.suffix == ".dxil"]
         sources = [file for file in files if file.suffix == ".hlsl"]

@@ -54,7 +54,7 @@ def written_links(source: Path, folder: Path) -> Iterator[list[str]]:
         if match[1] == "dxl" or "-link" in words:
             yield [word for word in words if word != "%s"]
         elif "-Fo" in text or "/Fo" in text:
-            run(folder, dxc_program("dxc"), *(source if w == "%s" else w for w in words))
+            run(folder, dxc_program("dxc"), *(str(source) if w == "%s" else w for w in words))
 
 
 def self_link(source: Path, folder: Path, profile: str) -> Iterator[list[str]]:

@@ -84,9 +84,9 @@ MDNode *dxc::makeSignaturesNode(LLVMContext &Context, const Signatures &All) {
       Tags.setInteger(DynamicMaskTag, E.DynamicMask, 32, UsedMaskTag);
       Tags.setInteger(UsedMaskTag, E.UsedMask);
       SmallVector<Metadata *, TagsField + 1> Fields(E.Node->operands());
- Fields[2] = makeInteger(Context, uint8_t(E.Type), 8);
- Fields[TagsField] = Tags.nodeOrNull();
- Nodes.push_back(MDNode::get(Context, Fields));
+      Fields[2] = makeInteger(Context, uint8_t(E.Type), 8);
+      Fields[TagsField] = Tags.nodeOrNull();
+      Nodes.push_back(MDNode::get(Context, Fields));
     }
     Lists.push_back(Nodes.empty() ? nullptr : MDNode::get(Context, Nodes));
   }

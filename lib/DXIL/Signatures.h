@@ -77,11 +77,11 @@ struct SignatureElement {
   int32_t StartRow = -1;
   int32_t StartColumn = -1;
   uint32_t Stream = 0;
-  /// A bit for each of the element's own columns. 
+  /// A bit for each of the element's own columns.
   uint32_t DynamicMask = 0;
   uint32_t UsedMask = 0;
   /// Written again with Type and the masks, which are all that can be changed.
- llvm::MDNode *Node = nullptr;
+  llvm::MDNode *Node = nullptr;
 
   bool isAllocated() const { return StartRow >= 0 && StartColumn >= 0; }
 };

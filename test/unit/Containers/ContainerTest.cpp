@@ -158,6 +158,7 @@ static MDNode *damage(MDNode *Node, std::mt19937 &Random) {
 }
 
 TEST(Container, MalformedMetadataIsAnError) {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): failures must repeat.
   std::mt19937 Random(1);
   unsigned Refused = 0;
   for (StringRef File : {"hs_terrain.dxil", "lib_workgraph.dxil",
