@@ -32,7 +32,8 @@ def fetch(name: str, slot: str) -> str:
 
 
 def fill(name: str, slot: str, value: int) -> str:
-    return fetch(name, slot) + f"\ncall void @dx.op.fillMatrix.i32(i32 0, {REF} %{name}, i32 {value})"
+    return fetch(name, slot) + f"""
+call void @dx.op.fillMatrix.i32(i32 0, {REF} %{name}, i32 {value})"""
 
 
 def store(name: str, slot: str) -> str:
@@ -80,7 +81,8 @@ def make_calls(count: int) -> str:
                       f"%slot = alloca {REF}\nstore {REF} %m, {REF}* %slot",
                       maybe_fill(0, "%slot"), store("last", "%slot"))
     allocas = [f"%slot{i} = alloca {REF}" for i in range(count)]
-    calls = [fill(f"m{i}", f"%slot{i}", i) + f"\ncall void @use({REF} %m{i}, {HANDLE} %out, i32 %id)"
+    calls = [fill(f"m{i}", f"%slot{i}", i)
+             + f"\ncall void @use({REF} %m{i}, {HANDLE} %out, i32 %id)"
              for i in range(count)]
     return callee + function("void @main()", *allocas, START, *calls)
 

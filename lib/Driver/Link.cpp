@@ -2,11 +2,13 @@
 
 #include "DXIL/ImportedForm.h"
 #include "DXIL/StructNames.h"
+#include "DXIL/UpdateMetadata.h"
 #include "DxilContainer/ByteWriter.h"
 #include "DxilContainer/Pdb.h"
 #include "DxilIO/Parts/CarriedParts.h"
 #include "DxilIO/Text.h"
 #include "DxilLinker/Linker.h"
+#include "DxilPasses/Emulate/Emulate.h"
 #include "Support/Error.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -197,14 +199,52 @@ static Error makeOutputs(Module &M, const LinkRequest &Request,
   return extractParts(Parts, Request, Result);
 }
 
+static Expected<LinkedModule> linkAndEmulate(ArrayRef<Library *> Libraries,
+                                             const LinkRequest &Request,
+                                             bool Verify) {
+  LinkOptions Options = Request.Options;
+  if (!Request.EmulateLinAlg && Request.EmulatedMinor)
+    return makeError("--shader-model is only for --emulate-linalg");
+  if (!Request.EmulateLinAlg)
+    return linkLibraries(Libraries, Options, Verify);
+  unsigned Minor =
+      std::min(Options.Target.Minor,
+               Request.EmulatedMinor.value_or(NewestEmulatedMinor));
+  if (Minor < OldestEmulatedMinor)
+    return makeError(
+        "--emulate-linalg needs a target of shader model 6.{0} or later",
+        OldestEmulatedMinor);
+  std::optional<VersionTuple> Validator = std::exchange(Options.Validator, {});
+  if (Validator && Validator->getMajor() != 0 &&
+      (*Validator < VersionTuple(1, Minor) ||
+       *Validator > VersionTuple(1, ShaderModel::NewestMinor)))
+    return makeError(
+        "shader model 6.{0} needs a validator version from 1.{0} to 1.{1}",
+        Minor, ShaderModel::NewestMinor);
+  Options.Target.Minor =
+      std::max(Options.Target.Minor, ShaderModel::NewestMinor);
+
+  Expected<LinkedModule> Linked = linkLibraries(Libraries, Options, Verify);
+  if (!Linked)
+    return Linked;
+  Module &M = *Linked->Module;
+  if (Error E = emulateForModel(M, Minor).takeError())
+    return E;
+  if (Validator && !Options.Target.isOffline()) {
+    setValidatorVersion(M, *Validator);
+    if (Error E = updateMetadata(M).takeError())
+      return E;
+  }
+  return Linked;
+}
+
 static Expected<LinkResult> linkAndWrite(ArrayRef<Library *> Libraries,
                                          const LinkRequest &Request) {
   Expected<std::optional<Part>> Version = getCompilerVersion(Libraries);
   if (!Version)
     return Version.takeError();
   bool Verify = Request.Container.Sign.value_or(true);
-  Expected<LinkedModule> Linked =
-      linkLibraries(Libraries, Request.Options, Verify);
+  Expected<LinkedModule> Linked = linkAndEmulate(Libraries, Request, Verify);
   if (!Linked)
     return Linked.takeError();
   ShaderModel Target = Request.Options.Target;

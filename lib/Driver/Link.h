@@ -28,6 +28,10 @@ struct LinkRequest {
   /// Their names in the LibrarySet, in link order.
   std::vector<std::string> Libraries;
   LinkOptions Options;
+  /// Link for shader model 6.10, and then emulate down to the target's model,
+  /// or to EmulatedMinor if that is older.
+  bool EmulateLinAlg = false;
+  std::optional<unsigned> EmulatedMinor;
   /// Sign is false for -Vd, which also skips verification.
   ContainerOptions Container;
   /// The container is always made.

@@ -1,5 +1,6 @@
 // dxl's command line.
 #include "Driver/Link.h"
+#include "DxilPasses/Emulate/Emulate.h"
 #include "Support/Error.h"
 #include "Support/NearMatches.h"
 
@@ -41,6 +42,10 @@ static Error setValidatorVersion(LinkCommand &C, StringRef Text) {
   return Error::success();
 }
 
+static Error setEmulatedModel(LinkCommand &C, StringRef Text) {
+  return parseEmulatedModel(Text).moveInto(C.Request.EmulatedMinor);
+}
+
 template <LinkOutput Kind>
 static Error setOutput(LinkCommand &C, StringRef Path) {
   C.Paths[Kind] = Path;
@@ -80,6 +85,8 @@ constexpr Option Options[] = {
      ACTION(C.Request.Options.ExportShadersOnly = true)},
     {"set", Takes::Next,
      ACTION(C.Request.Options.Constants.emplace_back(Value))},
+    {"emulate-linalg", Takes::Nothing, ACTION(C.Request.EmulateLinAlg = true)},
+    {"shader-model", Takes::Next, setEmulatedModel},
     {"validator-version", Takes::Next, setValidatorVersion},
     {"Od", Takes::Nothing, ACTION(C.Request.Options.Optimize = false)},
     {"O0", Takes::Nothing, ACTION(C.Request.Options.Optimize = false)},

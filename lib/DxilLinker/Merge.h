@@ -3,11 +3,9 @@
 #define DXC_LIB_DXILLINKER_MERGE_H
 
 #include "DxilLinker/Plan.h"
+#include "DxilPasses/Lower/OlderModels.h"
 
 namespace dxc {
-
-/// Set while a pixel is a helper lane, in code for models before 6.6.
-constexpr llvm::StringLiteral HelperVariable = "dx.ishelper";
 
 /// The result has its dx.* metadata, and only its roots are external. Each
 /// resource has a variable of handles, though an old library's code still loads

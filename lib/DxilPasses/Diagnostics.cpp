@@ -34,8 +34,8 @@ std::string dxc::describe(const Instruction &I, ModuleSlotTracker *Slots) {
   }
 }
 
-void dxc::report(const Instruction &Where, const Twine &Message,
-                 DiagnosticSeverity Severity, ModuleSlotTracker *Slots) {
+Error dxc::makeErrorAt(const Instruction &Where, const Twine &Message,
+                       ModuleSlotTracker *Slots) {
   std::string Text;
   raw_string_ostream OS(Text);
   if (const DILocation *Location = Where.getDebugLoc())
@@ -44,7 +44,12 @@ void dxc::report(const Instruction &Where, const Twine &Message,
   OS << "in @"
      << GlobalValue::dropLLVMManglingEscape(Where.getFunction()->getName())
      << ": " << Message << "\nnote: at " << describe(Where, Slots);
-  Where.getContext().diagnose(DiagnosticInfoGeneric(Text, Severity));
+  return createStringError(Text);
+}
+
+void dxc::report(const Instruction &Where, const Twine &Message,
+                 DiagnosticSeverity Severity, ModuleSlotTracker *Slots) {
+  report(Where.getContext(), makeErrorAt(Where, Message, Slots), Severity);
 }
 
 DiagnosticCollector::DiagnosticCollector(LLVMContext &Context)

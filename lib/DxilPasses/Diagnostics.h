@@ -19,6 +19,11 @@ void report(const llvm::Instruction &Where, const llvm::Twine &Message,
             llvm::DiagnosticSeverity Severity = llvm::DS_Error,
             llvm::ModuleSlotTracker *Slots = nullptr);
 
+/// The same as an error to return.
+llvm::Error makeErrorAt(const llvm::Instruction &Where,
+                        const llvm::Twine &Message,
+                        llvm::ModuleSlotTracker *Slots = nullptr);
+
 /// \p I on one line, with objects spelled as in DXIL.
 std::string describe(const llvm::Instruction &I,
                      llvm::ModuleSlotTracker *Slots = nullptr);

@@ -218,6 +218,18 @@ void dxc::splitAllocas(Function &F, TypeSearch &Wanted) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
 }
 
+void dxc::dropDebugRecords(Function &F, TypeSearch &Wanted) {
+  auto IsWanted = [&](Value *V) {
+    auto *Slot = dyn_cast_or_null<AllocaInst>(V);
+    return Slot ? Wanted.isIn(*Slot) : V && Wanted.count(V->getType());
+  };
+  for (Instruction &I : instructions(F))
+    for (DbgVariableRecord &Record :
+         make_early_inc_range(filterDbgVars(I.getDbgRecordRange())))
+      if (any_of(Record.location_ops(), IsWanted))
+        Record.eraseFromParent();
+}
+
 void dxc::eraseUnusedOps(Module &M) {
   for (Function &F : make_early_inc_range(M))
     if (F.isDeclaration() && F.use_empty() &&

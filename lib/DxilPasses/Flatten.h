@@ -68,6 +68,9 @@ void localizeGlobals(llvm::ArrayRef<llvm::GlobalVariable *> Variables);
 /// \p Wanted finds is split even if it is loaded or stored whole.
 void splitAllocas(llvm::Function &F, TypeSearch &Wanted);
 
+/// Erases the debug records that would keep a type that \p Wanted finds alive.
+void dropDebugRecords(llvm::Function &F, TypeSearch &Wanted);
+
 /// Erases the dx.op declarations that nothing calls.
 void eraseUnusedOps(llvm::Module &M);
 

@@ -1,4 +1,5 @@
 #include "DxilPasses/Registry.h"
+#include "DxilPasses/Emulate/Emulate.h"
 #include "DxilPasses/Legalize/Legalize.h"
 #include "DxilPasses/MatrixHandles/MatrixHandles.h"
 #include "DxilPasses/Optimize.h"
@@ -26,6 +27,16 @@ static void addAnyPass(ModulePassManager &Manager, Pass &&P) {
     Manager.addPass(std::forward<Pass>(P));
   else
     Manager.addPass(createModuleToFunctionPassAdaptor(std::forward<Pass>(P)));
+}
+
+static EmulateLinAlgPass makeEmulator(PassArguments &Arguments) {
+  std::optional<unsigned> Minor = NewestEmulatedMinor;
+  if (!Arguments.getAll("shader-model").empty())
+    Minor = expectedToOptional(
+        parseEmulatedModel(Arguments.getText("shader-model")));
+  if (!Minor)
+    Arguments.reject("shader-model", "6.6 to 6.9");
+  return EmulateLinAlgPass(Minor.value_or(NewestEmulatedMinor));
 }
 
 #define PASS(Name, Pass, Description, IsOurs)                                  \

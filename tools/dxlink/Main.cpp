@@ -24,6 +24,8 @@ What to make
   -exports "a,b=f;g"      For a library: export f as a and b, and g
   -export-shaders-only    For a library: export only the shaders
   --set NAME=VALUE        Fix a cbuffer member or a uniform to a constant
+  --emulate-linalg        Rewrite LinAlg as plain DXIL, for shader model 6.9 at most
+  --shader-model 6.N      With that: for this model, from 6.6
   -Od                     Do not optimise
 
 Output (without any, the listing is printed)

@@ -25,6 +25,7 @@ Passes
   -opt-mod-passes         End that list
   --set NAME=VALUE        Fix a cbuffer member to a constant
   -load-pass-plugin FILE  Load passes built against LLVM 22
+  --shader-model 6.N      The model, 6.6 to 6.9, that -dxil-emulate-linalg targets
   --strict                Make errors of the warnings of -dxil-verify and -dxil-late
 
 Output
@@ -73,8 +74,9 @@ static std::optional<decltype(CommandLine::Action)> findAction(StringRef Name) {
 }
 
 static bool takesValue(StringRef Name) {
-  return is_contained(
-      {"o", "pdb", "Fd", "pf", "set", "emit", "load-pass-plugin"}, Name);
+  return is_contained({"o", "pdb", "Fd", "pf", "set", "emit", "shader-model",
+                       "load-pass-plugin"},
+                      Name);
 }
 
 /// The option in \p Argument; empty for a file. DXC's options may start with a
@@ -105,6 +107,8 @@ static Error setValue(CommandLine &Line, PassList &Passes, StringRef Name,
     Line.InputPdb = Value;
   } else if (Name == "Fd") {
     Line.OutputPdb = Value;
+  } else if (Name == "shader-model") {
+    Line.Model = Value;
   } else if (Name == "emit") {
     if (!is_contained({"container", "bitcode", "text", "llvm"}, Value))
       return makeError("cannot emit '{0}'\nnote: the kinds are container, "
@@ -173,6 +177,10 @@ Expected<CommandLine> CommandLine::parse(ArrayRef<const char *> Arguments) {
     return makeError("--pdb needs a container as the only other output\nnote: "
                      "give -o=OUT.dxil");
   Line.Passes.Passes = Passes.get();
+  if (!Line.Model.empty())
+    if (Error E = passOn(Line, "--shader-model", "shader-model=" + Line.Model,
+                         {"dxil-emulate-linalg"}))
+      return std::move(E);
   if (Line.Strict)
     if (Error E =
             passOn(Line, "--strict", "strict", {"dxil-verify", "dxil-late"}))

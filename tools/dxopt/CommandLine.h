@@ -17,6 +17,7 @@ struct CommandLine {
   std::string Emit;
   bool PrintText = false;
   bool Reencode = false;
+  std::string Model;
   bool Strict = false;
   bool Info = false;
   bool Json = false;

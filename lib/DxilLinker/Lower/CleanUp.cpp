@@ -9,20 +9,6 @@
 using namespace llvm;
 using namespace dxc;
 
-SmallVector<CallInst *, 8> lower::findCalls(Module &M, ArrayRef<OpCode> Ops) {
-  SmallVector<CallInst *, 8> Calls;
-  for (Function &F : M) {
-    const OpInfo *Sample = F.use_empty() ? nullptr : getOpInfo(F.user_back());
-    if (Sample && any_of(Ops, [&](OpCode Op) {
-          return getOpInfo(Op).Class == Sample->Class;
-        }))
-      for (User *U : F.users())
-        if (is_contained(Ops, getOpCode(U)))
-          Calls.push_back(cast<CallInst>(U));
-  }
-  return Calls;
-}
-
 // Marks what is live, as lanes and handles leave dead cycles of phis.
 void lower::eraseDeadCode(Function &F) {
   SmallPtrSet<Instruction *, 32> Live;

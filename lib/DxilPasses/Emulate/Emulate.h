@@ -29,6 +29,26 @@ struct EmulationOptions {
 llvm::Expected<llvm::SmallVector<MatrixType, 8>>
 emulateLinAlg(llvm::Module &M, const EmulationOptions &Options = {});
 
+/// The shader models 6.x that emulation can target.
+constexpr unsigned OldestEmulatedMinor = 6, NewestEmulatedMinor = 9;
+
+/// The x of "6.x"; an error unless it is one of those.
+llvm::Expected<unsigned> parseEmulatedModel(llvm::StringRef Text);
+
+/// Emulates everything, and takes \p M back to shader model 6.Minor unless it
+/// is older, or lib_6_x. True if \p M may have changed.
+llvm::Expected<bool> emulateForModel(llvm::Module &M, unsigned Minor);
+
+/// emulateForModel as a pass, which lowers the handle form first.
+struct EmulateLinAlgPass : llvm::PassInfoMixin<EmulateLinAlgPass> {
+  explicit EmulateLinAlgPass(unsigned Minor) : Minor(Minor) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+
+private:
+  unsigned Minor;
+};
+
 } // namespace dxc
 
 #endif

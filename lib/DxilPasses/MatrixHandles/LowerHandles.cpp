@@ -87,16 +87,11 @@ FunctionSet HandleLowering::chooseInlined(const Roots &Kept,
 }
 
 bool HandleLowering::eraseHandles(Function &F) {
+  dropDebugRecords(F, Handles);
   SetVector<Instruction *> Dead;
-  for (Instruction &I : instructions(F)) {
+  for (Instruction &I : instructions(F))
     if (Handles.isIn(I) || getHandleOp(&I))
       Dead.insert(&I);
-    for (DbgVariableRecord &Record :
-         make_early_inc_range(filterDbgVars(I.getDbgRecordRange())))
-      if (any_of(Record.location_ops(),
-                 [&](Value *V) { return V && Handles.count(V->getType()); }))
-        Record.eraseFromParent();
-  }
   // What SROA could not split may go as long as it is only written.
   for (size_t Next = 0; Next < Dead.size(); ++Next) {
     Instruction *I = Dead[Next];

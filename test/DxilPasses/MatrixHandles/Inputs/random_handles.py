@@ -61,12 +61,16 @@ class Generator:
         ]
         return f"{REF} %{annotated}"
 
+    def handles(self, matrices):
+        return ", ".join(map(self.handle, matrices))
+
     def pick(self, scope, use=None):
         return self.random.choice([m for m in scope if use in (None, m[1])])
 
     def fill(self, matrix):
         number = self.random.randrange(2, 1000)
-        self.code.append(f"call void @dx.op.fillMatrix.i32(i32 0, {self.handle(matrix)}, i32 {number})")
+        handle = self.handle(matrix)
+        self.code.append(f"call void @dx.op.fillMatrix.i32(i32 0, {handle}, i32 {number})")
         return lambda env: env[matrix].__setitem__(0, number)
 
     def store(self, matrix):
@@ -78,13 +82,13 @@ class Generator:
 
     def cast(self, scope, depth):
         to, source = self.pick(scope), self.pick(scope)
-        self.code.append(f"call void @dx.op.castMatrix(i32 0, {self.handle(to)}, {self.handle(source)})")
+        self.code.append(f"call void @dx.op.castMatrix(i32 0, {self.handles([to, source])})")
         return lambda env: env[to].__setitem__(0, env[source][0])
 
     def arithmetic(self, scope, depth):
         kind = self.random.randrange(3)
         matrices = [self.pick(scope, use) for use in range(3)]
-        self.code.append(f"call void @dx.op.matrixOp(i32 {kind}, {', '.join(map(self.handle, matrices))})")
+        self.code.append(f"call void @dx.op.matrixOp(i32 {kind}, {self.handles(matrices)})")
 
         def run(env):
             a, b, c = (env[m] for m in matrices)
@@ -97,7 +101,7 @@ class Generator:
             return self.arithmetic(scope, depth)
         name, _, run = self.random.choice(self.functions)
         matrices = [self.pick(scope, use) for use in range(3)]
-        self.code.append(f"call void @{name}({', '.join(map(self.handle, matrices))})")
+        self.code.append(f"call void @{name}({self.handles(matrices)})")
         return lambda env: run(env, [env[m] for m in matrices])
 
     def branch(self, scope, depth):
@@ -175,7 +179,9 @@ class Generator:
             f"define internal void @{name}({REF} %p0, {REF} %p1, {REF} %p2) "
             + self.random.choice(["alwaysinline", "noinline", ""])
         )
-        self.functions.append((name, text, lambda env, given: body({**env, **dict(zip(parameters, given))})))
+        self.functions.append(
+            (name, text, lambda env, given: body({**env, **dict(zip(parameters, given))}))
+        )
 
     def program(self, flags):
         """The module, and the numbers that it stores."""
@@ -191,8 +197,8 @@ class Generator:
         text = "".join(f"@g{use} = internal global {REF} undef\n" for use in range(3))
         text += f"@pair = internal global [2 x {REF}] undef\n"
         text += "".join(body for _, body, _ in self.functions) + self.finish("define void @main()")
-        folder = Path(__file__).parent
-        return (folder / "before.ll").read_text() + text + (folder / "after.ll").read_text(), env["printed"]
+        before, after = (Path(__file__).with_name(n).read_text() for n in ("before.ll", "after.ll"))
+        return before + text + after, env["printed"]
 
 
 def pipe(text, *command):
@@ -207,7 +213,7 @@ def execute(lowered, flags):
 
     text = re.sub(r'target\("[^"]*"\)', "i32", lowered)
     text = re.sub(r"^declare (\S+) @(dx\.op\.(\w+)[\w.]*)\((.*)\).*", define, text, flags=re.M)
-    text = re.sub(r"^target .*", "", text, flags=re.M).replace("define void @main()", "define void @run()")
+    text = re.sub(r"^target .*", "", text, flags=re.M).replace("@main", "@run")
     text += '@format = constant [4 x i8] c"%u\\0A\\00"\ndeclare i32 @printf(ptr, ...)\n'
     text += "define i32 @main() {\ncall void @run()\nret i32 0\n}\n"
     return [int(line) for line in pipe(text, "lli", "-O0").split()]
@@ -218,6 +224,7 @@ for seed in range(int(sys.argv[1])):
     source, expected = Generator(seed).program(flags)
     created = pipe(source, "dxopt", "-", "-dxil-create-matrix-handles", "--emit=llvm")
     optimised = pipe(created, "opt", "-S", "-mtriple=x86_64", "-passes=" + OPTIMISERS[seed % 3])
-    lowered = pipe(optimised.replace("x86_64", "dxil-ms-dx"), "dxopt", "-", "-dxil-late", "--emit=llvm")
+    optimised = optimised.replace("x86_64", "dxil-ms-dx")
+    lowered = pipe(optimised, "dxopt", "-", "-dxil-late", "--emit=llvm")
     if "MatrixRef" in lowered or execute(lowered, flags) != expected:
         sys.exit(f"seed {seed} stores {execute(lowered, flags)}, not {expected}")

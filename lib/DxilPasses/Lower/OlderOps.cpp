@@ -1,13 +1,26 @@
 // What the ops of newer shader models become in older ones.
 #include "DXIL/ShaderFlags.h"
-#include "DxilLinker/Lower/Steps.h"
-#include "DxilLinker/Merge.h"
+#include "DxilPasses/Lower/OlderModels.h"
 
 #include "llvm/IR/IRBuilder.h"
 
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::lower;
+
+SmallVector<CallInst *, 8> lower::findCalls(Module &M, ArrayRef<OpCode> Ops) {
+  SmallVector<CallInst *, 8> Calls;
+  for (Function &F : M) {
+    const OpInfo *Sample = F.use_empty() ? nullptr : getOpInfo(F.user_back());
+    if (Sample && any_of(Ops, [&](OpCode Op) {
+          return getOpInfo(Op).Class == Sample->Class;
+        }))
+      for (User *U : F.users())
+        if (is_contained(Ops, getOpCode(U)))
+          Calls.push_back(cast<CallInst>(U));
+  }
+  return Calls;
+}
 
 static void replace(CallInst &Old, Value *New) {
   if (!Old.getType()->isVoidTy())

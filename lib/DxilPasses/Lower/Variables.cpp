@@ -2,7 +2,7 @@
 // each piece one flat array. It follows types and not bytes, because DXC's
 // casts between matrices, vectors and arrays do not hold in LLVM 22's layout.
 #include "DXIL/TypeAnnotations.h"
-#include "DxilLinker/Lower/Steps.h"
+#include "DxilPasses/Lower/OlderModels.h"
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"

@@ -1,7 +1,7 @@
 // LLVM's scalarizer knows no dx.op call, and cannot split vectors of one
 // element alone, which are the only ones that shader model 6.9 lacks.
 #include "DXIL/Layout.h"
-#include "DxilLinker/Lower/Steps.h"
+#include "DxilPasses/Lower/OlderModels.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"

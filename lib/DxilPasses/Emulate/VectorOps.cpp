@@ -1,0 +1,205 @@
+#include "DxilPasses/Emulate/Ops.h"
+#include "DxilPasses/Emulate/Transfer.h"
+
+using namespace llvm;
+using namespace dxc;
+using namespace dxc::emulate;
+
+/// A line of a Thread-scope matrix is at most this long along K.
+static constexpr unsigned MaxUnrolledLine = 128;
+
+static unsigned getLength(const Value *Vector) {
+  return cast<FixedVectorType>(Vector->getType())->getNumElements();
+}
+
+/// The first \p Count components of a vector that holds \p T, packed if that is
+/// no type of DXIL's.
+static Values readVector(Code &C, Value *Vector, ComponentType T,
+                         unsigned Count) {
+  unsigned Packed = getComponentsPerScalar(T);
+  Values Components;
+  Value *Scalar = nullptr;
+  for (unsigned I = 0; I < Count; ++I) {
+    if (I % Packed == 0)
+      Scalar =
+          fromScalar(C, C.CreateExtractElement(Vector, C.getInt32(I / Packed)));
+    Components.push_back(Packed > 1 ? unpack(C, Scalar, I % Packed, getBits(T))
+                                    : Scalar);
+  }
+  return Components;
+}
+
+static Value *makeVector(Code &C, Array Components, ComponentType T,
+                         Type *VectorType) {
+  unsigned Packed = getComponentsPerScalar(T);
+  Value *Vector = UndefValue::get(VectorType);
+  for (unsigned First = 0; First < Components.size(); First += Packed) {
+    Values Part;
+    for (unsigned I : seq(First, std::min(First + Packed, Components.size())))
+      Part.push_back(C.read(Components, I));
+    Value *Scalar =
+        toScalar(C, pack(C, Part, getBits(T)), VectorType->getScalarType());
+    Vector = C.CreateInsertElement(Vector, Scalar, C.getInt32(First / Packed));
+  }
+  return Vector;
+}
+
+static Array convertArray(Code &C, Array From, ComponentType FromType,
+                          ComponentType ToType) {
+  if (FromType == ToType)
+    return From;
+  Array To = C.makeArray(getHeldType(C, ToType), From.size());
+  copyElements(C, From, FromType, To, ToType);
+  return To;
+}
+
+/// What \p Vector really holds when it is interpreted as \p T.
+static ComponentType getHeldComponent(const Value *Vector, ComponentType T) {
+  return getComponentsPerScalar(T) > 1 ? T
+                                       : guessComponent(Vector->getType(), T);
+}
+
+static Array interpret(Code &C, Value *Vector, ComponentType T,
+                       unsigned Count) {
+  ComponentType Held = getHeldComponent(Vector, T);
+  return convertArray(C, C.makeArray(readVector(C, Vector, Held, Count)), Held,
+                      T);
+}
+
+Value *emulate::emitConvert(const Site &At) {
+  Code &C = At.C;
+  Value *Input = At.Op.operand("inputVector");
+  ComponentType From = toComponentType(*At.Op.constant("inputInterpretation"));
+  ComponentType To = toComponentType(*At.Op.constant("outputInterpretation"));
+  unsigned Count =
+      std::min(getLength(Input) * getComponentsPerScalar(From),
+               getLength(&At.Op.call()) * getComponentsPerScalar(To));
+  Array Converted = convertArray(C, interpret(C, Input, From, Count), From, To);
+  ComponentType Held = getHeldComponent(&At.Op.call(), To);
+  return makeVector(C, convertArray(C, Converted, To, Held), Held,
+                    At.Op.call().getType());
+}
+
+void emulate::emitVectorAccumulate(const Site &At) {
+  Code &C = At.C;
+  Value *Vector = At.Op.operand("vector");
+  ComponentType T = getComponentType(Vector->getType(), /*Signed=*/true);
+  unsigned Length = getLength(Vector);
+  Array Addends = interpret(C, Vector, T, Length);
+  Memory Buffer = Memory::inBuffer(C, At.Op.operand("handle"), T);
+  Value *Offset = limitOffset(C, At.Op.operand("offset"), Length * getBytes(T));
+  unsigned Count = Buffer.chooseRun(Length, Offset);
+  bool Unroll = Length <= (Buffer.hasAtomicAdd() ? MaxUnrolledElements
+                                                 : MaxUnrolledExchanges);
+  C.repeat(Length / Count, Unroll, [&](Value *Number) {
+    Values Run;
+    for (unsigned I = 0; I < Count; ++I)
+      Run.push_back(C.read(Addends, C.linear(Number, Count, I)));
+    Buffer.addAtomically(C.linear(Number, Count * getBytes(T), Offset), Run);
+  });
+}
+
+static Array makeUnits(const Products &Sums, Array Components,
+                       ComponentType T) {
+  Code &C = Sums.C;
+  Array Units =
+      C.makeArray(Sums.getUnitType(), Components.size() / Sums.PerUnit);
+  C.repeat(Units.size(), Components.size() <= MaxUnrolledLine, [&](Value *I) {
+    Values Part;
+    for (unsigned J = 0; J < Sums.PerUnit; ++J)
+      Part.push_back(C.read(Components, C.linear(I, Sums.PerUnit, J)));
+    C.write(Units, I, Sums.makeUnit(Part, T));
+  });
+  return Units;
+}
+
+Value *emulate::emitMatVecMul(const Site &At) {
+  Code &C = At.C;
+  Value *Bias = At.Op.operand("biasVector");
+  Fragment Matrix = At.Matrices.getShape(At.Op.operand("matrix"));
+  ComponentType Weight = Matrix.Component;
+  ComponentType Input = toComponentType(
+      *At.Op.constant(Bias ? "inputInterpretation" : "interpretation"));
+  ComponentType Output = getComponentType(
+      At.Op.call().getType(), At.Op.constant("isOutputSigned") == 1U);
+  unsigned Rows = Matrix.Rows.Extent, Depth = Matrix.Columns.Extent;
+
+  // In aligned rows, each word of the buffer is a unit as it stands.
+  std::optional<LinAlgCall> Load = getDeferredSource(At.Op);
+  std::optional<Placement> Lines;
+  if (Load)
+    Lines = Placement::inBuffer(C, *Load, Matrix);
+  bool HasWords = Load && Lines->IsRowMajor &&
+                  Memory::inBuffer(C, Load->operand("handle"), Weight)
+                      .isAligned({Lines->Offset, Lines->Stride});
+  Products Sums(C, Weight, Input, Output, HasWords ? Depth : 1);
+
+  Array Units = makeUnits(
+      Sums, interpret(C, At.Op.operand("inputVector"), Input, Depth), Input);
+  Values Start(Rows, Constant::getNullValue(getHeldType(C, Sums.Working)));
+  Array Totals = Bias ? convertArray(C, interpret(C, Bias, Output, Rows),
+                                     Output, Sums.Working)
+                      : C.makeArray(Start);
+  auto Add = [&](Value *Row, Value *Unit, Value *Element) {
+    if (Sums.PerUnit == 1)
+      Element = Sums.makeUnit(Element, Weight);
+    Value *Total = C.read(Totals, Row);
+    C.write(Totals, Row, Sums.addProduct(Total, Element, C.read(Units, Unit)));
+  };
+
+  if (Load) {
+    Matrix.Columns.Extent = Matrix.Columns.Block = Units.size();
+    Memory Buffer =
+        Memory::inBuffer(C, Load->operand("handle"),
+                         Sums.PerUnit > 1 ? ComponentType::U32 : Weight);
+    unsigned Line = Lines->IsRowMajor ? Units.size() : Rows;
+    forEachRun(C, Matrix, Buffer, *Lines, Access::Read,
+               Matrix.size() <= MaxUnrolledProducts, Line <= MaxUnrolledLine,
+               [&](const Run &R) {
+                 for (auto [Place, Element] :
+                      zip(R.Places, Buffer.load(R.Address, R.Places.size())))
+                   Add(Place.first, Place.second, Element);
+               });
+  } else {
+    Matrix = At.matrix("matrix");
+    Matrix.forEach(C, [&](Value *Row, Value *Column) {
+      Add(Row, Column, Matrix.read(C, Row, Column));
+    });
+  }
+  return makeVector(C, convertArray(C, Totals, Sums.Working, Output), Output,
+                    At.Op.call().getType());
+}
+
+bool OuterProduct::isPacked(const LinAlgCall &Op, ComponentType Component,
+                            unsigned Rows, unsigned Columns) {
+  unsigned Packed = getComponentsPerScalar(Component);
+  Value *A = Op.operand("vectorA"), *B = Op.operand("vectorB");
+  return Packed > 1 && A->getType()->isIntOrIntVectorTy(32) &&
+         getLength(A) == divideCeil(Rows, Packed) &&
+         getLength(B) == divideCeil(Columns, Packed);
+}
+
+OuterProduct::OuterProduct(Code &C, const LinAlgCall &Op,
+                           const Fragment &Result)
+    : Input(isPacked(Op, Result.Component, Result.Rows.Extent,
+                     Result.Columns.Extent)
+                ? Result.Component
+                : guessComponent(Op.operand("vectorA")->getType(),
+                                 Result.Component)),
+      Output(Result.Component), Sums(C, Input, Input, Output, 1),
+      Left(makeUnits(
+          Sums, interpret(C, Op.operand("vectorA"), Input, Result.Rows.Extent),
+          Input)),
+      Right(makeUnits(
+          Sums,
+          interpret(C, Op.operand("vectorB"), Input, Result.Columns.Extent),
+          Input)) {}
+
+Value *OuterProduct::get(Value *Row, Value *Column) const {
+  Code &C = Sums.C;
+  Value *A = C.read(Left, Row), *B = C.read(Right, Column);
+  return convert(C,
+                 isFloatComponent(Sums.Working) ? C.CreateFMul(A, B)
+                                                : C.CreateMul(A, B),
+                 Sums.Working, Output);
+}
