@@ -279,27 +279,34 @@ Id Emitter::orZero(Id Condition, function_ref<Id()> Compute) {
   return apply(Op::OpPhi, {Value, Computing, zero(typeOf(Value)), Skipping});
 }
 
-void Emitter::loop(function_ref<Id(Id)> Body) {
-  Id Header = newId(), First = newId(), Continue = newId(), Exit = newId();
-  jump(Header);
-  beginBlock(Header);
-  emitVoid(Op::OpLoopMerge, {Exit, Continue, spv::LoopControlMask::MaskNone});
-  jump(First);
-  beginBlock(First);
+static void emitLoop(Emitter &E, spv::LoopControlMask Control,
+                     function_ref<Id(Id)> Body) {
+  Id Header = E.newId(), First = E.newId(), Continue = E.newId(),
+     Exit = E.newId();
+  E.jump(Header);
+  E.beginBlock(Header);
+  E.emitVoid(Op::OpLoopMerge, {Exit, Continue, Control});
+  E.jump(First);
+  E.beginBlock(First);
   Id Again = Body(Exit);
-  jump(Continue);
-  beginBlock(Continue);
+  E.jump(Continue);
+  E.beginBlock(Continue);
   if (Again)
-    emitVoid(Op::OpBranchConditional, {Again, Header, Exit});
+    E.emitVoid(Op::OpBranchConditional, {Again, Header, Exit});
   else
-    jump(Header);
-  beginBlock(Exit);
+    E.jump(Header);
+  E.beginBlock(Exit);
+}
+
+void Emitter::loop(function_ref<Id(Id)> Body) {
+  emitLoop(*this, spv::LoopControlMask::MaskNone, Body);
 }
 
 void Emitter::countUp(Id From, Id End, Id Step, function_ref<void(Id)> Body) {
   Id Counter = local(Word);
   store(Counter, From);
-  loop([&](Id Exit) -> Id {
+  // These loops are many and seldom run, so unrolling only slows the driver.
+  emitLoop(*this, spv::LoopControlMask::DontUnroll, [&](Id Exit) -> Id {
     Id Index = load(Counter);
     ifElse(test(Op::OpUGreaterThanEqual, {Index, End}), [&] { jump(Exit); });
     Body(Index);

@@ -1,5 +1,6 @@
 #include "SpirvBridge/FromDxil/FromDxil.h"
 #include "DxilPasses/Diagnostics.h"
+#include "DxilPasses/Emulate/Emulate.h"
 #include "DxilPasses/Flatten.h"
 #include "DxilPasses/Verify/Verify.h"
 
@@ -71,8 +72,7 @@ static Error checkOps(const Module &M) {
     return Violations.takeError();
   for (const Violation &Found : *Violations)
     if (Found.Kind == Violation::Invalid)
-      return makeError("{0}\nnote: {1}", Found.Message,
-                       dxc::describe(*Found.Where));
+      return makeErrorAt(*Found.Where, Found.Message);
   return Error::success();
 }
 
@@ -84,6 +84,18 @@ static Expected<ShaderInfo> readInfo(const Module &M,
     Info->Main.Properties.MaxWaveSize = Options.WaveSize;
   }
   return Info;
+}
+
+static Error emulateRest(Module &M, const MatrixPlan &Matrices,
+                         uint32_t WaveSize) {
+  auto IsLeftOver = [&](const MatrixType &T) {
+    return !Matrices.lookup(T.IRType);
+  };
+  EmulationOptions Options;
+  Options.ShouldEmulate = IsLeftOver;
+  Options.WaveSize = WaveSize;
+  Options.KeepGroupWaveOps = true;
+  return emulateLinAlg(M, Options).takeError();
 }
 
 static void declareFloatModes(Emitter &E, Id Entry, const Function &Source) {
@@ -193,6 +205,12 @@ Expected<TranslatedShader> translate(Module &M,
   Expected<MatrixPlan> Matrices = planMatrices(*Info, Options);
   if (!Matrices)
     return Matrices.takeError();
+  if (Error E = emulateRest(M, *Matrices, Options.WaveSize))
+    return E;
+  // Emulation may have changed the resources.
+  Info = readInfo(M, Options);
+  if (!Info)
+    return Info.takeError();
   TranslatedShader Result{spirv::Module(), Matrices->Remarks};
   if (Error E = emitModule(Result.Module, *Info, *Matrices, Options))
     return E;

@@ -13,6 +13,7 @@ struct Device {
   VkPhysicalDevice Handle = VK_NULL_HANDLE;
   VkPhysicalDeviceProperties Properties = {};
   VkPhysicalDeviceVulkan11Properties Properties11 = {};
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization)
   VkPhysicalDeviceVulkan12Properties Properties12 = {};
   llvm::StringSet<> Extensions;
   uint32_t QueueFamily = 0;
