@@ -160,8 +160,8 @@ static uint32_t countComponents(Type *T) {
     return 1;
   uint32_t Count = 0;
   for (Type *Field : T->subtypes())
-    if ((Count += countComponents(Field)) > 4)
-      break;
+    if (Count <= 4)
+      Count += countComponents(Field);
   return Count;
 }
 

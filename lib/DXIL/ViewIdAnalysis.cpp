@@ -166,7 +166,8 @@ void DependenceGraph::addConstantChoices(PHINode &Phi, DominatorTree &Tree) {
   for (auto [N, V] : Edges) {
     auto *Definition = dyn_cast<Instruction>(V);
     while (!Definition || N->getBlock() != Definition->getParent()) {
-      if (!(N = N->getIDom()))
+      N = N->getIDom();
+      if (!N)
         break;
       auto [Claim, IsFirst] = Owners.try_emplace(N, V);
       if (IsFirst)
