@@ -9,6 +9,7 @@
 #include "dxc/DxilIO/Shader.h"
 
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -225,6 +226,14 @@ static Error translateFor(const Device &Target, TranslationOptions Options,
   return Flags.translate(Input, *P.Dxil, Options).moveInto(P.Spirv);
 }
 
+/// Lavapipe runs the shader in this process, so its faults are ours.
+static void reportDriverFault(void *) {
+  errs() << "dxspv: error: " << Input
+         << ": the Vulkan driver crashed\n  note: a shader can cause that by "
+            "indexing past the resources that are bound to an array\n";
+  sys::Process::Exit(1, /*NoCleanup=*/true);
+}
+
 static Error execute(StringRef Bytes, const TranslationOptions &Options,
                      const DispatchOptions &How, Arguments &Given) {
   LLVMContext Context;
@@ -247,6 +256,7 @@ static Error execute(StringRef Bytes, const TranslationOptions &Options,
   if (P.Dxil)
     if (Error E = translateFor(*Target, Options, P))
       return E;
+  sys::AddSignalHandler(reportDriverFault, nullptr);
   Error E = dispatch(**Vk, *Target, P.Spirv, Given, How);
   // The driver's destructors would wait for the shader.
   if ((*Vk)->isAbandoned())

@@ -245,6 +245,19 @@ static Error checkLimits(const Device &Target, const Reflection &Needs,
   return Error::success();
 }
 
+static Expected<uint32_t>
+chooseWaveSize(const Device &Target, const Interface &Notes, uint32_t Asked) {
+  if (!Asked)
+    return Target.chooseWaveSize(Notes.MinWaveSize, Notes.MaxWaveSize);
+  // Matrix code may be made for those sizes alone.
+  if (Notes.MinWaveSize &&
+      (Asked < Notes.MinWaveSize || Asked > Notes.MaxWaveSize))
+    return makeError("the module was not translated for waves of {0}\n"
+                     "note: run the DXIL, or give from-dxil --wave-size={0}",
+                     Asked);
+  return Target.chooseWaveSize(Asked, Asked);
+}
+
 Error dispatch(Api &Vk, const Device &Target, const spirv::Module &Shader,
                Arguments &Given, const DispatchOptions &Options) {
   // Drivers trust their input.
@@ -259,10 +272,7 @@ Error dispatch(Api &Vk, const Device &Target, const spirv::Module &Shader,
   if (!Bound)
     return Bound.takeError();
   Expected<uint32_t> WaveSize =
-      Options.WaveSize
-          ? Target.chooseWaveSize(Options.WaveSize, Options.WaveSize)
-          : Target.chooseWaveSize(Needs->Notes.MinWaveSize,
-                                  Needs->Notes.MaxWaveSize);
+      chooseWaveSize(Target, Needs->Notes, Options.WaveSize);
   if (!WaveSize)
     return WaveSize.takeError();
 

@@ -11,7 +11,7 @@ namespace dxc::vulkan {
 
 struct DispatchOptions {
   std::array<uint32_t, 3> Groups = {1, 1, 1};
-  /// Replaces the sizes that the shader asks for, unless it is zero.
+  /// Zero for any that the shader and the device allow.
   uint32_t WaveSize = 0;
   /// After it, \p Vk is abandoned and the result is an error.
   std::chrono::seconds Timeout{60};
