@@ -77,6 +77,10 @@ Error dxc::writeFile(StringRef Path, StringRef Bytes) {
 Expected<StringRef> dxc::asText(StringRef Bytes) {
   if (hasUTF16ByteOrderMark(ArrayRef(Bytes.data(), Bytes.size())))
     return makeError("the file is UTF-16 text\nnote: save it as UTF-8");
+  if (Bytes.rtrim('\r').contains('\r') && !Bytes.contains('\n') &&
+      !Bytes.contains('\0'))
+    return makeError("the lines end in a carriage return alone\nnote: save the "
+                     "file with LF or CRLF");
   Bytes.consume_front("\xEF\xBB\xBF");
   return Bytes;
 }

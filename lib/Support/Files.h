@@ -16,7 +16,8 @@ readFile(llvm::StringRef Path);
 /// Replaces the file at \p Path whole, or leaves it as it was.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Bytes);
 
-/// \p Bytes without a UTF-8 byte order mark; an error if they are UTF-16.
+/// \p Bytes without a UTF-8 byte order mark; an error if they are UTF-16, or
+/// have classic Mac line ends.
 llvm::Expected<llvm::StringRef> asText(llvm::StringRef Bytes);
 
 } // namespace dxc

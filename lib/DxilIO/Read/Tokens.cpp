@@ -62,6 +62,11 @@ Expected<TokenizedText> legacy::tokenize(StringRef Text) {
       continue;
     }
 
+    if (!isPrint(Spelling[0]))
+      return FailAt(Spelling.data(), "byte 0x" +
+                                         utohexstr(uint8_t(Spelling[0])) +
+                                         " is outside a string; it may start a "
+                                         "no-break space or a colour code");
     unsigned Index = Tokens.size();
     bool InBody =
         InDefinition && Open.size() == 1 && Tokens[Open[0]].Text == "{";

@@ -1,0 +1,80 @@
+#!/usr/bin/env python3
+"""Times compiling the samples in one process with and without the plugin, and loading it."""
+
+import argparse
+import ctypes
+import os
+import time
+import uuid
+from pathlib import Path
+from typing import Any
+
+from benchmarking import ROOT, dxc_program, measure, our_program
+
+SAMPLES = ROOT / "test/Inputs/compile"
+COMPILER_CLASS = uuid.UUID("73e22d93-e6ce-47f3-b5bf-f0664f39c1b0").bytes_le
+COMPILER3 = uuid.UUID("228b4687-5a6a-4730-900c-9702b2203f54").bytes_le
+RESULT = uuid.UUID("58346cda-dde7-4497-9461-6f87af5e0659").bytes_le
+RELEASE, FIRST_OWN_METHOD = 2, 3
+
+
+class Buffer(ctypes.Structure):
+    _fields_ = [("bytes", ctypes.c_char_p), ("size", ctypes.c_size_t), ("page", ctypes.c_uint32)]
+
+
+def call(instance: ctypes.c_void_p, slot: int, *arguments: Any) -> None:
+    table = ctypes.cast(instance, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p))).contents
+    ctypes.CFUNCTYPE(ctypes.c_int32)(table[slot])(instance, *arguments)
+
+
+def time_compile(library: ctypes.CDLL, source: bytes, words: list[str]) -> float:
+    start = time.process_time()
+    compiler, result, status = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_int32(-1)
+    library.DxcCreateInstance(COMPILER_CLASS, COMPILER3, ctypes.byref(compiler))
+    text = Buffer(source, len(source), 65001)
+    arguments = (ctypes.c_wchar_p * len(words))(*words)
+    call(compiler, FIRST_OWN_METHOD, ctypes.byref(text), arguments, len(words), None, RESULT,
+         ctypes.byref(result))
+    call(result, FIRST_OWN_METHOD, ctypes.byref(status))
+    call(result, RELEASE)
+    call(compiler, RELEASE)
+    if status.value != 0:
+        raise SystemExit(f"error: compiling with {words} failed")
+    return time.process_time() - start
+
+
+def read_jobs() -> list[tuple[bytes, list[str]]]:
+    jobs = []
+    for row in (SAMPLES / "cases.tsv").read_text().splitlines()[1:]:
+        name, profile, entry, flags, _ = row.split("\t")
+        words = ["-T", profile] + (["-E", entry] if entry != "-" else [])
+        words += flags.split() if flags != "-" else []
+        jobs.append(((SAMPLES / f"{name}.hlsl").read_bytes(), words))
+    return jobs
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=3)
+    runs = parser.parse_args().runs
+    dxc = dxc_program("dxc")
+    real = Path(os.environ.setdefault("DXC_LIBRARY", f"{dxc.parent}/../lib/libdxcompiler.so"))
+    plugin = our_program("../lib/libdxcpasses.so")
+
+    libraries = [ctypes.CDLL(str(path)) for path in (real, plugin)]
+    totals = [0.0, 0.0]
+    for source, words in read_jobs():
+        rounds = [[time_compile(each, source, words) for each in libraries] for _ in range(runs)]
+        totals = [total + min(times) for total, times in zip(totals, zip(*rounds))]
+    print(f"in one process: {totals[0] * 1e3:.0f} ms alone, {totals[1] * 1e3:.0f} ms with the "
+          f"plugin ({(totals[1] / totals[0] - 1) * 100:+.1f}%)")
+
+    job: list[str | Path] = [dxc, "-dumpbin", SAMPLES / "la_all_folded.dxil"]
+    external: list[str | Path] = ["-external", plugin, "-external-fn", "DxcCreateInstance"]
+    alone, loaded = measure([job, job + external], runs=15)
+    print(f"loading it: {(loaded.seconds - alone.seconds) * 1e3:.1f} ms, on a dxc run of "
+          f"{alone.seconds * 1e3:.1f} ms")
+
+
+if __name__ == "__main__":
+    main()
