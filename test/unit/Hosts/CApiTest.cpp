@@ -42,7 +42,7 @@ TEST(CApi, ReportsErrors) {
 TEST(CApi, LinksOneSetFromManyThreads) {
   DxilLibrarySet *Set = dxilCreateLibrarySet();
   for (const char *Name : {"math", "stages"}) {
-    std::string Bytes = load(llvm::Twine("../use/") + Name + ".dxil");
+    std::string Bytes = load(llvm::Twine("../link/raster/") + Name + ".dxil");
     EXPECT_TRUE(Outcome(dxilAddLibrary(Set, Name, Bytes.data(), Bytes.size()))
                     .Succeeded);
     EXPECT_FALSE(Outcome(dxilAddLibrary(Set, Name, Bytes.data(), Bytes.size()))

@@ -137,7 +137,8 @@ TEST_F(DxcPlugin, Links) {
   for (WideText Name : Names)
     EXPECT_EQ(
         Ours->registerLibrary(
-            Name, makeBlob(load("../use/" + toUtf8(Name) + ".dxil")).get()),
+            Name,
+            makeBlob(load("../link/raster/" + toUtf8(Name) + ".dxil")).get()),
         Ok);
   auto Link = [&](WideText Entry) {
     Ref<OperationResult> Made;

@@ -10,7 +10,7 @@ else()
 endif()
 
 dxil_link(TARGET shader OUTPUT "linked shader.dxil" PROFILE vs_6_0 ENTRY propVS
-  LIBRARIES ${INPUTS}/use/math.dxil ${INPUTS}/use/stages.dxil)
+  LIBRARIES ${INPUTS}/link/raster/math.dxil ${INPUTS}/link/raster/stages.dxil)
 
 add_executable(version version.c)
 target_link_libraries(version DxilPasses::DxilPassesC)
