@@ -42,7 +42,7 @@ class Case:
         self.scope = self.pick([WAVE, GROUP])
         # How many times an op of that scope runs.
         self.runs = math.ceil(self.threads / self.wave_size) if self.scope == WAVE else 1
-        self.shader = Shader(self.threads)
+        self.shader = Shader((self.threads, 1))
         self.op = self.shader.op
         self.input, self.before, self.after = bytearray(4), bytearray(), bytearray()
 
@@ -183,6 +183,41 @@ class Case:
         self.store(result, I32, [[x + 100 * r + c for c, x in enumerate(row)]
                                  for r, row in enumerate(values)])
 
+    def variables(self):
+        """A loop swaps two sums, adds to one, and keeps each new sum in an array."""
+        shape, trips = (self.dimension(), self.dimension()), self.random.randint(1, 3)
+        x, y, step = (self.values(self.small, I32, *shape) for _ in range(3))
+        first, second = self.load(I32, x, ACCUMULATOR), self.load(I32, y, ACCUMULATOR)
+        addend, matrix, code = self.load(I32, step, A), type_of(first), self.shader.code
+        element = f"getelementptr [3 x {matrix}], [3 x {matrix}]* %array, i32 0, i32"
+        code += [f"%array = alloca [3 x {matrix}]", "br label %loop\nloop:",
+                 "%i = phi i32 [0, %entry], [%next, %loop]",
+                 f"%x = phi {matrix} [{first.split()[1]}, %entry], [%y, %loop]",
+                 f"%y = phi {matrix} [{second.split()[1]}, %entry], [%v{len(code) + 5}, %loop]"]
+        total = self.combine("LinAlgMatrixAccumulate", matrix, f"{matrix} %x", addend)
+        code += [f"%slot = {element} %i", f"store {total}, {matrix}* %slot",
+                 "%next = add i32 %i, 1", f"%more = icmp ult i32 %next, {trips}",
+                 "br i1 %more, label %loop, label %done\ndone:", f"%start = {element} 0"]
+        self.store(self.shader.emit(matrix, f"load {matrix}, {matrix}* %start"), I32,
+                   each(I32.add, x, step))
+        for _ in range(trips - 1):
+            x, y = y, each(I32.add, x, step)
+        self.store(f"{matrix} %y", I32, y)
+        self.store(total, I32, each(I32.add, x, step))
+
+    def group_waves(self):
+        """Each thread adds 1 to the word of its wave, and the count to a word of its own."""
+        self.shader.threads = self.pick([(self.threads, 1), (1, self.threads)])
+        count = math.ceil(self.threads / self.wave_size)
+        sizes = [min(self.wave_size, self.threads - i * self.wave_size) for i in range(count)]
+        totals = [count * self.threads, *sizes]
+        self.expect(self.vector(I32, totals)[1], bytes(4 * len(totals)))
+        emit = self.shader.emit
+        word = emit("i32", f"add {self.op('GetGroupWaveIndex', 'i32', [])}, 1")
+        for offset, value in [(emit("i32", f"mul {word}, 4"), 1),
+                              (0, self.op("GetGroupWaveCount", "i32", []))]:
+            self.op("AtomicBinOp", "i32", ["i32"], OUT, 0, offset, "i32 undef", "i32 undef", value)
+
     def groupshared(self):
         component = self.pick(ALL)
         rows, columns = self.random.randint(1, 20), self.pick([8, self.random.randint(1, 20)])
@@ -276,7 +311,7 @@ class Case:
 KINDS = [Case.copy_convert, Case.multiply, Case.fill_and_accumulate, Case.elements,
          Case.groupshared, Case.accumulate_to_buffer, Case.out_of_range, Case.matrix_vector,
          Case.outer_product, Case.vector_accumulate, Case.convert, Case.multiply,
-         Case.copy_convert]
+         Case.copy_convert, Case.variables, Case.group_waves]
 
 
 def check(seed, folder):

@@ -102,6 +102,6 @@ ret void
     i1 false, i1 false, i1 false, null}}
 !7 = !{{void ()* @main, !"main", null, !2, !8}}
 !8 = !{{i32 0, i64 8388656, i32 4, !9}}
-!9 = !{{i32 {self.threads}, i32 1, i32 1}}
+!9 = !{{i32 {self.threads[0]}, i32 {self.threads[1]}, i32 1}}
 {newline.join(records)}
 """
