@@ -45,6 +45,10 @@ ComponentType getComponentType(const llvm::Type *T, bool Signed);
 /// How many components one element of an interpreted vector holds.
 unsigned getComponentsPerScalar(ComponentType Component);
 
+inline unsigned getVectorLength(const llvm::Value *Vector) {
+  return llvm::cast<llvm::FixedVectorType>(Vector->getType())->getNumElements();
+}
+
 /// What a record of !dx.targetTypes says. Only the verifier checks its ranges.
 struct MatrixType {
   llvm::Type *IRType = nullptr;

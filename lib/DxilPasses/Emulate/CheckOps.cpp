@@ -8,10 +8,6 @@ using namespace dxc::emulate;
 
 static constexpr uint32_t MaxDimension = 65535;
 
-static unsigned getLength(const Value *Vector) {
-  return cast<FixedVectorType>(Vector->getType())->getNumElements();
-}
-
 /// Whether \p Vector can be read as components of the type numbered \p Number.
 static bool canHold(const Value *Vector, std::optional<uint64_t> Number) {
   ComponentType T = toComponentType(Number.value_or(0));
@@ -43,9 +39,10 @@ static StringRef checkOuterProduct(const LinAlgCall &Op, const MatrixType &T) {
   Value *A = Op.operand("vectorA"), *B = Op.operand("vectorB");
   if (T.Scope != MatrixScope::Thread)
     return "its matrix does not have Thread scope";
-  bool Fits = A->getType()->getScalarType() == B->getType()->getScalarType() &&
-              (OuterProduct::isPacked(Op, T.Component, T.Rows, T.Columns) ||
-               (getLength(A) == T.Rows && getLength(B) == T.Columns));
+  bool Fits =
+      A->getType()->getScalarType() == B->getType()->getScalarType() &&
+      (OuterProduct::isPacked(Op, T.Component, T.Rows, T.Columns) ||
+       (getVectorLength(A) == T.Rows && getVectorLength(B) == T.Columns));
   return Fits ? "" : "its vectors do not fit its matrix";
 }
 
@@ -56,8 +53,8 @@ static StringRef checkConvert(const LinAlgCall &Op) {
   if (!canHold(Input, From) || !canHold(&Op.call(), To))
     return "its vectors do not fit their interpretations";
   unsigned Count =
-      getLength(Input) * getComponentsPerScalar(toComponentType(*From));
-  return getLength(&Op.call()) <=
+      getVectorLength(Input) * getComponentsPerScalar(toComponentType(*From));
+  return getVectorLength(&Op.call()) <=
                  divideCeil(Count, getComponentsPerScalar(toComponentType(*To)))
              ? ""
              : "its result is longer than its input";

@@ -8,10 +8,6 @@ using namespace dxc::emulate;
 /// A line of a Thread-scope matrix is at most this long along K.
 static constexpr unsigned MaxUnrolledLine = 128;
 
-static unsigned getLength(const Value *Vector) {
-  return cast<FixedVectorType>(Vector->getType())->getNumElements();
-}
-
 /// The first \p Count components of a vector that holds \p T, packed if that is
 /// no type of DXIL's.
 static Values readVector(Code &C, Value *Vector, ComponentType T,
@@ -72,8 +68,8 @@ Value *emulate::emitConvert(const Site &At) {
   ComponentType From = toComponentType(*At.Op.constant("inputInterpretation"));
   ComponentType To = toComponentType(*At.Op.constant("outputInterpretation"));
   unsigned Count =
-      std::min(getLength(Input) * getComponentsPerScalar(From),
-               getLength(&At.Op.call()) * getComponentsPerScalar(To));
+      std::min(getVectorLength(Input) * getComponentsPerScalar(From),
+               getVectorLength(&At.Op.call()) * getComponentsPerScalar(To));
   Array Converted = convertArray(C, interpret(C, Input, From, Count), From, To);
   ComponentType Held = getHeldComponent(&At.Op.call(), To);
   return makeVector(C, convertArray(C, Converted, To, Held), Held,
@@ -84,7 +80,7 @@ void emulate::emitVectorAccumulate(const Site &At) {
   Code &C = At.C;
   Value *Vector = At.Op.operand("vector");
   ComponentType T = getComponentType(Vector->getType(), /*Signed=*/true);
-  unsigned Length = getLength(Vector);
+  unsigned Length = getVectorLength(Vector);
   Array Addends = interpret(C, Vector, T, Length);
   Memory Buffer = Memory::inBuffer(C, At.Op.operand("handle"), T);
   Value *Offset = limitOffset(C, At.Op.operand("offset"), Length * getBytes(T));
@@ -175,8 +171,8 @@ bool OuterProduct::isPacked(const LinAlgCall &Op, ComponentType Component,
   unsigned Packed = getComponentsPerScalar(Component);
   Value *A = Op.operand("vectorA"), *B = Op.operand("vectorB");
   return Packed > 1 && A->getType()->isIntOrIntVectorTy(32) &&
-         getLength(A) == divideCeil(Rows, Packed) &&
-         getLength(B) == divideCeil(Columns, Packed);
+         getVectorLength(A) == divideCeil(Rows, Packed) &&
+         getVectorLength(B) == divideCeil(Columns, Packed);
 }
 
 OuterProduct::OuterProduct(Code &C, const LinAlgCall &Op,

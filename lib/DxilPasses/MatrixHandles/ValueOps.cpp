@@ -42,20 +42,17 @@ bool dxc::readsHandle(CallInst &Call, const Use &Operand) {
   return Op >= HandleOp::SetElement || Operand.getOperandNo() != 1;
 }
 
-static unsigned getLength(const Value *Vector) {
-  return cast<FixedVectorType>(Vector->getType())->getNumElements();
-}
-
 static bool isUnsignedInteger(ComponentType Component) {
   return !isFloatComponent(Component) && !isSignedInteger(Component);
 }
 
 static bool fitsProduct(const MatrixType &Product, Value *A, Value *B) {
-  return any_of(std::array{1U, getComponentsPerScalar(Product.Component)},
-                [&](unsigned Packed) {
-                  return getLength(A) == divideCeil(Product.Rows, Packed) &&
-                         getLength(B) == divideCeil(Product.Columns, Packed);
-                });
+  return any_of(
+      std::array{1U, getComponentsPerScalar(Product.Component)},
+      [&](unsigned Packed) {
+        return getVectorLength(A) == divideCeil(Product.Rows, Packed) &&
+               getVectorLength(B) == divideCeil(Product.Columns, Packed);
+      });
 }
 
 namespace {
@@ -107,7 +104,7 @@ Value *OpEmitter::convertMatrix(Value *Matrix, Type *To) {
 /// The first \p Components of \p Vector, which holds at least as many.
 Value *OpEmitter::convertVector(Value *Vector, ComponentType From,
                                 ComponentType To, unsigned Components) {
-  unsigned Held = getLength(Vector) * getComponentsPerScalar(From);
+  unsigned Held = getVectorLength(Vector) * getComponentsPerScalar(From);
   Type *Scalar = getNativeType(Call.getContext(), To);
   auto *Result =
       FixedVectorType::get(Scalar ? Scalar : Builder.getInt32Ty(),
@@ -205,7 +202,7 @@ Expected<Value *> OpEmitter::emitMatVecMul(bool HasBias) {
   // A vector of full length is not packed, whatever its interpretation.
   Value *Input = operand(2);
   if (getComponentsPerScalar(InputAs) > 1 &&
-      getLength(Input) == Weights.Columns)
+      getVectorLength(Input) == Weights.Columns)
     Input = convertVector(
         Input, getComponentType(Input->getType(), !isUnsignedInteger(InputAs)),
         InputAs, Weights.Columns);
@@ -220,7 +217,7 @@ Expected<Value *> OpEmitter::emitMatVecMul(bool HasBias) {
   // The value form takes a bias only of the result's type.
   Value *Bias = operand(4);
   if (Bias->getType() != Call.getType()) {
-    if (getLength(Bias) == Weights.Rows)
+    if (getVectorLength(Bias) == Weights.Rows)
       BiasAs = getComponentType(Bias->getType(), !isUnsignedInteger(BiasAs));
     Bias = convertVector(Bias, BiasAs, Output, Weights.Rows);
   }
@@ -314,12 +311,12 @@ void dxc::expandOuterProduct(CallInst &Product, const MatrixType &Type) {
   };
   // The components of a vector of an 8-bit type, four to a word, are widened.
   Value *Factors[] = {Product.getArgOperand(1), Product.getArgOperand(2)};
-  bool IsPacked =
-      getLength(Factors[0]) < Type.Rows || getLength(Factors[1]) < Type.Columns;
+  bool IsPacked = getVectorLength(Factors[0]) < Type.Rows ||
+                  getVectorLength(Factors[1]) < Type.Columns;
   for (Value *&Factor : MutableArrayRef(Factors).take_front(IsPacked ? 2 : 0)) {
     auto *Wide = FixedVectorType::get(
         Builder.getFloatTy(),
-        getLength(Factor) * getComponentsPerScalar(Type.Component));
+        getVectorLength(Factor) * getComponentsPerScalar(Type.Component));
     Factor = createOp(Builder, OpCode::LinAlgConvert, {Wide, Factor->getType()},
                       {Factor, Builder.getInt32(uint32_t(Type.Component)),
                        Builder.getInt32(uint32_t(ComponentType::F32))});
@@ -341,7 +338,7 @@ void dxc::expandOuterProduct(CallInst &Product, const MatrixType &Type) {
   for (auto [Axis, Factor] : enumerate(Factors)) {
     Value *Position = Builder.CreateExtractElement(At, Builder.getInt32(Axis));
     Factor = Builder.CreateExtractElement(
-        Factor, Binary(OpCode::UMin, Position, getLength(Factor) - 1));
+        Factor, Binary(OpCode::UMin, Position, getVectorLength(Factor) - 1));
   }
   llvm::Type *Scalar = Factors[0]->getType();
   Value *Element = Builder.CreateBinOp(

@@ -13,7 +13,7 @@ for shader in shaders + [folder / "cs_wave_index_scan.dxil"]:
     for minor in 9, 6:
         command = ["dxopt", shader, "-dxil-emulate-linalg", f"--shader-model=6.{minor}", "-S"]
         text = subprocess.check_output([*command, f"-o={output}"], text=True, errors="replace")
-        assert not re.search(r"dx\.(types\.LinAlg|op\.linAlg|op\.getGroupWave|targetT)", text), shader
+        assert not re.search(r"dx\.(types\.LinAlg|op\.(linAlg|getGroupW)|targetT)", text), shader
         assert re.search(rf'!{{!"\w+", i32 6, i32 {minor}}}', text), shader
         for name in "version", "valver":
             node = re.search(rf"!dx\.{name} = !{{(!\d+)}}", text)[1]
