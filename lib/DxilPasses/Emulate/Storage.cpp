@@ -2,7 +2,9 @@
 #include "DXIL/Resources.h"
 #include "DxilPasses/Diagnostics.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;

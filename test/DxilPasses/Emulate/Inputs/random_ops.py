@@ -37,7 +37,8 @@ class Case:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.pick = self.random.choice
-        self.wave_size = self.pick([4, 8, 16])
+        # With waves of 16, lavapipe crashes on some 64-bit conversions.
+        self.wave_size = self.pick([4, 8, 8])
         self.threads = self.pick([1, 6, 12, 16, 16, 24, 32, 32, 64])
         self.scope = self.pick([WAVE, GROUP])
         # How many times an op of that scope runs.
