@@ -18,6 +18,7 @@
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using namespace dxc;

@@ -9,6 +9,7 @@
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/TypedPointerType.h"
 #include "llvm/Transforms/Utils/Cloning.h"

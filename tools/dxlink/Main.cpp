@@ -4,6 +4,7 @@
 #include "Support/Files.h"
 #include "Support/Tool.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Process.h"
 
