@@ -4,6 +4,7 @@
 
 #include "dxc/DXIL/Ops.h"
 
+#include "llvm/IR/Instruction.h"
 #include "llvm/IR/PassManager.h"
 
 namespace dxc {
