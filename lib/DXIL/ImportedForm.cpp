@@ -108,7 +108,8 @@ void dxc::protectOpDeclaration(Function &F, const OpInfo &Class) {
   }
 
   AttrBuilder Truth(F.getContext());
-  Truth.addAttribute(Attribute::NoUnwind);
+  // Merging two calls would make a phi of the opcode, which must be constant.
+  Truth.addAttribute(Attribute::NoUnwind).addAttribute(Attribute::NoMerge);
   if (Effects != OpEffects::Anything)
     Truth.addAttribute(Attribute::WillReturn).addMemoryAttr(Memory);
   if (Class.Declared == DeclaredAttribute::NoDuplicate)
