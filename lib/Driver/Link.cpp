@@ -3,7 +3,7 @@
 #include "DXIL/ImportedForm.h"
 #include "DXIL/StructNames.h"
 #include "DXIL/UpdateMetadata.h"
-#include "DxilContainer/ByteWriter.h"
+#include "Driver/SplitShader.h"
 #include "DxilContainer/Pdb.h"
 #include "DxilIO/Parts/CarriedParts.h"
 #include "DxilIO/Text.h"
@@ -144,13 +144,8 @@ static std::string makeHeader(StringRef Listing, StringRef Bytes,
 /// from.
 static Error extractParts(const Container &Full, const LinkRequest &Request,
                           LinkResult &Result) {
-  if (Request.Wanted[ReflectionOutput]) {
-    ByteWriter Out;
-    for (StringRef Name : {ReflectionPart, RuntimeDataPart})
-      if (const Part *P = Full.find(Name))
-        Out.bytes(Name).u32(P->Bytes.size()).bytes(P->Bytes);
-    Result.Outputs[ReflectionOutput] = Out.take();
-  }
+  if (Request.Wanted[ReflectionOutput])
+    Result.Outputs[ReflectionOutput] = writeReflection(Full);
   if (const Part *Root = Full.find(RootSignaturePart);
       Root && Request.Wanted[RootSignatureOutput])
     Result.Outputs[RootSignatureOutput] = Container{

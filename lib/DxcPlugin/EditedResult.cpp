@@ -7,10 +7,13 @@ using namespace dxc::com;
 using plugin::EditedResult;
 
 EditedResult::EditedResult(Ref<Result> Real) {
-  for (uint32_t I = 0; Real && I < Real->getNumOutputs(); ++I) {
-    Output Kind = Real->getOutputByIndex(I);
+  // DXC's own list of its outputs leaves some out, so ask for each kind.
+  constexpr uint32_t KindLimit = 64;
+  for (uint32_t I = 1; Real && I < KindLimit; ++I) {
+    auto Kind = Output(I);
     Entry Found;
-    if (Real->getOutput(Kind, Unknown::Id, Found.Object.putVoid(),
+    if (Real->hasOutput(Kind) &&
+        Real->getOutput(Kind, Unknown::Id, Found.Object.putVoid(),
                         Found.Name.put()) == Ok &&
         Found.Object)
       Outputs[Kind] = std::move(Found);

@@ -81,9 +81,6 @@ static Expected<Module> readAssembly(StringRef Bytes, StringRef TargetEnv) {
   if (Text->contains('\0'))
     return makeError("word 0: not SPIR-V's magic number, and the file is not "
                      "assembly either");
-  if (Text->contains('\r') && !Text->contains('\n'))
-    return makeError("lines end in CR alone, so a comment never ends\nnote: "
-                     "save the file with LF or CRLF");
   uint32_t Minor = headerComment(*Text, "; Version: 1.").value_or(6);
   Expected<spv_target_env> Env = parseEnv(
       TargetEnv.empty() ? "spv1." + std::to_string(Minor) : TargetEnv.str());

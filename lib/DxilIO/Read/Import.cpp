@@ -112,7 +112,8 @@ static bool upgradeDebugCall(CallInst &Call, Intrinsic::ID Id) {
   return true;
 }
 
-/// DXC inlines static initialisers without saying so in their locations.
+/// DXC inlines static initialisers without saying so in their locations. LLVM
+/// allows that only on debug records, so this runs once those are made.
 static void adoptStrayLocations(Function &F) {
   DISubprogram *Own = F.getSubprogram();
   if (!Own)
@@ -131,7 +132,6 @@ static void adoptStrayLocations(Function &F) {
 Error Importer::importBody(Function &F) {
   if (Error E = Checker.checkBody(F))
     return E;
-  adoptStrayLocations(F);
   SmallVector<std::pair<CallInst *, Intrinsic::ID>, 16> Calls;
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->getCalledFunction())
@@ -147,6 +147,7 @@ Error Importer::importBody(Function &F) {
       return makeError("in @{0}: a call of @{1} is malformed", F.getName(),
                        getDxilName(*Call->getCalledFunction()));
   }
+  adoptStrayLocations(F);
   protectBody(F);
   return Error::success();
 }

@@ -7,6 +7,7 @@
 #include "llvm/Bitcode/LLVMBitCodes.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/IR/TypedPointerType.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -95,6 +96,26 @@ unsigned Lowering::useAttributes(AttributeGroups Groups) {
 
 legacy::Value *Lowering::castPointer(Value *Pointer, Type *Wanted,
                                      function_ref<Value *(Type *)> Make) {
+  auto Add = [&](unsigned Opcode, Type *T, ArrayRef<Value *> From) {
+    Value *Added = Make(T);
+    Added->Opcode = Opcode;
+    setOperands(*Added, From);
+    return Added;
+  };
+  // GVN merges the address of a struct with that of its first field.
+  if (Pointer->Opcode == llvm::Instruction::GetElementPtr && Pointer->Source) {
+    const auto *Address = cast<GEPOperator>(Pointer->Source);
+    SmallVector<llvm::Value *, 4> Indices(Address->indices());
+    while (Indices.size() > 1 &&
+           PatternMatch::match(Indices.pop_back_val(), PatternMatch::m_Zero()))
+      if (!Pointer->Operands.empty() &&
+          GetElementPtrInst::getIndexedType(Address->getSourceElementType(),
+                                            Indices) ==
+              Wanted->getContainedType(0))
+        return Add(llvm::Instruction::GetElementPtr, Wanted,
+                   Pointer->Operands.take_front(Indices.size() + 1));
+  }
+
   // The validator refuses a bitcast that changes the pointee's size, so step
   // into the pointee as far as that helps.
   Value *Zero =
@@ -108,7 +129,8 @@ legacy::Value *Lowering::castPointer(Value *Pointer, Type *Wanted,
     DxilLayout Layout(M.getDataLayout());
     Reached = Path.begin();
     for (auto *Step = Path.begin(); Step != Path.end(); ++Step) {
-      if (Layout.getSize(toOpaqueType(*Step)) == Layout.getSize(toOpaqueType(Target)))
+      if (Layout.getSize(toOpaqueType(*Step)) ==
+          Layout.getSize(toOpaqueType(Target)))
         Reached = Step;
       if (isHlslMatrix(*Step))
         break;
@@ -116,16 +138,11 @@ legacy::Value *Lowering::castPointer(Value *Pointer, Type *Wanted,
   }
   SmallVector<Value *, 4> Operands(Reached - Path.begin() + 2, Zero);
   Operands[0] = Pointer;
-  auto Add = [&](unsigned Opcode, Type *T, ArrayRef<Value *> From) {
-    Value *Added = Make(T);
-    Added->Opcode = Opcode;
-    setOperands(*Added, From);
-    return Added;
-  };
   if (Reached != Path.begin())
     Pointer =
         Add(llvm::Instruction::GetElementPtr,
-            TypedPointerType::get(*Reached, cast<TypedPointerType>(Wanted)->getAddressSpace()),
+            TypedPointerType::get(
+                *Reached, cast<TypedPointerType>(Wanted)->getAddressSpace()),
             Operands);
   return Pointer->Type == Wanted
              ? Pointer

@@ -92,7 +92,8 @@ Instruction *Sweep::findEqual(Instruction &I) {
   constexpr size_t MostTried = 8;
   BasicBlock *Block = I.getParent();
   for (auto [Other, Then] : reverse(ArrayRef(Bucket).take_back(MostTried))) {
-    if (Then != Now || !Other->isSameOperationAs(&I, Instruction::CompareIgnoringAlignment) ||
+    if (Then != Now ||
+        !Other->isSameOperationAs(&I, Instruction::CompareIgnoringAlignment) ||
         getSortedOperands(*Other, Op) != Operands)
       continue;
     BasicBlock *Theirs = Other->getParent();
@@ -104,7 +105,8 @@ Instruction *Sweep::findEqual(Instruction &I) {
       return Other;
     // Both sides of a branch compute it, so it is computed either way.
     BasicBlock *Fork = Block->getSinglePredecessor();
-    if (IsFixed && Fork && Fork == Theirs->getSinglePredecessor() && succ_size(Fork) == 2) {
+    if (IsFixed && Fork && Fork == Theirs->getSinglePredecessor() &&
+        succ_size(Fork) == 2) {
       Other->moveBefore(Fork->getTerminator()->getIterator());
       Other->applyMergedLocation(Other->getDebugLoc(), I.getDebugLoc());
       return Other;

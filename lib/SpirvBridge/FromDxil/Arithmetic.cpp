@@ -72,7 +72,7 @@ static Id emitBinary(Emitter &E, const Instruction &I, Id A, Id B) {
     return emitLogical(E, Opcode, A, B);
   // In DXIL, the lack of "fast" is what makes an instruction precise.
   if (I.getType()->isFPOrFPVectorTy())
-    return E.exact(E.apply(Opcode, {A, B}), !I.isFast());
+    return E.exact(E.apply(Opcode, {A, B}), !I.hasAllowReassoc());
   // Vulkan leaves the remainder of a negative number undefined.
   if (Opcode == Op::OpSRem)
     return E.apply(Op::OpISub, {A, E.multiply(E.apply(Op::OpSDiv, {A, B}), B)});
