@@ -62,12 +62,15 @@ def main() -> None:
     plugin = our_program("../lib/libdxcpasses.so")
 
     libraries = [ctypes.CDLL(str(path)) for path in (real, plugin)]
-    totals = [0.0, 0.0]
+    pairs = []
     for source, words in read_jobs():
         rounds = [[time_compile(each, source, words) for each in libraries] for _ in range(runs)]
-        totals = [total + min(times) for total, times in zip(totals, zip(*rounds))]
-    print(f"in one process: {totals[0] * 1e3:.0f} ms alone, {totals[1] * 1e3:.0f} ms with the "
-          f"plugin ({(totals[1] / totals[0] - 1) * 100:+.1f}%)")
+        pairs.append([min(times) for times in zip(*rounds)])
+    # One shader takes most of the time, and its noise can exceed all that the plugin adds.
+    for what, chosen in (("all shaders", pairs), ("all but the slowest", sorted(pairs)[:-1])):
+        plain, wrapped = (sum(times) for times in zip(*chosen))
+        print(f"{what}, in one process: {plain * 1e3:.0f} ms alone, {wrapped * 1e3:.0f} ms with "
+              f"the plugin ({(wrapped / plain - 1) * 100:+.1f}%)")
 
     job: list[str | Path] = [dxc, "-dumpbin", SAMPLES / "la_all_folded.dxil"]
     external: list[str | Path] = ["-external", plugin, "-external-fn", "DxcCreateInstance"]
