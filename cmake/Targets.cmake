@@ -26,15 +26,19 @@ function(dxc_add_subdirectories parent)
   endforeach()
 endfunction()
 
-# Gives a target the sources of the current folder and the libraries in ARGN.
+# dxc_set_up_target(NAME [LIBRARY...]) or (NAME SOURCES FILE... USES LIBRARY...)
+# Without SOURCES, the target gets all those of the current folder.
 # Public headers are included as "dxc/DXIL/X.h", internal ones as "DXIL/X.h".
 function(dxc_set_up_target name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  target_sources(${name} PRIVATE ${sources})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  if(NOT arg_SOURCES)
+    file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS *.cpp)
+  endif()
+  target_sources(${name} PRIVATE ${arg_SOURCES})
   target_include_directories(${name}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${PROJECT_SOURCE_DIR}/lib)
-  target_link_libraries(${name} PUBLIC ${ARGN} DxilLLVM)
+  target_link_libraries(${name} PUBLIC ${arg_UNPARSED_ARGUMENTS} ${arg_USES} DxilLLVM)
   target_precompile_headers(${name} REUSE_FROM DxilPrecompiled)
 endfunction()
 

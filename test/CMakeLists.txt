@@ -15,6 +15,7 @@ function(dxc_add_unit_tests name)
 endfunction()
 
 dxc_add_subdirectories(test/unit)
+add_subdirectory(fuzz)
 
 # Built here too, so that it is linted and the tests can load it.
 add_subdirectory(../examples/precise-outputs precise-outputs)

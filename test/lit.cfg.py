@@ -9,7 +9,7 @@ config = globals()["config"]
 config.name = "DxilPasses"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".ll", ".test", ".hlsl", ".spvasm", ".cl"]
-config.excludes = ["Inputs", "unit"]
+config.excludes = ["Inputs", "fuzz", "unit"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.build_dir, "test")
 

@@ -14,6 +14,8 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <atomic>
+#include <map>
 #include <mutex>
 
 using namespace llvm;
@@ -34,8 +36,17 @@ template <typename T> struct Cached {
   }
 };
 
+struct LibraryFile {
+  std::mutex Lock;
+  Cached<MemoryBuffer> Bytes;
+  std::atomic<bool> IsForgotten = false;
+};
+
 /// A context, and the libraries that have been read into it.
 struct Session {
+  /// A context never frees its constants and metadata, so it serves this many.
+  static constexpr unsigned MostLinks = 512;
+
   Session() {
     Context.setDiscardValueNames(true);
     // An instruction's attachments are written in the order of their kinds.
@@ -44,16 +55,19 @@ struct Session {
   }
 
   LLVMContext Context;
-  StringMap<Cached<Library>> Libraries;
+  std::map<std::shared_ptr<LibraryFile>, Cached<Library>> Libraries;
+  unsigned Links = 0;
 };
 } // namespace
 
 struct LibrarySet::State {
-  Expected<MemoryBuffer &> getFile(StringRef Name);
+  std::shared_ptr<LibraryFile> getFile(StringRef Name);
+  std::unique_ptr<Session> takeSession();
+  Expected<Library &> getLibrary(StringRef Name, Session &Own);
 
   Loader Load;
   std::mutex Lock;
-  StringMap<Cached<MemoryBuffer>> Files;
+  StringMap<std::shared_ptr<LibraryFile>> Files;
   std::vector<std::unique_ptr<Session>> Idle;
 };
 
@@ -63,22 +77,45 @@ LibrarySet::LibrarySet(Loader Load) : Shared(std::make_unique<State>()) {
 
 LibrarySet::~LibrarySet() = default;
 
+std::shared_ptr<LibraryFile> LibrarySet::State::getFile(StringRef Name) {
+  std::scoped_lock Guard(Lock);
+  std::shared_ptr<LibraryFile> &File = Files[Name];
+  if (!File)
+    File = std::make_shared<LibraryFile>();
+  return File;
+}
+
 Error LibrarySet::add(StringRef Name, StringRef Bytes) {
-  std::scoped_lock Guard(Shared->Lock);
-  Cached<MemoryBuffer> &File = Shared->Files[Name];
-  if (File.Value)
+  std::shared_ptr<LibraryFile> File = Shared->getFile(Name);
+  std::scoped_lock Guard(File->Lock);
+  if (File->Bytes.Value)
     return makeError("there is a library named '{0}' already", Name);
-  File.Value = MemoryBuffer::getMemBufferCopy(Bytes, Name);
+  File->Bytes.Value = MemoryBuffer::getMemBufferCopy(Bytes, Name);
   return Error::success();
 }
 
-Expected<MemoryBuffer &> LibrarySet::State::getFile(StringRef Name) {
-  std::scoped_lock Guard(Lock);
-  return Files[Name].get([&]() -> Expected<std::unique_ptr<MemoryBuffer>> {
-    if (!Load)
-      return makeError("there is no library named '{0}'", Name);
-    return Load(Name);
-  });
+void LibrarySet::forget(StringRef Name) {
+  std::scoped_lock Guard(Shared->Lock);
+  if (auto Known = Shared->Files.find(Name); Known != Shared->Files.end()) {
+    Known->second->IsForgotten = true;
+    Shared->Files.erase(Known);
+  }
+}
+
+std::unique_ptr<Session> LibrarySet::State::takeSession() {
+  std::unique_ptr<Session> Own;
+  {
+    std::scoped_lock Guard(Lock);
+    if (!Idle.empty()) {
+      Own = std::move(Idle.back());
+      Idle.pop_back();
+    }
+  }
+  if (!Own || ++Own->Links == Session::MostLinks)
+    return std::make_unique<Session>();
+  for (auto It = Own->Libraries.begin(); It != Own->Libraries.end();)
+    It = It->first->IsForgotten ? Own->Libraries.erase(It) : std::next(It);
+  return Own;
 }
 
 static Expected<std::unique_ptr<Library>>
@@ -92,6 +129,23 @@ readLibrary(StringRef Name, StringRef Bytes, LLVMContext &Context) {
   if (!M)
     return addContext(Name, M.takeError());
   return Library::create(Name, std::move(*M));
+}
+
+Expected<Library &> LibrarySet::State::getLibrary(StringRef Name,
+                                                  Session &Own) {
+  std::shared_ptr<LibraryFile> File = getFile(Name);
+  std::unique_lock Guard(File->Lock);
+  Expected<MemoryBuffer &> Bytes =
+      File->Bytes.get([&]() -> Expected<std::unique_ptr<MemoryBuffer>> {
+        if (!Load)
+          return makeError("there is no library named '{0}'", Name);
+        return Load(Name);
+      });
+  Guard.unlock();
+  if (!Bytes)
+    return Bytes.takeError();
+  return Own.Libraries[File].get(
+      [&] { return readLibrary(Name, Bytes->getBuffer(), Own.Context); });
 }
 
 /// The VERS part that all of \p Libraries agree on, if any has one. Only one
@@ -261,16 +315,7 @@ static Expected<LinkResult> linkAndWrite(ArrayRef<Library *> Libraries,
 Expected<LinkResult> LibrarySet::link(const LinkRequest &Request) {
   if (Request.Libraries.empty())
     return makeError("there are no libraries to link");
-  std::unique_ptr<Session> Own;
-  {
-    std::scoped_lock Guard(Shared->Lock);
-    if (!Shared->Idle.empty()) {
-      Own = std::move(Shared->Idle.back());
-      Shared->Idle.pop_back();
-    }
-  }
-  if (!Own)
-    Own = std::make_unique<Session>();
+  std::unique_ptr<Session> Own = Shared->takeSession();
   scope_exit GiveBack([&] {
     std::scoped_lock Guard(Shared->Lock);
     Shared->Idle.push_back(std::move(Own));
@@ -278,11 +323,7 @@ Expected<LinkResult> LibrarySet::link(const LinkRequest &Request) {
 
   SmallSetVector<Library *, 4> Libraries;
   for (StringRef Name : Request.Libraries) {
-    Expected<MemoryBuffer &> File = Shared->getFile(Name);
-    if (!File)
-      return File.takeError();
-    Expected<Library &> L = Own->Libraries[Name].get(
-        [&] { return readLibrary(Name, File->getBuffer(), Own->Context); });
+    Expected<Library &> L = Shared->getLibrary(Name, *Own);
     if (!L)
       return L.takeError();
     Libraries.insert(&*L);

@@ -83,6 +83,9 @@ public:
   /// Copies \p Bytes, a container. An error if \p Name is taken.
   llvm::Error add(llvm::StringRef Name, llvm::StringRef Bytes);
 
+  /// Frees a library. Links that are running still have it.
+  void forget(llvm::StringRef Name);
+
   /// The result does not depend on earlier links.
   llvm::Expected<LinkResult> link(const LinkRequest &Request);
 

@@ -1,77 +1,82 @@
 #include "Support/Files.h"
 #include "Support/Error.h"
+#include "Support/StagedFile.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
+
+#include <deque>
 
 using namespace llvm;
 using namespace dxc;
 
-Expected<std::unique_ptr<MemoryBuffer>> dxc::readFile(StringRef Path) {
-  uint64_t Size = 0;
-  if (!sys::fs::file_size(Path, Size) && Size > MaxInputBytes)
-    return makeError("{0}: the file has {1} bytes; the limit is {2}", Path,
-                     Size, MaxInputBytes);
-  auto Buffer = MemoryBuffer::getFileOrSTDIN(Path);
-  if (!Buffer)
-    return makeError("{0}: cannot read: {1}", Path,
-                     Buffer.getError().message());
-  return std::move(*Buffer);
-}
-
-static std::error_code writeAll(raw_fd_ostream &OS, StringRef Bytes) {
-  OS << Bytes;
-  OS.flush();
-  std::error_code Result = OS.error();
-  // A stream that dies with an error pending ends the process.
-  OS.clear_error();
-  return Result;
-}
-
-static std::error_code writeInPlace(StringRef Path, StringRef Bytes) {
-  std::error_code Result;
-  raw_fd_ostream OS(Path, Result);
-  return Result ? Result : writeAll(OS, Bytes);
-}
-
-// llvm::writeToOutput would do, but it installs signal handlers, and a failed
-// write ends the process.
-static std::error_code writeThenRename(StringRef Path, StringRef Bytes) {
-  int File = -1;
-  SmallString<128> Temporary;
-  if (std::error_code Result =
-          sys::fs::createUniqueFile(Path + ".%%%%%%%%.tmp", File, Temporary))
-    return Result;
-  FileRemover Cleanup(Temporary);
-  std::error_code Result;
-  {
-    raw_fd_ostream OS(File, /*shouldClose=*/true, /*unbuffered=*/true);
-    OS << Bytes;
-    OS.close();
-    Result = OS.error();
-    OS.clear_error();
+/// Not mapped, since a file that shrinks would then end the process.
+static Expected<std::unique_ptr<MemoryBuffer>> readAll(sys::fs::file_t File,
+                                                       StringRef Name) {
+  constexpr size_t Chunk = 4096;
+  sys::fs::file_status Status;
+  if (std::error_code Failure = sys::fs::status(File, Status))
+    return errorCodeToError(Failure);
+  SmallVector<char, 0> Bytes;
+  // A pipe or a device does not say its size, and may have no end.
+  for (uint64_t Size = Status.getSize(); Size <= MaxInputBytes;) {
+    size_t Had = Bytes.size();
+    Bytes.resize_for_overwrite(Size + Chunk);
+    Expected<size_t> Read =
+        sys::fs::readNativeFile(File, MutableArrayRef(Bytes).drop_front(Had));
+    if (!Read)
+      return Read.takeError();
+    Bytes.truncate(Had + *Read);
+    if (!*Read)
+      return std::make_unique<SmallVectorMemoryBuffer>(std::move(Bytes), Name);
+    Size = Bytes.size();
   }
-  if (!Result)
-    Result = sys::fs::rename(Temporary, Path);
-  if (!Result)
-    Cleanup.releaseFile();
-  return Result;
+  return makeError("it is larger than the limit of {0} MiB",
+                   MaxInputBytes >> 20);
 }
 
-Error dxc::writeFile(StringRef Path, StringRef Bytes) {
-  // Write through a link, and into a device or a pipe; do not replace them.
-  SmallString<128> Target(Path);
-  if (sys::fs::is_symlink_file(Path) && sys::fs::real_path(Path, Target))
-    Target = Path;
-  bool IsDevice = false;
-  bool InPlace =
-      Path == "-" || (!sys::fs::is_other(Path, IsDevice) && IsDevice);
-  if (std::error_code Result =
-          InPlace ? writeInPlace(Path, Bytes) : writeThenRename(Target, Bytes))
-    return makeError("{0}: cannot write: {1}", Path, Result.message());
+static Expected<std::unique_ptr<MemoryBuffer>> openAndRead(StringRef Path) {
+  if (Path == "-") {
+    sys::ChangeStdinToBinary();
+    return readAll(sys::fs::getStdinHandle(), "<stdin>");
+  }
+  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
+  if (!File)
+    return File.takeError();
+  scope_exit Close([&] { std::ignore = sys::fs::closeFile(*File); });
+  return readAll(*File, Path);
+}
+
+Expected<std::unique_ptr<MemoryBuffer>> dxc::readFile(StringRef Path) {
+  Expected<std::unique_ptr<MemoryBuffer>> Buffer = openAndRead(Path);
+  if (!Buffer)
+    return addContext(Path + ": cannot read", Buffer.takeError());
+  return Buffer;
+}
+
+Error dxc::writeFiles(ArrayRef<OutputFile> Files) {
+  auto Fail = [](const OutputFile &File, std::error_code Failure) {
+    return makeError("{0}: cannot write: {1}", File.Path, Failure.message());
+  };
+  std::deque<StagedFile> Staged;
+  for (const OutputFile &File : Files)
+    if (std::error_code Failure =
+            Staged.emplace_back().write(File.Path, File.Bytes))
+      return Fail(File, Failure);
+  for (auto [File, Ready] : zip(Files, Staged))
+    if (std::error_code Failure = Ready.commit())
+      return Fail(File, Failure);
   return Error::success();
+}
+
+bool dxc::isSameFile(StringRef A, StringRef B) {
+  sys::fs::file_status First, Second;
+  return A != "-" && B != "-" && !sys::fs::status(A, First) &&
+         sys::fs::is_regular_file(First) && !sys::fs::status(B, Second) &&
+         sys::fs::equivalent(First, Second);
 }
 
 Expected<StringRef> dxc::asText(StringRef Bytes) {

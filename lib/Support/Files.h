@@ -2,19 +2,32 @@
 #ifndef DXC_LIB_SUPPORT_FILES_H
 #define DXC_LIB_SUPPORT_FILES_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace dxc {
 
 /// Larger inputs are refused.
-constexpr uint64_t MaxInputBytes = uint64_t(1) << 30;
+constexpr uint64_t MaxInputBytes = uint64_t(256) << 20;
 
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readFile(llvm::StringRef Path);
 
-/// Replaces the file at \p Path whole, or leaves it as it was.
-llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Bytes);
+struct OutputFile {
+  std::string Path;
+  llvm::StringRef Bytes;
+};
+
+/// Replaces each file whole, in order, once all have been written elsewhere.
+llvm::Error writeFiles(llvm::ArrayRef<OutputFile> Files);
+
+inline llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Bytes) {
+  return writeFiles(OutputFile{Path.str(), Bytes});
+}
+
+/// True if both name one regular file that exists.
+bool isSameFile(llvm::StringRef A, llvm::StringRef B);
 
 /// \p Bytes without a UTF-8 byte order mark; an error if they are UTF-16, or
 /// have classic Mac line ends.

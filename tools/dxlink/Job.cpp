@@ -5,37 +5,22 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace dxc;
 
-void dxc::tokenize(StringRef Line, StringSaver &Saver,
-                   SmallVectorImpl<const char *> &Arguments,
-                   bool MarkLineEnds) {
-  (sys::path::is_style_windows(sys::path::Style::native)
-       ? cl::TokenizeWindowsCommandLine
-       : cl::TokenizeGNUCommandLine)(Line, Saver, Arguments, MarkLineEnds);
-}
-
-Expected<std::vector<StringRef>>
-dxc::expandResponseFiles(SmallVector<const char *, 16> Arguments,
-                         BumpPtrAllocator &Allocator) {
-  auto IsFile = [](StringRef Argument) { return Argument.starts_with("@"); };
-  if (any_of(Arguments, IsFile))
-    if (Error E = cl::ExpansionContext(Allocator, tokenize)
-                      .expandResponseFiles(Arguments))
-      return E;
-  if (auto *Missing = find_if(Arguments, IsFile); Missing != Arguments.end())
-    return makeError("{0}: no such response file", *Missing + 1);
-  return std::vector<StringRef>(Arguments.begin(), Arguments.end());
-}
-
+/// Make and ninja take backslashes as they are, except before a space or a #.
 static std::string escapeForMake(StringRef Path) {
   std::string Text;
+  size_t Backslashes = 0;
   for (char C : Path) {
-    if (C == ' ' || C == '#' || C == '$')
-      Text += C == '$' ? '$' : '\\';
+    if (C == ' ' || C == '\t' || C == '#')
+      Text.append(Backslashes + 1, '\\');
+    else if (C == '$')
+      Text += '$';
+    else if (C == ':' && !sys::path::is_style_windows(sys::path::Style::native))
+      Text += '\\';
+    Backslashes = C == '\\' ? Backslashes + 1 : 0;
     Text += C;
   }
   return Text;
@@ -66,6 +51,15 @@ void dxc::printErrors(Error E, StringRef Where, std::string &Messages) {
   });
 }
 
+static Error checkNotAnInput(StringRef Output, const LinkCommand &Command) {
+  for (StringRef Library : Command.Request.Libraries)
+    if (isSameFile(Output, Library))
+      return makeError("{0} is both an input and an output\nnote: give the "
+                       "output another name",
+                       Library);
+  return Error::success();
+}
+
 static Error linkToFiles(LibrarySet &Libraries, const LinkCommand &Command,
                          std::vector<std::string> &Warnings) {
   if (!Command.HasProfile)
@@ -75,11 +69,13 @@ static Error linkToFiles(LibrarySet &Libraries, const LinkCommand &Command,
     return Result.takeError();
   Warnings = std::move(Result->Warnings);
 
+  SmallVector<OutputFile, 2> Files;
+  std::string Rule;
+  if (!Command.DependencyFile.empty()) {
+    Rule = makeDependencyRule(Command, "");
+    Files.push_back({Command.DependencyFile, Rule});
+  }
   // The container comes last, as a build takes it to mean success.
-  if (!Command.DependencyFile.empty())
-    if (Error E =
-            writeFile(Command.DependencyFile, makeDependencyRule(Command, "")))
-      return E;
   for (size_t Kind = LinkOutputCount; Kind--;) {
     std::string Path = Command.Paths[Kind];
     if (Path.empty())
@@ -88,10 +84,13 @@ static Error linkToFiles(LibrarySet &Libraries, const LinkCommand &Command,
       Path += Result->DebugName;
     if (Result->Outputs[Kind].empty())
       Warnings.push_back(Path + " is not written: there is no root signature");
-    else if (Error E = writeFile(Path, Result->Outputs[Kind]))
-      return E;
+    else
+      Files.push_back({Path, Result->Outputs[Kind]});
   }
-  return Error::success();
+  for (const OutputFile &File : Files)
+    if (Error E = checkNotAnInput(File.Path, Command))
+      return E;
+  return writeFiles(Files);
 }
 
 bool dxc::runJob(LibrarySet &Libraries, const LinkCommand &Command,
@@ -104,7 +103,9 @@ bool dxc::runJob(LibrarySet &Libraries, const LinkCommand &Command,
   printErrors(std::move(E), Where, Messages);
   if (Command.ErrorFile.empty())
     return Succeeded;
-  Error Unwritten = writeFile(Command.ErrorFile, Messages);
+  Error Unwritten = checkNotAnInput(Command.ErrorFile, Command);
+  if (!Unwritten)
+    Unwritten = writeFile(Command.ErrorFile, Messages);
   Succeeded &= !Unwritten;
   printErrors(std::move(Unwritten), Where, Messages);
   return Succeeded;

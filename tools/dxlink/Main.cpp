@@ -1,4 +1,5 @@
 #include "Batch.h"
+#include "Driver/Arguments.h"
 #include "Job.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
@@ -101,7 +102,8 @@ Error Invocation::parse(ArrayRef<StringRef> Arguments) {
 /// False if a link failed and has said why.
 static Expected<bool> run(ArrayRef<const char *> Argv) {
   BumpPtrAllocator Allocator;
-  auto Arguments = expandResponseFiles(to_vector<16>(Argv), Allocator);
+  StringSaver Saver(Allocator);
+  auto Arguments = expandResponseFiles(Words(Argv), Saver);
   if (!Arguments)
     return Arguments.takeError();
   Invocation Run;

@@ -78,9 +78,7 @@ static Error runWithPdb(const CommandLine &Line, StringRef Input,
     Path += sys::path::filename(New && !New->DebugName.empty() ? New->DebugName
                                                                : Line.InputPdb);
   const SplitShader &Result = New ? *New : Old;
-  if (Error E = writeFile(Path, Result.Pdb))
-    return E;
-  return writeFile(Line.Output, Result.Container);
+  return writeFiles({{Path, Result.Pdb}, {Line.Output, Result.Container}});
 }
 
 Error dxc::runJob(const CommandLine &Line) {

@@ -1,0 +1,41 @@
+// A batch file: a link on each line. See docs/linking.md.
+#ifndef DXC_LIB_DRIVER_BATCH_H
+#define DXC_LIB_DRIVER_BATCH_H
+
+#include "Driver/Link.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace dxc {
+
+/// Keeps little more than the words of each line, as there may be very many.
+class Batch {
+public:
+  struct Line {
+    /// In the file, from 1.
+    size_t Number = 0;
+    /// So many lines must have ended first, as one writes a library for this.
+    size_t Prerequisites = 0;
+    llvm::ArrayRef<llvm::StringRef> Arguments;
+    /// Why the line cannot run; empty if it can.
+    llvm::StringRef Problem;
+  };
+
+  /// Each line adds to \p Defaults. A wrong line is not an error yet.
+  static llvm::Expected<Batch> parse(llvm::StringRef Bytes,
+                                     LinkCommand Defaults);
+
+  llvm::Expected<LinkCommand> getCommand(const Line &L) const;
+
+  std::vector<Line> Lines;
+  /// How often the lines name each library.
+  llvm::StringMap<size_t> Uses;
+
+private:
+  LinkCommand Defaults;
+  llvm::BumpPtrAllocator Storage;
+};
+
+} // namespace dxc
+
+#endif

@@ -1,0 +1,54 @@
+#include "Targets.h"
+
+#include "Spirv/Binary.h"
+#include "Spirv/Passes.h"
+#include "Spirv/Tools.h"
+#include "SpirvBridge/FromDxil/FromDxil.h"
+#include "SpirvBridge/Kernels.h"
+#include "dxc/DxilIO/Shader.h"
+
+using namespace llvm;
+using namespace dxc;
+
+/// Assembly is left out, as SPIRV-Tools parses that.
+bool fuzz::runSpirv(StringRef Input) {
+  auto M = expectedToOptional(spirv::readBinary(Input));
+  if (!M)
+    return false;
+  LLVMContext Context;
+  if (auto IR = expectedToOptional(bridge::toLLVM(*M, Context)))
+    consumeError(bridge::fromLLVM(**IR, bridge::Pointers(Input.size() / 4 % 2))
+                     .takeError());
+  if (!errorToBool(wrapOpKill(*M, spirv::WrapScope::ReachedFromContinue)) &&
+      !errorToBool(foldCopyLogical(*M)))
+    consumeError(writeBinary(*M).takeError());
+  return true;
+}
+
+static std::optional<spirv::Module> translate(StringRef Input) {
+  LLVMContext Context;
+  auto Read = expectedToOptional(readShader(Input, Context));
+  auto Result = Read ? expectedToOptional(vulkan::translate(*Read->Module, {}))
+                     : std::nullopt;
+  return Result ? std::optional(std::move(Result->Module)) : std::nullopt;
+}
+
+void fuzz::translateForVulkan(StringRef Input) { translate(Input); }
+
+std::vector<std::string> fuzz::makeSpirvSeeds() {
+  std::vector<std::string> Seeds;
+  auto Add = [&](const std::optional<spirv::Module> &M) {
+    if (M)
+      Seeds.push_back(cantFail(writeBinary(*M)));
+  };
+  for (const std::string &Text : loadFiles("", ".spvasm"))
+    Add(expectedToOptional(spirv::readModule(Text)));
+  for (const std::string &Shader : loadFiles("Inputs/run", ".dxil"))
+    Add(translate(Shader));
+  for (const std::string &Text : loadFiles("SpirvBridge", ".ll")) {
+    LLVMContext Context;
+    if (auto IR = expectedToOptional(bridge::readLLVM({Text, ""}, Context)))
+      Add(expectedToOptional(bridge::fromLLVM(**IR, bridge::Pointers::Typed)));
+  }
+  return Seeds;
+}

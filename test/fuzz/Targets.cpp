@@ -1,0 +1,200 @@
+#include "Targets.h"
+
+#include "DXIL/ShaderInfo.h"
+#include "Driver/Batch.h"
+#include "Driver/Optimize.h"
+#include "DxilContainer/Pdb.h"
+#include "DxilIO/Parts/Info.h"
+#include "Support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace dxc;
+using namespace dxc::fuzz;
+
+/// Large seeds make few runs, and reach little that small ones do not.
+constexpr size_t LargestSeed = 24000;
+
+static std::string load(const Twine &Path) {
+  return cantFail(readFile(Path.str()))->getBuffer().str();
+}
+
+std::vector<std::string> fuzz::loadFiles(StringRef Folder, StringRef Ending) {
+  std::vector<std::string> Files;
+  std::error_code Failure;
+  for (sys::fs::recursive_directory_iterator
+           File(DXC_TEST_FOLDER "/" + Folder, Failure),
+       End;
+       !Failure && File != End; File.increment(Failure))
+    if (StringRef(File->path()).ends_with(Ending) &&
+        File->type() != sys::fs::file_type::directory_file)
+      Files.push_back(File->path());
+  sort(Files);
+  for (std::string &File : Files)
+    File = load(File);
+  return Files;
+}
+
+static std::string convert(StringRef Input, ArrayRef<PassSpec> Passes,
+                           FileKind Kind) {
+  PipelineOptions Options;
+  Options.Passes = Passes;
+  auto Steps = expectedToOptional(Pipeline::create(Options));
+  auto Result = Steps
+                    ? expectedToOptional(OptimizedShader::create(Input, *Steps))
+                    : std::nullopt;
+  return Result ? expectedToOptional(Result->write(Kind, /*Reencode=*/true))
+                      .value_or("")
+                : "";
+}
+
+static std::string convert(StringRef Input, StringRef Pipeline, FileKind Kind) {
+  PassList List;
+  cantFail(List.add(("-passes=" + Pipeline).str()));
+  return convert(Input, List.get(), Kind);
+}
+
+/// As a library of an older model, and as its first shader.
+static void link(StringRef Bytes, const ShaderInfo &Info) {
+  LibrarySet Libraries;
+  cantFail(Libraries.add("input", Bytes));
+  LinkRequest Request{{"input"}};
+  Request.Options.Target = {Stage::Library, 3 + unsigned(Bytes.size() / 4 % 8)};
+  consumeError(Libraries.link(Request).takeError());
+  if (Info.Exported.empty())
+    return;
+  const EntryPoint &Entry = Info.Exported.front();
+  Request.Options.Entry = Entry.Name;
+  Request.Options.Target.Kind = Entry.isRayShader() || Entry.Kind == Stage::Node
+                                    ? Stage::Library
+                                    : Entry.Kind;
+  Request.Options.Target.Minor = std::min(Info.Model.Minor, 10U);
+  consumeError(Libraries.link(Request).takeError());
+}
+
+static bool runShader(StringRef Input) {
+  LLVMContext Context;
+  auto Read = expectedToOptional(readShader(Input, Context));
+  if (!Read)
+    return false;
+  Module &M = *Read->Module;
+  consumeError(printInfo(Input, M, /*Json=*/true, nulls()));
+  consumeError(writeShader(M, FileKind::Text).takeError());
+  convert(Input, "dxil-late", FileKind::Container);
+  convert(Input, "dxil-optimize", FileKind::Bitcode);
+  if (M.getNamedMetadata("dx.targetTypes"))
+    convert(Input, "dxil-emulate-linalg", FileKind::Container);
+  auto Info = expectedToOptional(ShaderInfo::read(M));
+  if (Info && Info->Model.isLibrary())
+    link(Read->Kind == FileKind::Container
+             ? Input.str()
+             : convert(Input, "", FileKind::Container),
+         *Info);
+#ifdef DXC_HAVE_SPIRV
+  if (Info && Info->Model.Kind == Stage::Compute)
+    translateForVulkan(Input);
+#endif
+  return true;
+}
+
+static bool runContainer(StringRef Input) {
+  if (Input.starts_with("DXBC"))
+    return runShader(Input);
+  static const std::string Shader = loadFiles("Inputs/split", ".dxil").front();
+  PipelineOptions NoPasses;
+  Pipeline Steps = cantFail(Pipeline::create(NoPasses));
+  return !errorToBool(
+      optimizeSplitShader({Shader, Input.str()}, Steps, /*Reencode=*/true)
+          .takeError());
+}
+
+static std::vector<std::string> keepSmall(std::vector<std::string> Seeds) {
+  erase_if(Seeds, [](StringRef Seed) {
+    return Seed.empty() || Seed.size() > LargestSeed;
+  });
+  return Seeds;
+}
+
+static std::vector<std::string> makeContainerSeeds() {
+  std::vector<std::string> Seeds = keepSmall(loadFiles("Inputs", ".dxil"));
+  append_range(Seeds, loadFiles("Inputs", ".pdb"));
+  return Seeds;
+}
+
+/// The samples, and the tests of single passes.
+static std::vector<std::string> convertShaders(FileKind Kind) {
+  std::vector<std::string> Seeds = keepSmall(loadFiles("Inputs", ".dxil"));
+  for (StringRef Folder : {"DxilIO", "DxilPasses"})
+    append_range(Seeds, loadFiles(Folder, ".ll"));
+  for (std::string &Seed : Seeds)
+    Seed = convert(Seed, "", Kind);
+  return Seeds;
+}
+
+static std::vector<std::string> makeBitcodeSeeds() {
+  return keepSmall(convertShaders(FileKind::Bitcode));
+}
+
+static std::vector<std::string> makeTextSeeds() {
+  std::vector<std::string> Seeds;
+  for (FileKind Kind : {FileKind::Text, FileKind::LLVMText})
+    for (const std::string &Text : convertShaders(Kind)) {
+      std::string &Seed = Seeds.emplace_back();
+      for (StringRef Line : split(Text, '\n'))
+        if (StringRef Code = Line.split("  ;").first;
+            !Code.empty() &&
+            (Code[0] != ';' || Code.contains("container part")))
+          Seed += (Code + "\n").str();
+    }
+  return keepSmall(std::move(Seeds));
+}
+
+/// The input is both a batch and a pass file. Nothing is read or written.
+static bool runCommands(StringRef Input) {
+  constexpr size_t MostRun = 4;
+  if (Input.contains('@'))
+    return false;
+  static LibrarySet Libraries([](StringRef Name) {
+    return readFile(DXC_TEST_FOLDER "/Inputs/link/" +
+                    std::string(Name.size() % 2 ? "material/library.dxil"
+                                                : "material/stone.dxil"));
+  });
+  bool WasUnderstood = false;
+  if (auto Work = expectedToOptional(Batch::parse(Input, {})))
+    for (const Batch::Line &Line : ArrayRef(Work->Lines).take_front(MostRun))
+      if (auto Command = expectedToOptional(Work->getCommand(Line))) {
+        std::vector<std::string> &Names = Command->Request.Libraries;
+        Names.resize(std::min(Names.size(), MostRun));
+        WasUnderstood |=
+            !errorToBool(Libraries.link(Command->Request).takeError());
+        for_each(Names, [](StringRef Name) { Libraries.forget(Name); });
+      }
+
+  static const std::string Shader =
+      load(DXC_TEST_FOLDER "/Inputs/compile/la_gemm_wave.dxil");
+  PassList List;
+  if (!errorToBool(List.addLines(Input)))
+    WasUnderstood |=
+        !convert(Shader, ArrayRef(List.get()).take_front(2 * MostRun),
+                 FileKind::Container)
+             .empty();
+  return WasUnderstood;
+}
+
+static std::vector<std::string> makeCommandSeeds() {
+  return loadFiles("fuzz/Inputs", ".txt");
+}
+
+constexpr Target Targets[] = {
+    {"container", runContainer, mutateContainer, makeContainerSeeds},
+    {"bitcode", runShader, mutateBitcode, makeBitcodeSeeds},
+    {"text", runShader, mutateText, makeTextSeeds},
+    {"commands", runCommands, mutateText, makeCommandSeeds},
+#ifdef DXC_HAVE_SPIRV
+    {"spirv", runSpirv, mutateWords, makeSpirvSeeds},
+#endif
+};
+
+ArrayRef<Target> fuzz::getTargets() { return Targets; }
