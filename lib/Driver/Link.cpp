@@ -55,7 +55,9 @@ struct Session {
   }
 
   LLVMContext Context;
-  std::map<std::shared_ptr<LibraryFile>, Cached<Library>> Libraries;
+  /// By file, and whether its vectors are split.
+  std::map<std::pair<std::shared_ptr<LibraryFile>, bool>, Cached<Library>>
+      Libraries;
   unsigned Links = 0;
 };
 } // namespace
@@ -63,7 +65,8 @@ struct Session {
 struct LibrarySet::State {
   std::shared_ptr<LibraryFile> getFile(StringRef Name);
   std::unique_ptr<Session> takeSession();
-  Expected<Library &> getLibrary(StringRef Name, Session &Own);
+  Expected<Library &> getLibrary(StringRef Name, Session &Own,
+                                 bool SplitsVectors);
 
   Loader Load;
   std::mutex Lock;
@@ -114,12 +117,15 @@ std::unique_ptr<Session> LibrarySet::State::takeSession() {
   if (!Own || ++Own->Links == Session::MostLinks)
     return std::make_unique<Session>();
   for (auto It = Own->Libraries.begin(); It != Own->Libraries.end();)
-    It = It->first->IsForgotten ? Own->Libraries.erase(It) : std::next(It);
+    It =
+        It->first.first->IsForgotten ? Own->Libraries.erase(It) : std::next(It);
   return Own;
 }
 
-static Expected<std::unique_ptr<Library>>
-readLibrary(StringRef Name, StringRef Bytes, LLVMContext &Context) {
+static Expected<std::unique_ptr<Library>> readLibrary(StringRef Name,
+                                                      StringRef Bytes,
+                                                      LLVMContext &Context,
+                                                      bool SplitsVectors) {
   if (!looksLikeContainer(Bytes))
     return makeError("{0}: this is not a compiled library\n"
                      "note: dxc -T lib_6_x -Fo makes one of HLSL, and dxopt "
@@ -128,11 +134,11 @@ readLibrary(StringRef Name, StringRef Bytes, LLVMContext &Context) {
   auto M = readLazyContainerModule(Bytes, Context);
   if (!M)
     return addContext(Name, M.takeError());
-  return Library::create(Name, std::move(*M));
+  return Library::create(Name, std::move(*M), SplitsVectors);
 }
 
-Expected<Library &> LibrarySet::State::getLibrary(StringRef Name,
-                                                  Session &Own) {
+Expected<Library &> LibrarySet::State::getLibrary(StringRef Name, Session &Own,
+                                                  bool SplitsVectors) {
   std::shared_ptr<LibraryFile> File = getFile(Name);
   std::unique_lock Guard(File->Lock);
   Expected<MemoryBuffer &> Bytes =
@@ -144,8 +150,9 @@ Expected<Library &> LibrarySet::State::getLibrary(StringRef Name,
   Guard.unlock();
   if (!Bytes)
     return Bytes.takeError();
-  return Own.Libraries[File].get(
-      [&] { return readLibrary(Name, Bytes->getBuffer(), Own.Context); });
+  return Own.Libraries[{File, SplitsVectors}].get([&] {
+    return readLibrary(Name, Bytes->getBuffer(), Own.Context, SplitsVectors);
+  });
 }
 
 /// The VERS part that all of \p Libraries agree on, if any has one. Only one
@@ -321,9 +328,11 @@ Expected<LinkResult> LibrarySet::link(const LinkRequest &Request) {
     Shared->Idle.push_back(std::move(Own));
   });
 
+  bool SplitsVectors =
+      Request.Options.Target.Minor < 9 && !Request.EmulateLinAlg;
   SmallSetVector<Library *, 4> Libraries;
   for (StringRef Name : Request.Libraries) {
-    Expected<Library &> L = Shared->getLibrary(Name, *Own);
+    Expected<Library &> L = Shared->getLibrary(Name, *Own, SplitsVectors);
     if (!L)
       return L.takeError();
     Libraries.insert(&*L);

@@ -1,4 +1,6 @@
 #include "DxilLinker/Library.h"
+#include "DXIL/MatrixHandleOps.h"
+#include "DxilPasses/Lower/OlderModels.h"
 
 #include "DXIL/ImportedForm.h"
 #include "DXIL/ShaderFlags.h"
@@ -15,10 +17,11 @@ bool dxc::isUserFunction(const Function &F) {
          !F.getName().starts_with(FormPrefix);
 }
 
-Expected<std::unique_ptr<Library>> Library::create(StringRef Name,
-                                                   std::unique_ptr<Module> M) {
+Expected<std::unique_ptr<Library>>
+Library::create(StringRef Name, std::unique_ptr<Module> M, bool SplitsVectors) {
   auto Result = std::make_unique<Library>();
   Result->Name = Name;
+  Result->SplitsVectors = SplitsVectors;
   Result->M = std::move(M);
   if (Error E = Result->index())
     return addContext(Name, std::move(E));
@@ -45,7 +48,9 @@ Error Library::index() {
     if (R.getVariable())
       Resources[R.getVariable()] = &R;
   for (Function &F : *M)
-    if (!F.isDeclaration() && !F.hasLocalLinkage())
+    if (F.isDeclaration())
+      HasMatrixHandles |= getHandleOp(&F).has_value();
+    else if (!F.hasLocalLinkage())
       Definitions.push_back(&F);
   GlobalVariable *List = M->getNamedGlobal(InitializerList);
   if (List && List->hasInitializer())
@@ -66,6 +71,9 @@ Expected<const FunctionSummary &> Library::summarize(Function &F) {
     return *Known;
   if (Error E = F.materialize())
     return addContext(Name, std::move(E));
+  // As a library's, loads and stores stay whole until variables are flattened.
+  if (SplitsVectors)
+    lower::scalarize(F, {Stage::Library, 8});
 
   FunctionSummary Summary;
   SmallSetVector<Constant *, 8> Addresses;

@@ -1,5 +1,5 @@
-// An input of the linker. Links read it and never change it, so one copy serves
-// any number of them, and a function's body is read when a link first needs it.
+// An input of the linker. One copy serves any number of links: a function's
+// body is read and prepared when a link first needs it, and then never changes.
 #ifndef DXC_LIB_DXILLINKER_LIBRARY_H
 #define DXC_LIB_DXILLINKER_LIBRARY_H
 
@@ -21,9 +21,12 @@ struct FunctionSummary {
 
 class Library {
 public:
-  /// \p M may be lazy. An error if it is not a library.
+  /// \p M may be lazy. An error if it is not a library. With \p SplitsVectors
+  /// it serves only targets without vector math, for which it does that work
+  /// once.
   static llvm::Expected<std::unique_ptr<Library>>
-  create(llvm::StringRef Name, std::unique_ptr<llvm::Module> M);
+  create(llvm::StringRef Name, std::unique_ptr<llvm::Module> M,
+         bool SplitsVectors);
 
   /// Reads the body of \p F, if that has not been done.
   llvm::Expected<const FunctionSummary &> summarize(llvm::Function &F);
@@ -46,10 +49,12 @@ public:
   llvm::SmallVector<llvm::Function *, 1> Initializers;
   /// Those that other libraries can call.
   std::vector<llvm::Function *> Definitions;
+  bool HasMatrixHandles = false;
 
 private:
   llvm::Error index();
 
+  bool SplitsVectors = false;
   llvm::DenseMap<const llvm::Function *, const EntryPoint *> Entries;
   llvm::DenseMap<const llvm::GlobalVariable *, const Resource *> Resources;
   llvm::DenseMap<const llvm::Function *, std::unique_ptr<FunctionSummary>>

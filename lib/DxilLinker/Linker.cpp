@@ -137,14 +137,14 @@ Error Linker::prepare() {
   ModulePassManager Matrices;
   Matrices.addPass(CreateMatrixHandlesPass());
   Matrices.addPass(LowerMatrixHandlesPass());
-  if (Error E = runPasses(Matrices))
+  if (Error E = P.InlinesWhileMerging ? ShaderInfo::read(M).moveInto(Info)
+                                      : runPasses(Matrices))
     return E;
   // Inlining would turn indices into byte offsets in an old library's structs.
   if (any_of(P.Contributors,
              [](Library *L) { return L->Info.Model.Minor < 6; }))
     unifyHandles(M, Info);
-  if (Error E = inlineCalls(M, Target))
-    return E;
+  inlineCalls(M, Target);
   emulateHelperLanes(M, Info);
   forEachBody(M, flattenMatrixValues);
   flattenVariables(M, Target);

@@ -1,4 +1,5 @@
 #include "DxilLinker/Merge.h"
+#include "DxilLinker/Inliner.h"
 
 #include "DXIL/ImportedForm.h"
 #include "DXIL/ShaderFlags.h"
@@ -20,7 +21,7 @@ using namespace dxc;
 constexpr StringLiteral PayloadAnnotationsMetadata = "dx.dxrPayloadAnnotations";
 
 namespace {
-class Merger final : ValueMaterializer {
+class Merger final : ValueMaterializer, CodeSource {
 public:
   Merger(const SymbolTable &Symbols, const Plan &P, const LinkOptions &Options)
       : Symbols(Symbols), P(P), Target(Options.Target),
@@ -38,12 +39,20 @@ public:
 
 private:
   Value *materialize(Value *V) override;
+  Function *findBody(Function &Callee) override;
+  Constant *map(Constant *C) override {
+    return MapValue(C, Map, RF_None, nullptr, this);
+  }
+  MDNode *map(MDNode *Node) override {
+    return MapMetadata(Node, Map, RF_NullMapMissingGlobalValues);
+  }
   Function *declare(const Function &Source, const Twine &Symbol,
                     GlobalValue::LinkageTypes Linkage);
   GlobalVariable *copyVariable(const GlobalVariable &Source);
   Error checkSharedVariable(GlobalVariable &Source);
   Error addVariables();
   void addFunctions();
+  void copyBody(Function &Source);
   void callInitializers(const Root &R);
   void addEntry(const EntryPoint &Source, Function *F);
   void addExports();
@@ -53,9 +62,7 @@ private:
   Error addTargetTypes();
   uint64_t getOptionFlags() const;
 
-  Function *getCopy(const Function *Source) {
-    return cast<Function>(Map.lookup(Source));
-  }
+  Function *getCopy(Function *Source);
 
   const SymbolTable &Symbols;
   const Plan &P;
@@ -67,6 +74,8 @@ private:
   TypeAnnotations Annotations;
   ResourceMerger Resources;
   ValueToValueMapTy Map;
+  /// The functions that the result has a body for.
+  SmallVector<Function *, 8> Defined;
   DenseMap<std::pair<StringRef, Type *>, Function *> Declarations;
   /// The pieces of each variable that libraries share, by its name in HLSL.
   StringMap<SmallVector<GlobalVariable *, 2>> SharedVariables;
@@ -87,13 +96,27 @@ Function *Merger::declare(const Function &Source, const Twine &Symbol,
   return F;
 }
 
-/// Functions that the plan names are mapped already; this is for the rest.
+Function *Merger::getCopy(Function *Source) {
+  if (Value *Known = Map.lookup(Source))
+    return cast<Function>(Known);
+  Function *F =
+      declare(*Source, Source->getName(), GlobalValue::InternalLinkage);
+  Map[Source] = F;
+  Defined.push_back(Source);
+  return F;
+}
+
+Function *Merger::findBody(Function &Callee) {
+  Function *Body = isUserFunction(Callee) ? Symbols.resolve(&Callee) : nullptr;
+  return Body && isInlined(*Body, Target) ? Body : nullptr;
+}
+
 Value *Merger::materialize(Value *V) {
   auto *F = dyn_cast<Function>(V);
   if (!F)
     return nullptr;
   if (isUserFunction(*F))
-    return Map.lookup(Symbols.resolve(F));
+    return getCopy(Symbols.resolve(F));
   Function *&Known = Declarations[{F->getName(), getTypedType(*F)}];
   if (!Known)
     Known = declare(*F, F->getName(), GlobalValue::ExternalLinkage);
@@ -190,10 +213,27 @@ Error Merger::addVariables() {
   return Error::success();
 }
 
+void Merger::copyBody(Function &Source) {
+  Function *F = getCopy(&Source);
+  if (P.InlinesWhileMerging) {
+    F->setCallingConv(Source.getCallingConv());
+    F->setAlignment(Source.getAlign());
+    return copyInlined(Source, *F, *this);
+  }
+  for (auto [Old, New] : zip(Source.args(), F->args()))
+    Map[&Old] = &New;
+  F->clearMetadata();
+  SmallVector<ReturnInst *, 4> Returns;
+  CloneFunctionInto(F, &Source, Map, CloneFunctionChangeType::ClonedModule,
+                    Returns, "", nullptr, nullptr, this);
+}
+
 void Merger::addFunctions() {
-  for (const Root &R : P.Roots)
+  for (const Root &R : P.Roots) {
     Map[R.Source] =
         declare(*R.Source, R.Symbols.front(), GlobalValue::ExternalLinkage);
+    Defined.push_back(R.Source);
+  }
   for (Function *Source : P.Linked.Undefined) {
     Function *F = Out->getFunction(Source->getName());
     Map[Source] =
@@ -201,20 +241,16 @@ void Merger::addFunctions() {
             ? F
             : declare(*Source, Source->getName(), GlobalValue::ExternalLinkage);
   }
-  for (Function *Source : P.Linked.Functions)
-    if (!Map.count(Source))
-      Map[Source] =
-          declare(*Source, Source->getName(), GlobalValue::InternalLinkage);
+  auto Define = [&](Function *Source) { getCopy(Source); };
+  if (!P.InlinesWhileMerging)
+    for_each(P.Linked.Functions, Define);
+  for_each(P.Initializers, Define);
+  for (const Root &R : P.Roots)
+    for_each(R.Initializers, Define);
+  // A call that stays adds its callee.
+  for (size_t I = 0; I != Defined.size(); ++I)
+    copyBody(*Defined[I]);
 
-  for (Function *Source : P.Linked.Functions) {
-    Function *F = getCopy(Source);
-    for (auto [Old, New] : zip(Source->args(), F->args()))
-      Map[&Old] = &New;
-    F->clearMetadata();
-    SmallVector<ReturnInst *, 4> Returns;
-    CloneFunctionInto(F, Source, Map, CloneFunctionChangeType::ClonedModule,
-                      Returns, "", nullptr, nullptr, this);
-  }
   for (GlobalVariable *Source : P.Linked.Variables) {
     auto *Copy = cast<GlobalVariable>(Map.lookup(Source));
     if (Symbols.getLibrary(Source).findResource(Source))
@@ -224,8 +260,7 @@ void Merger::addFunctions() {
     SmallVector<std::pair<unsigned, MDNode *>, 2> Attachments;
     Source->getAllMetadata(Attachments);
     for (auto [Kind, Node] : Attachments)
-      Copy->setMetadata(Kind,
-                        MapMetadata(Node, Map, RF_NullMapMissingGlobalValues));
+      Copy->setMetadata(Kind, map(Node));
   }
 }
 

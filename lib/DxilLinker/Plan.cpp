@@ -129,5 +129,9 @@ Expected<Plan> Plan::make(const SymbolTable &Symbols,
   for (Library *L : Symbols.Libraries)
     if (Used.contains(L))
       P.Contributors.push_back(L);
+  P.InlinesWhileMerging = none_of(P.Contributors, [](const Library *L) {
+    return L->Info.Model.Minor < 6 || L->HasMatrixHandles ||
+           L->M->getNamedMetadata("llvm.dbg.cu");
+  });
   return P;
 }

@@ -30,6 +30,9 @@ struct Plan {
   llvm::SmallVector<Library *, 4> Contributors;
   /// The one whose 16-bit mode and data layout the result has.
   Library *Primary = nullptr;
+  /// False if a contributor needs work on its functions before they are
+  /// inlined.
+  bool InlinesWhileMerging = false;
 
   static llvm::Expected<Plan> make(const SymbolTable &Symbols,
                                    const LinkOptions &Options);

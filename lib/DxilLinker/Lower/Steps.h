@@ -9,7 +9,7 @@ namespace dxc::lower {
 
 /// Inlines each call, other than of a [noinline] function that the target can
 /// have, and erases the functions that nothing names any longer.
-llvm::Error inlineCalls(llvm::Module &M, ShaderModel Target);
+void inlineCalls(llvm::Module &M, ShaderModel Target);
 
 /// Makes each HLSL matrix value a vector. Where a signature has the matrix, a
 /// marker stands for the conversion, out of the optimiser's reach.

@@ -1,0 +1,417 @@
+#include "DxilLinker/Inliner.h"
+
+#include "DXIL/ImportedForm.h"
+#include "DXIL/TypeAnnotations.h"
+
+#include "dxc/DXIL/Types.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/ConstantFold.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Instructions.h"
+
+#include <deque>
+
+using namespace llvm;
+using namespace dxc;
+
+/// Whether a function of the target may have \p Signature.
+static bool isExpressible(Type *Signature, ShaderModel Target) {
+  if (Target.isOffline())
+    return true;
+  SmallSetVector<Type *, 8> Parts;
+  Parts.insert(Signature);
+  for (size_t I = 0; I != Parts.size(); ++I) {
+    Type *T = Parts[I];
+    if (isObjectType(T) ||
+        (!Target.isLibrary() &&
+         (isHlslMatrix(T) || (T->isVectorTy() && Target.Minor < 9) ||
+          (T->isArrayTy() && T->getArrayElementType()->isArrayTy()))))
+      return false;
+    Parts.insert_range(T->subtypes());
+  }
+  return true;
+}
+
+bool dxc::isInlined(const Function &Callee, ShaderModel Target) {
+  if (Callee.isDeclaration())
+    return false;
+  Type *Signature = Callee.hasFnAttribute(Attribute::NoInline)
+                        ? getTypedType(Callee)
+                        : nullptr;
+  return !Signature || !isExpressible(Signature, Target);
+}
+
+namespace {
+/// What became of a block of the original.
+struct BlockCopy {
+  /// Null until a copied edge leads here.
+  BasicBlock *Start = nullptr;
+  /// Null until the terminator is copied.
+  BasicBlock *End = nullptr;
+  /// Set if the terminator was folded.
+  BasicBlock *OnlyExit = nullptr;
+  bool IsLoopHead = false, IsSeen = false, IsPassed = false;
+};
+
+/// One call that is being inlined.
+struct Frame {
+  Frame(Function &F, const CallInst *Call);
+  BlockCopy &operator[](const BasicBlock *Old) {
+    return Blocks[Old->getNumber()];
+  }
+
+  const CallInst *Call;
+  SmallVector<BlockCopy, 4> Blocks;
+  /// Those still to copy. Each comes after its successors, but for loop heads.
+  SmallVector<BasicBlock *, 4> Pending;
+  Instruction *Next = nullptr;
+  DenseMap<const Value *, Value *> Values;
+  SmallVector<PHINode *, 4> LoopPhis;
+  SmallVector<std::pair<BasicBlock *, Value *>, 1> Returns;
+  DILocation *InlinedAt = nullptr;
+  DenseMap<const MDNode *, MDNode *> InlinedScopes;
+  bool IsPrecise = false;
+};
+
+class Inliner {
+public:
+  Inliner(Function &Copy, CodeSource &Source, bool FoldsBranches)
+      : Copy(Copy), Source(Source), FoldsBranches(FoldsBranches) {}
+
+  /// False if a folded branch hid the only early way into a loop that has
+  /// several.
+  bool run(Function &Original);
+
+private:
+  Value *map(Value *Old);
+  DILocation *locate(const DebugLoc &Old);
+  Value *fold(Instruction &I);
+  void clone(Instruction &I);
+  void copyRecords(Instruction &I);
+  void copyTerminator(Instruction &I);
+  BasicBlock *getStart(BasicBlock *Old);
+  void forEachIncoming(PHINode &Old,
+                       function_ref<void(Value *, BasicBlock *)> Visit);
+  void enterBlock(BasicBlock &Old);
+  void enterCall(CallInst &Call, Function &Body);
+  void leaveCall();
+
+  Function &Copy;
+  CodeSource &Source;
+  bool FoldsBranches, MissedABlock = false;
+  std::deque<Frame> Frames;
+  Frame *Top = nullptr;
+  BasicBlock *Block = nullptr;
+  Instruction *LastAlloca = nullptr;
+  DenseMap<Constant *, Constant *> Constants;
+  DenseMap<Function *, Function *> Bodies;
+};
+} // namespace
+
+Frame::Frame(Function &F, const CallInst *Call)
+    : Call(Call), Blocks(F.getMaxBlockNumber()),
+      Values(F.getInstructionCount() + F.arg_size()) {
+  // The last successor goes first, which keeps "then" before "else".
+  SmallVector<std::pair<BasicBlock *, unsigned>, 8> Path;
+  auto Visit = [&](BasicBlock *Old) {
+    BlockCopy &State = (*this)[Old];
+    State.IsLoopHead |= State.IsSeen && !State.IsPassed;
+    if (!std::exchange(State.IsSeen, true))
+      Path.emplace_back(Old, succ_size(Old));
+  };
+  for (Visit(&F.front()); !Path.empty();)
+    if (auto &[Old, Left] = Path.back(); Left) {
+      Visit(Old->getTerminator()->getSuccessor(--Left));
+    } else {
+      (*this)[Old].IsPassed = true;
+      Pending.push_back(Path.pop_back_val().first);
+    }
+  for (BlockCopy &State : Blocks)
+    State.IsPassed = false;
+}
+
+Value *Inliner::map(Value *Old) {
+  if (isa<Instruction, Argument>(Old))
+    return Top->Values.lookup(Old);
+  if (auto *Target = dyn_cast<BasicBlock>(Old))
+    return getStart(Target);
+  auto *C = dyn_cast<Constant>(Old);
+  if (!C || isa<ConstantData>(C))
+    return Old;
+  Constant *&New = Constants[C];
+  return New ? New : New = Source.map(C);
+}
+
+DILocation *Inliner::locate(const DebugLoc &Old) {
+  if (!Copy.getSubprogram())
+    return nullptr;
+  if (!Top->InlinedAt || !Old)
+    return Old;
+  LLVMContext &Context = Copy.getContext();
+  return DILocation::get(Context, Old.getLine(), Old.getCol(), Old.getScope(),
+                         DebugLoc::appendInlinedAt(Old, Top->InlinedAt, Context,
+                                                   Top->InlinedScopes));
+}
+
+/// Just enough to decide branches, and to undo the vectors that calls pass.
+Value *Inliner::fold(Instruction &I) {
+  if (!isa<ExtractElementInst, ICmpInst, SelectInst, ZExtInst>(I) &&
+      !I.isBitwiseLogicOp())
+    return nullptr;
+  Value *First = map(I.getOperand(0));
+  if (isa<ExtractElementInst>(I)) {
+    auto *Index = dyn_cast<ConstantInt>(map(I.getOperand(1)));
+    Value *Lane = Index && isa<Constant, InsertElementInst>(First)
+                      ? findScalarElement(First, Index->getLimitedValue(~0U))
+                      : nullptr;
+    return isa_and_nonnull<PoisonValue>(Lane) ? nullptr : Lane;
+  }
+  auto *Left = dyn_cast<ConstantInt>(First);
+  if (!Left)
+    return nullptr;
+  if (isa<SelectInst>(I))
+    return map(I.getOperand(Left->isOne() ? 1 : 2));
+  if (isa<ZExtInst>(I))
+    return ConstantFoldCastInstruction(I.getOpcode(), Left, I.getType());
+  auto *Right = dyn_cast<ConstantInt>(map(I.getOperand(1)));
+  if (auto *Compare = dyn_cast<ICmpInst>(&I); Compare && Right)
+    return ConstantFoldCompareInstruction(Compare->getPredicate(), Left, Right);
+  return Right ? ConstantFoldBinaryInstruction(I.getOpcode(), Left, Right)
+               : nullptr;
+}
+
+static void makePrecise(Instruction &I) {
+  if (auto *Call = dyn_cast<CallInst>(&I))
+    Call->addFnAttr(Attribute::get(I.getContext(), PreciseAttribute));
+  I.copyFastMathFlags(FastMathFlags());
+}
+
+void Inliner::clone(Instruction &I) {
+  Instruction *New = I.clone();
+  for (Use &Operand : New->operands())
+    if (!isa<ConstantData>(Operand))
+      Operand = map(Operand);
+  if (I.hasMetadataOtherThanDebugLoc()) {
+    // Scopes hold within one call, and nothing after us reads the rest.
+    New->setAAMetadata(AAMDNodes());
+    SmallVector<std::pair<unsigned, MDNode *>, 2> Attachments;
+    New->getAllMetadataOtherThanDebugLoc(Attachments);
+    for (auto [Kind, Node] : Attachments)
+      New->setMetadata(Kind, Source.map(Node));
+  }
+  if (Top->IsPrecise && isa<FPMathOperator>(New))
+    makePrecise(*New);
+  if (I.getDebugLoc() || Top->InlinedAt)
+    New->setDebugLoc(I.getFunction()->getSubprogram() ? locate(I.getDebugLoc())
+                                                      : Top->InlinedAt);
+  if (!I.use_empty() || I.isUsedByMetadata())
+    Top->Values[&I] = New;
+
+  if (!isa<AllocaInst>(New) || !isa<Constant>(New->getOperand(0))) {
+    New->insertInto(Block, Block->end());
+    return;
+  }
+  New->insertInto(&Copy.front(), LastAlloca
+                                     ? std::next(LastAlloca->getIterator())
+                                     : Copy.front().begin());
+  LastAlloca = New;
+}
+
+void Inliner::copyRecords(Instruction &I) {
+  for (DbgVariableRecord &Old : filterDbgVars(I.getDbgRecordRange())) {
+    DbgVariableRecord *New = Old.clone();
+    New->setDebugLoc(locate(Old.getDebugLoc()));
+    for (unsigned Index : seq(Old.getNumVariableLocationOps())) {
+      Value *Where = Old.getVariableLocationOp(Index);
+      if (!Where)
+        continue;
+      Value *Mapped = map(Where);
+      New->replaceVariableLocationOp(
+          Index, Mapped ? Mapped : PoisonValue::get(Where->getType()));
+    }
+    Block->insertDbgRecordBefore(New, Block->end());
+  }
+}
+
+BasicBlock *Inliner::getStart(BasicBlock *Old) {
+  BlockCopy &State = (*Top)[Old];
+  if (!State.Start) {
+    MissedABlock |= State.IsPassed;
+    State.Start = BasicBlock::Create(Copy.getContext(), "", &Copy);
+  }
+  return State.Start;
+}
+
+void Inliner::copyTerminator(Instruction &I) {
+  BlockCopy &State = (*Top)[I.getParent()];
+  State.End = Block;
+  if (auto *Return = dyn_cast<ReturnInst>(&I); Return && Top->Call) {
+    Value *Result = Return->getReturnValue();
+    Top->Returns.emplace_back(Block, Result ? map(Result) : nullptr);
+    return;
+  }
+  auto *Condition = FoldsBranches && I.getNumSuccessors() > 1
+                        ? dyn_cast<ConstantInt>(map(I.getOperand(0)))
+                        : nullptr;
+  if (!Condition)
+    return clone(I);
+  auto *Switch = dyn_cast<SwitchInst>(&I);
+  State.OnlyExit = Switch ? Switch->findCaseValue(Condition)->getCaseSuccessor()
+                          : I.getSuccessor(Condition->isZero());
+  Instruction *Jump = BranchInst::Create(getStart(State.OnlyExit), Block);
+  Jump->setDebugLoc(locate(I.getDebugLoc()));
+  if (MDNode *Loop = I.getMetadata(LLVMContext::MD_loop);
+      Loop && (*Top)[State.OnlyExit].IsPassed)
+    Jump->setMetadata(LLVMContext::MD_loop, Source.map(Loop));
+}
+
+void Inliner::forEachIncoming(PHINode &Old,
+                              function_ref<void(Value *, BasicBlock *)> Visit) {
+  // Several cases of a folded switch may lead here.
+  SmallPtrSet<BasicBlock *, 4> Folded;
+  for (auto [Incoming, From] : zip(Old.incoming_values(), Old.blocks()))
+    if (BlockCopy &State = (*Top)[From];
+        State.End && (!State.OnlyExit || (State.OnlyExit == Old.getParent() &&
+                                          Folded.insert(From).second)))
+      Visit(map(Incoming), State.End);
+}
+
+void Inliner::enterBlock(BasicBlock &Old) {
+  BlockCopy &State = (*Top)[&Old];
+  State.IsPassed = true;
+  if (!State.Start)
+    return;
+  Top->Next = &*Old.getFirstNonPHIIt();
+  if (Old.isEntryBlock())
+    return;
+
+  for (PHINode &Phi : Old.phis()) {
+    Value *Only = nullptr;
+    bool Varies = State.IsLoopHead;
+    if (!Varies)
+      forEachIncoming(Phi, [&](Value *V, BasicBlock *) {
+        Varies |= Only && Only != V;
+        Only = V;
+      });
+    Top->Values[&Phi] = Only;
+    if (!Varies)
+      continue;
+    PHINode *New = PHINode::Create(Phi.getType(), Phi.getNumIncomingValues(),
+                                   "", State.Start);
+    New->setDebugLoc(locate(Phi.getDebugLoc()));
+    Top->Values[&Phi] = New;
+    if (State.IsLoopHead)
+      Top->LoopPhis.push_back(&Phi);
+    else
+      forEachIncoming(
+          Phi, [&](Value *V, BasicBlock *From) { New->addIncoming(V, From); });
+  }
+
+  Block = State.IsLoopHead ? nullptr : State.Start->getSinglePredecessor();
+  if (Block && Block->getSingleSuccessor()) {
+    Block->back().eraseFromParent();
+    State.Start->eraseFromParent();
+    State.Start = Block;
+  } else {
+    Block = State.Start;
+    Block->moveAfter(&Copy.back());
+  }
+}
+
+void Inliner::enterCall(CallInst &Call, Function &Body) {
+  Frame &Callee = Frames.emplace_back(Body, &Call);
+  for (auto [Parameter, Argument] : zip(Body.args(), Call.args()))
+    Callee.Values[&Parameter] = map(Argument);
+  Callee.IsPrecise =
+      Top->IsPrecise || Call.getAttributes().hasFnAttr(PreciseAttribute);
+  if (DISubprogram *Scope = Copy.getSubprogram()) {
+    // Distinct, as two calls on one line have different variables.
+    DILocation *At = Call.getDebugLoc() ? locate(Call.getDebugLoc()) : nullptr;
+    Callee.InlinedAt =
+        At ? DILocation::getDistinct(Copy.getContext(), At->getLine(),
+                                     At->getColumn(), At->getScope(),
+                                     At->getInlinedAt())
+           : DILocation::getDistinct(Copy.getContext(), 0, 0, Scope);
+  }
+  Callee[&Body.front()].Start = Block;
+  Top = &Callee;
+}
+
+void Inliner::leaveCall() {
+  for (PHINode *Phi : Top->LoopPhis)
+    forEachIncoming(*Phi, [&](Value *V, BasicBlock *From) {
+      cast<PHINode>(map(Phi))->addIncoming(V, From);
+    });
+  const CallInst *Call = Top->Call;
+  auto Returns = std::move(Top->Returns);
+  Frames.pop_back();
+  if (!Call)
+    return;
+  Top = &Frames.back();
+  if (Returns.size() == 1) {
+    std::tie(Block, Top->Values[Call]) = Returns.front();
+    return;
+  }
+
+  Block = BasicBlock::Create(Copy.getContext(), "", &Copy);
+  for (BasicBlock *From : make_first_range(Returns))
+    BranchInst::Create(Block, From);
+  if (Call->getType()->isVoidTy())
+    return;
+  if (Returns.empty()) {
+    Top->Values[Call] = UndefValue::get(Call->getType());
+    return;
+  }
+  PHINode *Result = PHINode::Create(Call->getType(), Returns.size(), "", Block);
+  for (auto [From, V] : Returns)
+    Result->addIncoming(V, From);
+  Top->Values[Call] = Result;
+}
+
+bool Inliner::run(Function &Original) {
+  Top = &Frames.emplace_back(Original, nullptr);
+  for (auto [Old, New] : zip(Original.args(), Copy.args()))
+    Top->Values[&Old] = &New;
+  Block = getStart(&Original.front());
+
+  while (!Frames.empty() && !MissedABlock) {
+    if (!Top->Next) {
+      Top->Pending.empty() ? leaveCall()
+                           : enterBlock(*Top->Pending.pop_back_val());
+      continue;
+    }
+    Instruction &I = *std::exchange(Top->Next, Top->Next->getNextNode());
+    if (I.hasDbgRecords() && Copy.getSubprogram())
+      copyRecords(I);
+    if (I.isTerminator()) {
+      copyTerminator(I);
+    } else if (auto *Call = dyn_cast<CallInst>(&I)) {
+      auto [Known, IsNew] = Bodies.try_emplace(Call->getCalledFunction());
+      if (IsNew)
+        Known->second = Source.findBody(*Known->first);
+      Known->second ? enterCall(*Call, *Known->second) : clone(I);
+      // A call that could be inlined later must have a location.
+      if (DISubprogram *Scope = Copy.getSubprogram();
+          Scope && !Known->second && Known->first->getSubprogram() &&
+          !Block->back().getDebugLoc())
+        Block->back().setDebugLoc(
+            DILocation::get(Copy.getContext(), 0, 0, Scope));
+    } else if (Value *Folded = fold(I)) {
+      Top->Values[&I] = Folded;
+    } else {
+      clone(I);
+    }
+  }
+  return !MissedABlock;
+}
+
+void dxc::copyInlined(Function &Original, Function &Copy, CodeSource &Source) {
+  if (Inliner(Copy, Source, /*FoldsBranches=*/true).run(Original))
+    return;
+  for (BasicBlock &Block : Copy)
+    Block.dropAllReferences();
+  Copy.erase(Copy.begin(), Copy.end());
+  Inliner(Copy, Source, /*FoldsBranches=*/false).run(Original);
+}

@@ -1,0 +1,38 @@
+// Copying a function with its calls inlined, in one sweep from the top down.
+//
+// LLVM's inliner works within one module, so a link would copy each function
+// twice, and it spends most of its time on value handles.
+#ifndef DXC_LIB_DXILLINKER_INLINER_H
+#define DXC_LIB_DXILLINKER_INLINER_H
+
+#include "dxc/DXIL/ShaderModel.h"
+
+#include "llvm/IR/Function.h"
+
+namespace dxc {
+
+/// Where the code comes from. By default, that is the module that it goes to.
+class CodeSource {
+public:
+  virtual ~CodeSource() = default;
+  /// The body that replaces a call of \p Callee; null if the call stays.
+  virtual llvm::Function *findBody(llvm::Function &Callee) = 0;
+  virtual llvm::Constant *map(llvm::Constant *C) { return C; }
+  virtual llvm::MDNode *map(llvm::MDNode *Node) { return Node; }
+};
+
+/// Gives \p Copy, which has no body, that of \p Original.
+///
+/// Requires: no recursion; if \p Copy has a subprogram, the code's locations
+///           are in its module.
+/// Ensures:  what constant arguments switch off is left out; the math of a
+///           precise call is precise.
+void copyInlined(llvm::Function &Original, llvm::Function &Copy,
+                 CodeSource &Source);
+
+/// False for a [noinline] function that \p Target can have, or a declaration.
+bool isInlined(const llvm::Function &Callee, ShaderModel Target);
+
+} // namespace dxc
+
+#endif
