@@ -94,6 +94,8 @@ SmallVector<OpOperand, 16> OpInfo::getOperands() const {
 ArrayRef<OpInfo> dxc::getAllOps() { return Table; }
 
 const OpInfo *dxc::lookupOp(uint64_t Opcode) {
+  if (Opcode < std::size(Table) && uint64_t(Table[Opcode].Code) == Opcode)
+    return &Table[Opcode];
   const OpInfo *Found = partition_point(
       Table, [&](const OpInfo &Op) { return uint64_t(Op.Code) < Opcode; });
   return Found != std::end(Table) && uint64_t(Found->Code) == Opcode ? Found
@@ -120,17 +122,24 @@ const OpInfo *dxc::lookupOpClass(const Function &F) {
   return Found == std::end(Table) ? nullptr : Found;
 }
 
+static bool isOfClass(const Function &F, StringRef Class) {
+  StringRef Name = F.getName();
+  return Name.consume_front(OpPrefix) && Name.consume_front(Class) &&
+         (Name.empty() || Name.front() == '.');
+}
+
+// Every pass asks this of every instruction.
 const OpInfo *dxc::getOpInfo(const Value *V) {
   const auto *Call = dyn_cast<CallInst>(V);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  if (!Callee || Call->arg_empty())
-    return nullptr;
-  const auto *Opcode = dyn_cast<ConstantInt>(Call->getArgOperand(0));
+  const auto *Opcode =
+      Callee ? dyn_cast<ConstantInt>(Call->getOperand(0)) : nullptr;
   const OpInfo *Op = Opcode ? lookupOp(Opcode->getLimitedValue()) : nullptr;
-  if (!Op || Op->NumOperands != Call->arg_size() ||
-      Op->Class != getClassName(*Callee))
-    return nullptr;
-  return Op;
+  return Op && Op->NumOperands == Callee->arg_size() &&
+                 Op->NumOperands + 1U == Call->getNumOperands() &&
+                 isOfClass(*Callee, Op->Class)
+             ? Op
+             : nullptr;
 }
 
 std::optional<OpCode> dxc::getOpCode(const Value *V) {

@@ -10,6 +10,13 @@ using namespace dxc;
 
 constexpr char Mark = '#';
 
+/// A context has a struct of this name once it has one with a mark.
+constexpr StringLiteral Witness = "dxil.marked";
+
+static bool hasMarkedStructs(LLVMContext &Context) {
+  return StructType::getTypeByName(Context, Witness);
+}
+
 StructType *dxc::getNamedStruct(LLVMContext &Context, StringRef Name,
                                 ArrayRef<Type *> Fields, bool IsPacked) {
   SmallString<64> Candidate = Name;
@@ -20,6 +27,8 @@ StructType *dxc::getNamedStruct(LLVMContext &Context, StringRef Name,
     if (!Known->isOpaque() && Known->isPacked() == IsPacked &&
         Known->elements() == Fields)
       return Known;
+    if (!hasMarkedStructs(Context))
+      StructType::create(Context, Witness);
     Candidate = (Name + Twine(Mark) + Twine(Number)).str();
   }
 }
@@ -49,6 +58,8 @@ void FinalStructNames::takeName(StructType *Struct) {
 }
 
 FinalStructNames::FinalStructNames(Module &M) {
+  if (!hasMarkedStructs(M.getContext()))
+    return;
   TypeFinder Used;
   Used.run(M, /*onlyNamed=*/true);
   if (none_of(Used, [](StructType *S) { return S->getName().contains(Mark); }))

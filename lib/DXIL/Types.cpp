@@ -33,8 +33,13 @@ static bool isNamedStruct(const Type *T) {
 }
 
 bool dxc::hasPointer(const Type *T) {
-  return isa<PointerType, TypedPointerType>(T) ||
-         (!isNamedStruct(T) && any_of(T->subtypes(), hasPointer));
+  if (isa<PointerType, TypedPointerType>(T))
+    return true;
+  if (T->getNumContainedTypes() && !isNamedStruct(T))
+    for (const Type *Part : T->subtypes())
+      if (hasPointer(Part))
+        return true;
+  return false;
 }
 
 Type *dxc::toOpaqueType(Type *Typed) {

@@ -12,6 +12,7 @@
 #include "llvm/IR/Instructions.h"
 
 #include <deque>
+#include <numeric>
 
 using namespace llvm;
 using namespace dxc;
@@ -112,7 +113,9 @@ private:
 
 Frame::Frame(Function &F, const CallInst *Call)
     : Call(Call), Blocks(F.getMaxBlockNumber()),
-      Values(F.getInstructionCount() + F.arg_size()) {
+      Values(std::accumulate(
+          F.begin(), F.end(), F.arg_size(),
+          [](size_t Sum, const BasicBlock &Old) { return Sum + Old.size(); })) {
   // The last successor goes first, which keeps "then" before "else".
   SmallVector<std::pair<BasicBlock *, unsigned>, 8> Path;
   auto Visit = [&](BasicBlock *Old) {

@@ -129,8 +129,7 @@ void BitcodeWriter::writeTypes() {
   Out.add(M.Types.size()).emit(TYPE_CODE_NUMENTRY);
   for (Type *T : M.Types) {
     if (M.Structs.contains(T) && !legacy::getStructName(T).empty())
-      Out.addText(legacy::getStructName(T))
-          .emit(TYPE_CODE_STRUCT_NAME, ForName);
+      Out.emit(ForName, legacy::getStructName(T));
     Out.emit(addType(T));
   }
   Out.Stream.ExitBlock();
@@ -252,7 +251,7 @@ void BitcodeWriter::writeMetadata() {
   for (const Node *N : Nodes) {
     switch (N->Kind) {
     case Node::String:
-      Out.addText(N->Text).emit(METADATA_STRING_OLD, ForString);
+      Out.emit(ForString, N->Text);
       break;
     case Node::Wrapper:
       Out.writeWrapper(*N);
@@ -268,7 +267,7 @@ void BitcodeWriter::writeMetadata() {
     }
   }
   for (const legacy::NamedNodes &List : M.NamedMetadata) {
-    Out.addText(List.Name).emit(METADATA_NAME, ForName);
+    Out.emit(ForName, List.Name);
     for (const Node *Member : List.Nodes)
       Out.add(Member->Id);
     Out.emit(METADATA_NAMED_NODE);
@@ -278,7 +277,7 @@ void BitcodeWriter::writeMetadata() {
   Out.Stream.EnterSubblock(METADATA_BLOCK_ID, 3);
   unsigned ForKind = Out.abbreviateText(METADATA_KIND, 1);
   for (auto [Kind, Id] : Out.KindIds)
-    Out.add(Id).addText(M.KindNames[Kind]).emit(METADATA_KIND, ForKind);
+    Out.add(Id).emit(ForKind, M.KindNames[Kind]);
   Out.Stream.ExitBlock();
 }
 

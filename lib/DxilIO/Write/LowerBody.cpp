@@ -24,7 +24,7 @@ private:
 
   void declareValues();
   void findNonUniformAddresses(const Instruction &Marker);
-  bool isWritten(const Instruction &I);
+  bool isIdleCast(const Instruction &I);
   legacy::Value *getValue(const Value *V, Type *Wanted, InstructionList &Casts);
   legacy::Value *getOperand(const Use &Operand, InstructionList &Casts);
   void lowerInstruction(const Instruction &I, InstructionList &List);
@@ -89,12 +89,10 @@ static std::string getMissingConstruct(const Instruction &I) {
   return (Twine("'") + I.getOpcodeName() + "' instruction").str();
 }
 
-/// False for an instruction that stands for its first operand.
-bool BodyLowering::isWritten(const Instruction &I) {
-  if (isa<BitCastInst>(I) && I.getType()->isPointerTy() &&
-      !isa<Constant>(I.getOperand(0)))
-    return Shared.getType(&I) != Shared.getType(I.getOperand(0));
-  return !getNonUniformIndex(&I);
+bool BodyLowering::isIdleCast(const Instruction &I) {
+  return isa<BitCastInst>(I) && I.getType()->isPointerTy() &&
+         !isa<Constant>(I.getOperand(0)) &&
+         Shared.getType(&I) == Shared.getType(I.getOperand(0));
 }
 
 void BodyLowering::findNonUniformAddresses(const Instruction &Marker) {
@@ -108,6 +106,7 @@ void BodyLowering::findNonUniformAddresses(const Instruction &Marker) {
 }
 
 void BodyLowering::declareValues() {
+  bool HasMarkers = F.getParent()->getFunction(NonUniformMarker);
   for (const Argument &A : F.args()) {
     Lowered.Arguments.push_back(Shared.make<legacy::Value>(
         legacy::Value::Argument, Shared.getType(&A), &A));
@@ -123,12 +122,16 @@ void BodyLowering::declareValues() {
       Shared.Current = &I;
       if (std::string Missing = getMissingConstruct(I); !Missing.empty())
         return Shared.failUnsupported(Missing);
-      if (getNonUniformIndex(&I))
+      if (HasMarkers && getNonUniformIndex(&I)) {
         findNonUniformAddresses(I);
-      if (!isWritten(I))
         continue;
-      define(I, Shared.make<legacy::Instruction>(legacy::Value::Instruction,
-                                                 Shared.getType(&I), &I));
+      }
+      if (isIdleCast(I))
+        continue;
+      Type *T = I.getType();
+      define(I, Shared.make<legacy::Instruction>(
+                    legacy::Value::Instruction,
+                    hasPointer(T) ? Shared.getType(&I) : T, &I));
       // Lists their types in the order that DXC prints them.
       for (const Value *Operand : I.operand_values())
         if (isa<ConstantData, ConstantAggregate>(Operand) &&
@@ -163,8 +166,15 @@ legacy::Value *BodyLowering::getValue(const Value *V, Type *Wanted,
 
 legacy::Value *BodyLowering::getOperand(const Use &Operand,
                                         InstructionList &Casts) {
+  // A callee is the most common pointer, and has the type that it needs.
+  if (const auto *Callee = dyn_cast<Function>(Operand);
+      Callee && isa<CallInst>(Operand.getUser()) &&
+      &Operand + 1 == Operand.getUser()->op_end())
+    if (legacy::Value *Lowered = Shared.Globals.lookup(Callee))
+      return Lowered;
+  Type *T = Operand->getType();
   return getValue(Operand,
-                  hasPointer(Operand->getType())
+                  !T->isFloatTy() && !T->isIntegerTy() && hasPointer(T)
                       ? Shared.Pointees.getNeededType(Operand)
                       : nullptr,
                   Casts);
@@ -301,7 +311,7 @@ void BodyLowering::lowerAttachments(const Instruction &I,
 
 void BodyLowering::lowerInstruction(const Instruction &I,
                                     InstructionList &List) {
-  if (I.isLifetimeStartOrEnd())
+  if (isa<LifetimeIntrinsic>(I))
     return lowerLifetime(cast<IntrinsicInst>(I), List);
   auto *New = static_cast<legacy::Instruction *>(Values.lookup(&I));
   if (!New)
@@ -324,10 +334,13 @@ void BodyLowering::lowerInstruction(const Instruction &I,
     }
     Shared.setOperands(*New, Operands);
   }
-  if (const auto *Call = dyn_cast<CallInst>(&I))
+  const auto *Call = dyn_cast<CallInst>(&I);
+  bool HasAttributes = Call && !Call->getAttributes().isEmpty();
+  if (HasAttributes)
     New->Attributes = Shared.useAttributes(
         legacy::downgradeAttributes(Call->getAttributes()));
-  lowerAttachments(I, *New);
+  if (HasAttributes || I.hasMetadata() || isa<GetElementPtrInst>(I))
+    lowerAttachments(I, *New);
   List.push_back(New);
 }
 
@@ -336,7 +349,10 @@ void BodyLowering::run() {
   F.getAllMetadata(Attachments);
   Lowered.Attachments = Shared.getAttachments(Attachments);
 
-  Values.reserve(F.getInstructionCount() + F.size() + F.arg_size());
+  size_t Count = F.arg_size();
+  for (const BasicBlock &Block : F)
+    Count += Block.size() + 1;
+  Values.reserve(Count);
   declareValues();
   for (auto [Block, New] : zip(F, Lowered.Blocks)) {
     for (const Instruction &I : Block) {

@@ -151,7 +151,7 @@ legacy::Value *Lowering::castPointer(Value *Pointer, Type *Wanted,
 
 legacy::Value *Lowering::getConstant(const Constant *C, Type *Wanted) {
   if (!Wanted)
-    Wanted = getType(C);
+    Wanted = isa<ConstantInt, ConstantFP>(C) ? C->getType() : getType(C);
   if (Value *Known = Constants.lookup({C, Wanted}))
     return Known;
   Value *Lowered = lowerConstant(C, Wanted);

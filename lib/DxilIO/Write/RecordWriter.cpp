@@ -16,6 +16,60 @@ RecordWriter::RecordWriter(const Module &M, SmallVectorImpl<char> &Bytes)
     TypeIds[T] = Id;
 }
 
+namespace {
+/// Hands the stream whole words; field by field it takes five times as long.
+class BitPacker {
+public:
+  explicit BitPacker(BitstreamWriter &Stream) : Stream(Stream) {}
+  BitPacker(const BitPacker &) = delete;
+  ~BitPacker() {
+    if (Count)
+      Stream.Emit(Bits, Count);
+  }
+
+  void addFixed(uint64_t Value, unsigned Width) {
+    Bits |= Value << Count;
+    if (Count += Width; Count < 32)
+      return;
+    Stream.Emit(uint32_t(Bits), 32);
+    Bits >>= 32;
+    Count -= 32;
+  }
+  template <unsigned Width> void addVariable(uint64_t Value) {
+    constexpr uint64_t More = 1 << (Width - 1);
+    for (; Value >= More; Value >>= Width - 1)
+      addFixed(Value % More + More, Width);
+    addFixed(Value, Width);
+  }
+
+private:
+  BitstreamWriter &Stream;
+  uint64_t Bits = 0;
+  unsigned Count = 0;
+};
+} // namespace
+
+void RecordWriter::emit(unsigned Code) {
+  BitPacker Out(Stream);
+  Out.addFixed(UNABBREV_RECORD, Stream.GetAbbrevIDWidth());
+  Out.addVariable<6>(Code);
+  Out.addVariable<6>(Fields.size());
+  for (uint64_t Field : Fields)
+    Out.addVariable<6>(Field);
+  Fields.clear();
+}
+
+void RecordWriter::emit(unsigned Abbreviation, StringRef Text) {
+  BitPacker Out(Stream);
+  Out.addFixed(Abbreviation, Stream.GetAbbrevIDWidth());
+  for (uint64_t Field : Fields)
+    Out.addVariable<8>(Field);
+  Out.addVariable<6>(Text.size());
+  for (uint8_t Byte : Text.bytes())
+    Out.addFixed(Byte, 8);
+  Fields.clear();
+}
+
 unsigned RecordWriter::abbreviateText(unsigned Code, unsigned NumNumbers) {
   auto Abbreviation = std::make_shared<BitCodeAbbrev>();
   Abbreviation->Add(BitCodeAbbrevOp(Code));
@@ -85,15 +139,16 @@ RecordWriter::numberConstants(ArrayRef<Value *> Roots) {
   for (Value *Root : Roots)
     collectConstants(Root, Constants);
   // Plain ones first and by type; the others already follow their operands.
-  auto Rank = [&](const Value *C) {
-    return std::pair(C->Kind == Value::PlainConstant ? TypeIds.at(C->Type)
-                                                     : Unnumbered,
-                     C->Id);
-  };
-  sort(Constants,
-       [&](const Value *A, const Value *B) { return Rank(A) < Rank(B); });
+  SmallVector<std::pair<uint64_t, Value *>, 128> Ranked;
   for (Value *C : Constants)
-    C->Id = NextValueId++;
+    Ranked.emplace_back(Make_64(C->Kind == Value::PlainConstant
+                                    ? TypeIds.at(C->Type)
+                                    : Unnumbered,
+                                C->Id),
+                        C);
+  std::sort(Ranked.begin(), Ranked.end(), less_first());
+  for (auto [C, Next] : zip(Constants, Ranked))
+    (C = Next.second)->Id = NextValueId++;
   return Constants;
 }
 
@@ -121,12 +176,7 @@ void RecordWriter::writeNames(ArrayRef<const Value *> Values) {
   Stream.EnterSubblock(VALUE_SYMTAB_BLOCK_ID, 3);
   unsigned ForValue = abbreviateText(VST_CODE_ENTRY, 1);
   unsigned ForBlock = abbreviateText(VST_CODE_BBENTRY, 1);
-  for (const Value *V : make_filter_range(Values, HasName)) {
-    add(V->Id).addText(V->Name);
-    if (V->Kind == Value::Block)
-      emit(VST_CODE_BBENTRY, ForBlock);
-    else
-      emit(VST_CODE_ENTRY, ForValue);
-  }
+  for (const Value *V : make_filter_range(Values, HasName))
+    add(V->Id).emit(V->Kind == Value::Block ? ForBlock : ForValue, V->Name);
   Stream.ExitBlock();
 }

@@ -22,10 +22,9 @@ public:
     return *this;
   }
   RecordWriter &addType(llvm::Type *T) { return add(TypeIds.at(T)); }
-  void emit(unsigned Code, unsigned Abbreviation = 0) {
-    Stream.EmitRecord(Code, Fields, Abbreviation);
-    Fields.clear();
-  }
+  void emit(unsigned Code);
+  /// Ends the record with \p Text. \p Abbreviation is from abbreviateText.
+  void emit(unsigned Abbreviation, llvm::StringRef Text);
 
   /// Abbreviates a record of \p NumNumbers numbers and then text.
   unsigned abbreviateText(unsigned Code, unsigned NumNumbers = 0);

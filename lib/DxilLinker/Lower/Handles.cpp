@@ -4,6 +4,7 @@
 #include "DXIL/ImportedForm.h"
 #include "DxilLinker/Lower/Steps.h"
 #include "DxilLinker/Symbols.h"
+#include "DxilPasses/DeadCode.h"
 #include "Support/Error.h"
 
 #include "dxc/DXIL/Types.h"
@@ -477,11 +478,6 @@ static void lowerTBufferLoad(CallInst &Load) {
   }
 }
 
-static void eraseAllDeadCode(Module &M) {
-  for (Function &F : M)
-    lower::eraseDeadCode(F);
-}
-
 void lower::unifyHandles(Module &M, ShaderInfo &Info) {
   HandleRewriter Rewriter(M, Info, HandleForm::Library,
                           /*FollowsChoices=*/false);
@@ -526,7 +522,8 @@ Error lower::finishHandles(Module &M, ShaderInfo &Info) {
           I.getOperand(0)->getType() == getHandleType(M.getContext()) &&
           !isa<Argument>(getUnderlyingObject(I.getOperand(1))))
         I.eraseFromParent();
-  eraseAllDeadCode(M);
+  for (Function &F : M)
+    eraseDeadCode(F);
 
   for (Resource &R : Info.Resources) {
     if (!Target.isLibrary()) {

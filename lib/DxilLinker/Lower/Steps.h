@@ -27,7 +27,6 @@ bool canFinishHandles(llvm::Module &M, ShaderInfo &Info);
 
 /// Folds constants and branches once through, and erases dead code.
 void simplify(llvm::Function &F);
-void eraseDeadCode(llvm::Function &F);
 /// Erases the internal functions and the declarations that nothing uses.
 void eraseUnusedFunctions(llvm::Module &M);
 

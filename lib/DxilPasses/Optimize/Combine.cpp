@@ -186,9 +186,11 @@ static Value *combineMad(CallInst &Call, IRBuilderBase &B) {
 }
 
 static Value *combineOp(const OpInfo &Op, CallInst &Call, IRBuilderBase &B) {
-  if (Call.arg_size() < 2 || Call.getAttributes().hasFnAttr(PreciseAttribute) ||
-      any_of(drop_begin(Call.args()),
-             [&](const Use &U) { return U->getType() != Call.getType(); }))
+  if (Op.NumOperands < 2 ||
+      any_of(
+          drop_end(drop_begin(Call.operands())),
+          [&](const Use &U) { return U->getType() != Call.getType(); }) ||
+      Call.getAttributes().hasFnAttr(PreciseAttribute))
     return nullptr;
   B.setFastMathFlags(FastMathFlags::getFast());
   Value *X = Call.getArgOperand(1);
@@ -220,13 +222,16 @@ static Value *combineOp(const OpInfo &Op, CallInst &Call, IRBuilderBase &B) {
   }
 }
 
-Value *optimize::combine(Instruction &I, IRBuilderBase &B) {
+Value *optimize::combine(Instruction &I, const OpInfo *Op, IRBuilderBase &B) {
+  if (isa<ExtractValueInst, PHINode>(I))
+    return nullptr;
+  B.SetInsertPoint(&I);
   B.clearFastMathFlags();
   if (auto *Binary = dyn_cast<BinaryOperator>(&I))
     return combineBinary(*Binary, B);
   if (auto *Select = dyn_cast<SelectInst>(&I))
     return combineSelect(*Select, B);
-  if (const OpInfo *Op = getOpInfo(&I)) {
+  if (Op) {
     // Each library annotates the handle that it was given again.
     auto *Inner = dyn_cast<CallInst>(I.getOperand(Op->NumOperands > 1));
     if (Op->Code == OpCode::AnnotateHandle && Inner && isOp(Inner, Op->Code) &&

@@ -212,7 +212,7 @@ static Constant *evaluateScalar(OpCode Code, ArrayRef<Constant *> Operands,
 }
 
 Constant *optimize::evaluateOp(const OpInfo &Op, CallInst &Call) {
-  auto Arguments = drop_begin(Call.args());
+  auto Arguments = drop_end(drop_begin(Call.operands()));
   if (Op.Effects != OpEffects::Pure || Arguments.empty() ||
       !all_of(Arguments, IsaPred<Constant>) ||
       Call.getType()->isAggregateType())

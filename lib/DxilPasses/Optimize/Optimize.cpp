@@ -1,4 +1,5 @@
 #include "DxilPasses/Optimize.h"
+#include "DxilPasses/DeadCode.h"
 #include "DxilPasses/Diagnostics.h"
 #include "DxilPasses/Optimize/Steps.h"
 
@@ -76,7 +77,7 @@ static bool optimizeFunction(Function &F, FunctionAnalysisManager &Analyses,
                     runStock(SROAPass(SROAOptions::PreserveCFG), F, Analyses);
     bool Folded = numberValues(F, Analyses.getResult<DominatorTreeAnalysis>(F));
     Folded |= has<StoreInst>(F) && runStock(EarlyCSEPass(), F, Analyses);
-    Folded |= removeDeadValues(F);
+    Folded |= eraseDeadCode(F, Dead::ValuesAndWrites);
     // Only new constants or fewer values give the later steps more to do.
     bool IsFresh = Round == 0 || Promoted || Folded;
     bool Reshaped = IsFresh && simplifyBranches(F, Analyses);

@@ -18,14 +18,13 @@ namespace dxc::optimize {
 llvm::Constant *evaluateOp(const OpInfo &Op, llvm::CallInst &Call);
 
 /// A cheaper equal of \p I, built with \p B, or null. It may be \p I, changed.
-llvm::Value *combine(llvm::Instruction &I, llvm::IRBuilderBase &B);
+/// \p Op is that of \p I, if it is an op.
+llvm::Value *combine(llvm::Instruction &I, const OpInfo *Op,
+                     llvm::IRBuilderBase &B);
 
 /// Folds, combines and numbers the values of \p F in one sweep. The control
 /// flow stays, though a condition may become constant.
 bool numberValues(llvm::Function &F, llvm::DominatorTree &Dominators);
-
-/// Also removes values that only feed each other.
-bool removeDeadValues(llvm::Function &F);
 
 /// Deletes loops without effect, and unrolls those that must or should be.
 bool simplifyLoops(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses,

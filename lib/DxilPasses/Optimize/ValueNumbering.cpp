@@ -1,13 +1,11 @@
 // One sweep in dominance order that folds each instruction and then looks for
 // an equal one above it, so that a constant runs through a whole inlined call
 // at once.
-#include "DXIL/ImportedForm.h"
+#include "DxilPasses/Fold.h"
 #include "DxilPasses/Optimize/Steps.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/IR/Dominators.h"
-
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -28,8 +26,8 @@ public:
 
 private:
   void visit(Instruction &I);
-  Value *fold(Instruction &I);
-  Instruction *findEqual(Instruction &I);
+  Value *fold(Instruction &I, const OpInfo *Op);
+  Instruction *findEqual(Instruction &I, const OpInfo *Op);
   unsigned getEpoch(const BasicBlock &Block);
   void markDeadEdges(BasicBlock &Block);
   Value *foldPhi(PHINode &Phi);
@@ -39,8 +37,16 @@ private:
   SimplifyQuery Query;
   SmallVector<Instruction *, 4> Built;
   IRBuilder<ConstantFolder, IRBuilderCallbackInserter> Builder;
-  /// By hash. The epoch is zero for a value that does not depend on memory.
-  DenseMap<hash_code, SmallVector<std::pair<Instruction *, unsigned>, 1>> Seen;
+  struct Entry {
+    Instruction *I;
+    /// Zero for a value that does not depend on memory.
+    unsigned Epoch;
+    /// The entry before it with the same hash; zero is none.
+    unsigned Earlier;
+  };
+  static constexpr unsigned UsualSize = 512;
+  SmallVector<Entry, UsualSize> Seen = {Entry()};
+  DenseMap<hash_code, unsigned> Latest{UsualSize};
   /// Nothing is written between two points of one epoch.
   unsigned Epoch = 0, LastEpoch = 0;
   DenseMap<const BasicBlock *, unsigned> EpochAtEnd;
@@ -61,40 +67,63 @@ static bool commutes(const Instruction &I, const OpInfo *Op) {
                       Op->Code);
 }
 
-static SmallVector<Value *, 16> getSortedOperands(Instruction &I,
-                                                  const OpInfo *Op) {
-  SmallVector<Value *, 16> Operands(I.operand_values());
-  if (size_t First = Op ? 1 : 0;
-      commutes(I, Op) && std::less<>()(Operands[First + 1], Operands[First]))
-    std::swap(Operands[First], Operands[First + 1]);
-  return Operands;
+/// Stands for the position of operands that may be swapped, if none may.
+constexpr unsigned NoPair = ~0U - 1;
+
+static hash_code hashValue(const Instruction &I, unsigned Pair,
+                           unsigned Epoch) {
+  auto Mix = [](const void *Pointer, uint64_t Salt) {
+    return densemap::detail::mix(uint64_t(uintptr_t(Pointer)) ^ Salt << 48);
+  };
+  const auto *Extract = dyn_cast<ExtractValueInst>(&I);
+  uint64_t Hash = Mix(I.getType(), I.getOpcode()) + Epoch +
+                  (Extract ? uint64_t(Extract->getIndices()[0]) << 32 : 0);
+  unsigned Position = 0;
+  for (const Value *Operand : I.operand_values()) {
+    uint64_t Part = Mix(Operand, Position - (Position == Pair + 1));
+    Hash += Part ^ Part >> 29;
+    ++Position;
+  }
+  return size_t(Hash >> 1);
 }
 
-Instruction *Sweep::findEqual(Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  if (I.mayHaveSideEffects() || I.getType()->isVoidTy() ||
-      isa<AllocaInst, PHINode>(I))
-    return nullptr;
-  const OpInfo *Op = getOpInfo(&I);
+static bool hasSameOperands(const User &A, const User &B, unsigned Pair) {
+  bool IsSwapped = Pair != NoPair && A.getOperand(Pair) != B.getOperand(Pair);
+  return all_of(seq(A.getNumOperands()), [&](unsigned I) {
+    return A.getOperand(I) ==
+           B.getOperand(IsSwapped && I - Pair < 2 ? 2 * Pair + 1 - I : I);
+  });
+}
+
+static bool isFixed(const Instruction &I, const OpInfo *Op) {
+  if (Op)
+    return Op->Effects == OpEffects::Pure;
   const auto *Load = dyn_cast<LoadInst>(&I);
   const auto *Source = dyn_cast_or_null<GlobalVariable>(
       Load ? Load->getPointerOperand()->stripInBoundsOffsets() : nullptr);
-  bool IsFixed = !I.mayReadFromMemory() || (Source && Source->isConstant() &&
-                                            !Source->isExternallyInitialized());
-  unsigned Now = IsFixed ? 0 : Epoch;
+  return I.isBinaryOp() || !I.mayReadFromMemory() ||
+         (Source && Source->isConstant() && !Source->isExternallyInitialized());
+}
 
-  SmallVector<Value *, 16> Operands = getSortedOperands(I, Op);
-  const auto *Extract = dyn_cast<ExtractValueInst>(&I);
-  auto &Bucket = Seen[hash_combine(I.getOpcode(), I.getType(), Now,
-                                   Extract ? Extract->getIndices()[0] : 0,
-                                   hash_combine_range(Operands))];
+Instruction *Sweep::findEqual(Instruction &I, const OpInfo *Op) {
+  if (Op ? Op->Effects >= OpEffects::Writes
+         : !I.isBinaryOp() &&
+               (I.mayHaveSideEffects() || isa<AllocaInst, PHINode>(I)))
+    return nullptr;
+  const auto *Call = dyn_cast<CallInst>(&I);
+  bool IsFixed = isFixed(I, Op);
+  unsigned Now = IsFixed ? 0 : Epoch;
+  unsigned Pair = commutes(I, Op) ? Op != nullptr : NoPair;
+  unsigned &Last = Latest[hashValue(I, Pair, Now)];
   // The latest is the likeliest to dominate; the limit keeps the sweep linear.
-  constexpr size_t MostTried = 8;
+  constexpr unsigned MostTried = 8;
   BasicBlock *Block = I.getParent();
-  for (auto [Other, Then] : reverse(ArrayRef(Bucket).take_back(MostTried))) {
-    if (Then != Now ||
+  for (unsigned At = Last, Tried = 0; At && Tried != MostTried;
+       At = Seen[At].Earlier, ++Tried) {
+    Instruction *Other = Seen[At].I;
+    if (Seen[At].Epoch != Now ||
         !Other->isSameOperationAs(&I, Instruction::CompareIgnoringAlignment) ||
-        getSortedOperands(*Other, Op) != Operands)
+        !hasSameOperands(*Other, I, Pair))
       continue;
     BasicBlock *Theirs = Other->getParent();
     if (Theirs == Block)
@@ -112,7 +141,7 @@ Instruction *Sweep::findEqual(Instruction &I) {
       return Other;
     }
   }
-  Bucket.emplace_back(&I, Now);
+  Seen.push_back({&I, Now, std::exchange(Last, Seen.size())});
   return nullptr;
 }
 
@@ -131,47 +160,36 @@ Value *Sweep::foldPhi(PHINode &Phi) {
   return Only && Dominators.dominates(Only, &Phi) ? Only : nullptr;
 }
 
-/// The result of a division by zero is all ones, where LLVM has poison.
-static Constant *foldDivisionByZero(const Instruction &I) {
-  const auto *Divisor =
-      dyn_cast_or_null<Constant>(I.isIntDivRem() ? I.getOperand(1) : nullptr);
-  return Divisor && Divisor->isNullValue()
-             ? Constant::getAllOnesValue(I.getType())
-             : nullptr;
-}
-
-Value *Sweep::fold(Instruction &I) {
-  if (const OpInfo *Op = getOpInfo(&I)) {
+Value *Sweep::fold(Instruction &I, const OpInfo *Op) {
+  Value *Equal = nullptr;
+  if (Op) {
+    auto &Call = cast<CallInst>(I);
     // DXC's inliner leaves nounwind on calls, which would set equal ones apart.
-    if (cast<CallInst>(I).getAttributes().hasFnAttr(Attribute::NoUnwind))
-      cast<CallInst>(I).removeFnAttr(Attribute::NoUnwind);
-    if (Constant *Result = optimize::evaluateOp(*Op, cast<CallInst>(I)))
-      return Result;
-  } else if (!isa<CallInst>(I)) {
-    if (Value *Only =
-            isa<PHINode>(I) ? foldPhi(cast<PHINode>(I)) : foldDivisionByZero(I))
-      return Only;
-    if (hasNonFiniteOperand(I))
-      allowNonFinite(I);
-    if (Value *Simpler = simplifyInstruction(&I, Query.getWithInstruction(&I)))
-      return Simpler;
+    if (!Call.getAttributes().isEmpty())
+      Call.removeFnAttr(Attribute::NoUnwind);
+    Equal = optimize::evaluateOp(*Op, Call);
+  } else if (auto *Phi = dyn_cast<PHINode>(&I)) {
+    Equal = foldPhi(*Phi);
   }
-  Builder.SetInsertPoint(&I);
-  return optimize::combine(I, Builder);
+  if (Equal || (!Op && (Equal = foldInstruction(I, Query))))
+    return Equal;
+  return optimize::combine(I, Op, Builder);
 }
 
 void Sweep::visit(Instruction &I) {
-  if (I.mayWriteToMemory() && !I.isLifetimeStartOrEnd())
+  const OpInfo *Op = getOpInfo(&I);
+  if (Op ? Op->Effects >= OpEffects::Writes
+         : !I.isBinaryOp() && I.mayWriteToMemory() && !I.isLifetimeStartOrEnd())
     Epoch = ++LastEpoch;
   if (I.use_empty())
     return;
-  Value *Equal = fold(I);
+  Value *Equal = fold(I, Op);
   while (Equal == &I) {
     Changed = true;
-    Equal = fold(I);
+    Equal = fold(I, Op);
   }
   if (!Equal) {
-    Equal = findEqual(I);
+    Equal = findEqual(I, Op);
     if (!Equal)
       return;
     cast<Instruction>(Equal)->andIRFlags(&I);
@@ -205,7 +223,6 @@ void Sweep::markDeadEdges(BasicBlock &Block) {
 }
 
 bool Sweep::run() {
-  Seen.reserve(F.getInstructionCount());
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
     if (!Block->isEntryBlock() &&
         all_of(predecessors(Block), [&](const BasicBlock *From) {

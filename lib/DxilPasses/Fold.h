@@ -1,0 +1,15 @@
+// LLVM's simplification of one instruction, by DXIL's rules.
+#ifndef DXC_LIB_DXILPASSES_FOLD_H
+#define DXC_LIB_DXILPASSES_FOLD_H
+
+#include "llvm/Analysis/SimplifyQuery.h"
+
+namespace dxc {
+
+/// A constant or an earlier value that equals \p I, or null. Calls never fold.
+llvm::Value *foldInstruction(llvm::Instruction &I,
+                             const llvm::SimplifyQuery &Query);
+
+} // namespace dxc
+
+#endif
