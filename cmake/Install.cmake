@@ -3,7 +3,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(programs dxopt dxopt-llvm dxlink)
+set(programs dxopt dxopt-llvm dxlink dxlink-dynamic)
 set(shared_libraries DxilPassesC dxcpasses dxcpasses-llvm DxilPassesPlugin)
 set(static_libraries DxilLLVM DxilSupport DxilContainer DxilIR DxilIO DxilPasses)
 if(DXC_HAVE_SPIRV)

@@ -16,3 +16,9 @@ target_link_libraries(DxilLLVM INTERFACE "$<${shared}:LLVM>")
 foreach(component Passes AsmParser BitReader BitWriter Demangle Option)
   target_link_libraries(DxilLLVM INTERFACE "$<$<NOT:${shared}>:LLVM${component}>")
 endforeach()
+
+# LLVMSupport names these shared libraries, of which our programs use nothing.
+get_target_property(dependencies LLVMSupport INTERFACE_LINK_LIBRARIES)
+list(TRANSFORM dependencies REPLACE "^(.*(z3|ZLIB|zstd|\\.so).*)$"
+  "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:DXC_STATIC>>>:\\1>")
+set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "${dependencies}")

@@ -58,6 +58,19 @@ function(dxc_add_program name)
   endif()
 endfunction()
 
+# Loading the C and C++ libraries is a tenth of a small job.
+if(LINUX AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -static DXC_STATIC_PROGRAMS)
+endif()
+
+function(dxc_link_statically name)
+  if(DXC_STATIC_PROGRAMS)
+    set_target_properties(${name} PROPERTIES DXC_STATIC ON)
+    target_link_options(${name} PRIVATE -static -Wno-unused-command-line-argument)
+  endif()
+endfunction()
+
 # dxc_add_shared_library(NAME EXPORTS PATTERN... USES LIBRARY...)
 # Only the symbols that match a PATTERN are visible, since the host may have its
 # own copy of LLVM.

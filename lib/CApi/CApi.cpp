@@ -1,7 +1,7 @@
 #include "Driver/Link.h"
 #include "Driver/Optimize.h"
+#include "Driver/Tool.h"
 #include "Support/Error.h"
-#include "Support/Tool.h"
 
 #define DXILPASSES_API LLVM_ALWAYS_EXPORT
 #include "dxc/dxilpasses.h"

@@ -78,6 +78,10 @@ bool needsConvergentTwin(const OpInfo &Op);
 /// The name that DXIL has for an overload of \p Op.
 std::string getOpName(const OpInfo &Op, llvm::ArrayRef<llvm::Type *> Overloads);
 
+/// An error unless \p F has the signature of \p Op for some overload types,
+/// which need not be allowed ones.
+llvm::Error checkOpShape(const OpInfo &Op, const llvm::Function &F);
+
 /// The name that DXIL has for \p F.
 llvm::StringRef getDxilName(const llvm::Function &F);
 

@@ -15,17 +15,23 @@ using namespace dxc;
 static constexpr unsigned NodeRecordAddressSpace = 6;
 
 static Type *parseScalar(LLVMContext &Context, StringRef Name) {
-  return StringSwitch<Type *>(Name)
-      .Case("void", Type::getVoidTy(Context))
-      .Case("f16", Type::getHalfTy(Context))
-      .Case("f32", Type::getFloatTy(Context))
-      .Case("f64", Type::getDoubleTy(Context))
-      .Case("i1", Type::getInt1Ty(Context))
-      .Case("i8", Type::getInt8Ty(Context))
-      .Case("i16", Type::getInt16Ty(Context))
-      .Case("i32", Type::getInt32Ty(Context))
-      .Case("i64", Type::getInt64Ty(Context))
-      .Default(nullptr);
+  using Getter = Type *(*)(LLVMContext &);
+  unsigned Bits = StringSwitch<unsigned>(Name)
+                      .Case("i32", 32)
+                      .Case("i1", 1)
+                      .Case("i8", 8)
+                      .Case("i16", 16)
+                      .Case("i64", 64)
+                      .Default(0);
+  if (Bits)
+    return IntegerType::get(Context, Bits);
+  Getter Get = StringSwitch<Getter>(Name)
+                   .Case("f32", Type::getFloatTy)
+                   .Case("void", Type::getVoidTy)
+                   .Case("f16", Type::getHalfTy)
+                   .Case("f64", Type::getDoubleTy)
+                   .Default(nullptr);
+  return Get ? Get(Context) : nullptr;
 }
 
 /// How an overload type is spelled at the end of a declaration's name.
@@ -190,18 +196,19 @@ static bool isAllowed(Type *T, StringRef Choices) {
   });
 }
 
-Expected<SmallVector<Type *, 4>> dxc::getOverloads(const OpInfo &Op,
-                                                   const Function &F) {
-  StringRef Name = getDxilName(F);
-  auto Mismatch = [&] {
-    return makeError("@{0} does not have the signature of {1}\n"
-                     "note: that is {2} (i32 opcode{3}{4})",
-                     Name, Op.Name, Op.Result, Op.Operands.empty() ? "" : ", ",
-                     Op.Operands);
-  };
+static Error reportMismatch(const OpInfo &Op, const Function &F) {
+  return makeError("@{0} does not have the signature of {1}\n"
+                   "note: that is {2} (i32 opcode{3}{4})",
+                   getDxilName(F), Op.Name, Op.Result,
+                   Op.Operands.empty() ? "" : ", ", Op.Operands);
+}
+
+/// \p IsStrict allows only the overloads of the table.
+static Expected<SmallVector<Type *, 4>>
+matchSignature(const OpInfo &Op, const Function &F, bool IsStrict) {
   auto *Typed = cast_or_null<FunctionType>(getTypedType(F));
   if (!Typed || Typed->getNumParams() != Op.NumOperands)
-    return Mismatch();
+    return reportMismatch(Op, F);
 
   SmallVector<StringRef, 4> Choices;
   Op.Overloads.split(Choices, ", ", -1, /*KeepEmpty=*/false);
@@ -214,15 +221,31 @@ Expected<SmallVector<Type *, 4>> dxc::getOverloads(const OpInfo &Op,
   for (auto [T, Allowed] : zip(Overloads, Choices)) {
     // A few ops have an overload that only their name shows.
     if (!T)
-      T = parseScalar(F.getContext(), Name.rsplit('.').second);
+      T = parseScalar(F.getContext(), getDxilName(F).rsplit('.').second);
     if (!T)
-      return Mismatch();
-    if (!isAllowed(T, Allowed))
+      return reportMismatch(Op, F);
+    // A later DXC may have an op for more kinds of number.
+    bool IsNewNumber = !IsStrict && T->getScalarSizeInBits() &&
+                       Allowed.find_first_of("0123456789") != StringRef::npos;
+    if (!IsNewNumber && !isAllowed(T, Allowed))
       return makeError("{0} has no overload for {1}\nnote: it takes {2}",
                        Op.Name, mangle(T), Allowed);
   }
   if (Typed != getSignature(*F.getParent(), Op, Overloads))
-    return Mismatch();
+    return reportMismatch(Op, F);
+  return Overloads;
+}
+
+Error dxc::checkOpShape(const OpInfo &Op, const Function &F) {
+  return matchSignature(Op, F, /*IsStrict=*/false).takeError();
+}
+
+Expected<SmallVector<Type *, 4>> dxc::getOverloads(const OpInfo &Op,
+                                                   const Function &F) {
+  SmallVector<Type *, 4> Overloads;
+  if (Error E = matchSignature(Op, F, /*IsStrict=*/true).moveInto(Overloads))
+    return E;
+  StringRef Name = getDxilName(F);
   // A linker renames structs, and DXC renames their overloads when it loads.
   if (none_of(Overloads,
               IsaPred<StructType, TargetExtType, TypedPointerType>) &&

@@ -81,12 +81,12 @@ static constexpr StringLiteral OpPrefix = "dx.op.";
 
 SmallVector<OpOperand, 16> OpInfo::getOperands() const {
   SmallVector<OpOperand, 16> List;
-  if (Operands.empty())
-    return List;
-  for (StringRef Operand : split(Operands, ", ")) {
+  for (StringRef Rest = Operands; !Rest.empty();) {
+    StringRef Operand = Rest.take_until([](char C) { return C == ','; });
+    Rest = Rest.substr(Operand.size() + 2);
     bool MustBeConstant = Operand.consume_front("const ");
-    auto [Type, OperandName] = Operand.split(' ');
-    List.push_back({OperandName, Type, MustBeConstant});
+    StringRef Type = Operand.take_until([](char C) { return C == ' '; });
+    List.push_back({Operand.substr(Type.size() + 1), Type, MustBeConstant});
   }
   return List;
 }

@@ -14,8 +14,8 @@ constexpr auto Tokenize = sys::path::is_style_windows(sys::path::Style::native)
 /// Stands, by its address, for a file that was not expanded.
 constexpr char Overflow[] = "";
 
-Words dxc::splitWords(StringRef Line, StringSaver &Saver) {
-  Words Result;
+WordList dxc::splitWords(StringRef Line, StringSaver &Saver) {
+  WordList Result;
   Tokenize(Line, Saver, Result, /*MarkEOLs=*/false);
   return Result;
 }
@@ -30,7 +30,7 @@ static void tokenizeWithinLimit(StringRef Text, StringSaver &Saver,
     Tokenize(Text, Saver, Result, MarkLineEnds);
 }
 
-Expected<std::vector<StringRef>> dxc::expandResponseFiles(Words Arguments,
+Expected<std::vector<StringRef>> dxc::expandResponseFiles(WordList Arguments,
                                                           StringSaver &Saver) {
   auto IsFile = [](StringRef Argument) { return Argument.starts_with("@"); };
   const char **First = find_if(Arguments, IsFile);

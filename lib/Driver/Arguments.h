@@ -11,14 +11,14 @@ namespace dxc {
 /// For one command line, with all of its response files.
 constexpr size_t MaxCommandBytes = 1 << 20;
 
-using Words = llvm::SmallVector<const char *, 16>;
+using WordList = llvm::SmallVector<const char *, 16>;
 
 /// Splits \p Line as the host's shell would.
-Words splitWords(llvm::StringRef Line, llvm::StringSaver &Saver);
+WordList splitWords(llvm::StringRef Line, llvm::StringSaver &Saver);
 
 /// \p Arguments with the content of each @FILE in its place.
 llvm::Expected<std::vector<llvm::StringRef>>
-expandResponseFiles(Words Arguments, llvm::StringSaver &Saver);
+expandResponseFiles(WordList Arguments, llvm::StringSaver &Saver);
 
 } // namespace dxc
 

@@ -1,6 +1,7 @@
 #include "Driver/Pipeline.h"
 #include "DXIL/UpdateMetadata.h"
 #include "DXIL/VerifyIR.h"
+#include "DXIL/WellFormed.h"
 #include "DxilIO/Text.h"
 #include "DxilPasses/Analyses.h"
 #include "DxilPasses/Diagnostics.h"
@@ -188,6 +189,8 @@ Expected<Change> Pipeline::run(Module &M) {
 }
 
 Error dxc::finishModule(Module &M) {
+  if (Error E = checkOpDeclarations(M))
+    return E;
   DiagnosticCollector Diagnostics(M.getContext());
   ModuleAnalysisManager Unused;
   LegalizePass().run(M, Unused);

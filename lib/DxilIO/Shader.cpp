@@ -6,6 +6,7 @@
 #include "DxilIO/Text.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/LLVMInput.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -39,7 +40,10 @@ static Error loadLLVMBitcode(StringRef Bytes, LLVMContext &Context,
 
 static Expected<std::unique_ptr<Module>> readLLVMBitcode(StringRef Bytes,
                                                          LLVMContext &Context) {
-  // LLVM's reader trusts its input. This helps if the program enabled recovery.
+  if (Error E = checkBitstream(Bytes))
+    return std::move(E);
+  // LLVM's reader also trusts what records mean. This helps if the program
+  // enabled recovery.
   std::unique_ptr<Module> M;
   std::string Problem;
   if (!CrashRecoveryContext().RunSafely(

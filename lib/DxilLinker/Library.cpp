@@ -1,5 +1,6 @@
 #include "DxilLinker/Library.h"
 #include "DXIL/MatrixHandleOps.h"
+#include "DXIL/WellFormed.h"
 #include "DxilPasses/Lower/OlderModels.h"
 
 #include "DXIL/ImportedForm.h"
@@ -42,8 +43,11 @@ Error Library::index() {
   if (Error E = getTargetTypes(*M).moveInto(TargetTypes))
     return E;
 
-  for (const EntryPoint &Entry : Info.Exported)
+  for (const EntryPoint &Entry : Info.Exported) {
+    if (Entry.Function->isDeclaration())
+      return checkMetadata(*M);
     Entries[Entry.Function] = &Entry;
+  }
   for (const Resource &R : Info.Resources)
     if (R.getVariable())
       Resources[R.getVariable()] = &R;
@@ -65,15 +69,32 @@ bool Library::hasNative16Bits() const {
   return Info.Main.Flags & flag::NativeLowPrecision;
 }
 
+Error Library::prepare(Function &F) {
+  if (Error E = F.materialize())
+    return E;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      if (Function *Callee = Call->getCalledFunction();
+          Callee && !Checked.contains(Callee)) {
+        if (Error E = checkOpDeclaration(*Callee))
+          return E;
+        Checked.insert(Callee);
+      }
+  // As a library's, loads and stores stay whole until variables are flattened.
+  if (SplitsVectors)
+    lower::scalarize(F, {Stage::Library, 8});
+  return Error::success();
+}
+
 Expected<const FunctionSummary &> Library::summarize(Function &F) {
   std::unique_ptr<FunctionSummary> &Known = Summaries[&F];
   if (Known)
     return *Known;
-  if (Error E = F.materialize())
-    return addContext(Name, std::move(E));
-  // As a library's, loads and stores stay whole until variables are flattened.
-  if (SplitsVectors)
-    lower::scalarize(F, {Stage::Library, 8});
+  auto [Problem, IsNew] = Problems.try_emplace(&F);
+  if (IsNew)
+    Problem->second = toString(prepare(F));
+  if (!Problem->second.empty())
+    return makeError("{0}: {1}", Name, Problem->second);
 
   FunctionSummary Summary;
   SmallSetVector<Constant *, 8> Addresses;

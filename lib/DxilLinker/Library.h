@@ -53,12 +53,18 @@ public:
 
 private:
   llvm::Error index();
+  llvm::Error prepare(llvm::Function &F);
 
   bool SplitsVectors = false;
+  /// The callees that are no malformed ops.
+  llvm::SmallPtrSet<const llvm::Function *, 32> Checked;
+
   llvm::DenseMap<const llvm::Function *, const EntryPoint *> Entries;
   llvm::DenseMap<const llvm::GlobalVariable *, const Resource *> Resources;
   llvm::DenseMap<const llvm::Function *, std::unique_ptr<FunctionSummary>>
       Summaries;
+  /// A body that is wrong stays in memory, and must fail every link.
+  llvm::DenseMap<const llvm::Function *, std::string> Problems;
 };
 
 constexpr llvm::StringLiteral InitializerList = "llvm.global_ctors";

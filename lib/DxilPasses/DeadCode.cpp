@@ -110,8 +110,9 @@ void Eraser::erase() {
     for (Use &Operand : I->operands()) {
       auto *Source = dyn_cast<Instruction>(Operand);
       Operand = nullptr;
-      if (Source && Source->use_empty() && !hasEffect(*Source) &&
-          (Index >= Given || States.lookup(Source) != Erased))
+      if (Source && Source->use_empty() &&
+          (Index >= Given || States.lookup(Source) != Erased) &&
+          !hasEffect(*Source))
         Found.push_back(Source);
     }
   }

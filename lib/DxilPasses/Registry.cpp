@@ -1,4 +1,5 @@
 #include "DxilPasses/Registry.h"
+#include "DXIL/WellFormed.h"
 #include "DxilPasses/Emulate/Emulate.h"
 #include "DxilPasses/Legalize/Legalize.h"
 #include "DxilPasses/MatrixHandles/MatrixHandles.h"
@@ -28,6 +29,24 @@ static void addAnyPass(ModulePassManager &Manager, Pass &&P) {
   else
     Manager.addPass(createModuleToFunctionPassAdaptor(std::forward<Pass>(P)));
 }
+
+namespace {
+/// Runs a pass only on a module that it can rely on.
+struct CheckedPass : PassInfoMixin<CheckedPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    if (report(M.getContext(), checkMetadata(M)) ||
+        (ChecksOps && report(M.getContext(), checkOpDeclarations(M))))
+      return PreservedAnalyses::all();
+    return Inner.run(M, Analyses);
+  }
+  static bool isRequired() { return true; }
+  /// So that instrumentation sees through it, as through any manager.
+  static StringRef name() { return "CheckedPassManager"; }
+
+  ModulePassManager Inner;
+  bool ChecksOps = false;
+};
+} // namespace
 
 static EmulateLinAlgPass makeEmulator(PassArguments &Arguments) {
   std::optional<unsigned> Minor = NewestEmulatedMinor;
@@ -126,7 +145,11 @@ const RegisteredPass *dxc::findPass(StringRef Name) {
 Error dxc::addPass(ModulePassManager &Manager, const RegisteredPass &Pass,
                    ArrayRef<std::string> List) {
   PassArguments Arguments(Pass.Name, List);
-  Pass.Add(Manager, Arguments);
+  CheckedPass Checked;
+  // The verifier has more to say about a wrong op.
+  Checked.ChecksOps = Pass.IsOurs && Pass.Name != "dxil-verify";
+  Pass.Add(Checked.Inner, Arguments);
+  Manager.addPass(std::move(Checked));
   return Arguments.check();
 }
 

@@ -3,6 +3,7 @@
 #define DXC_LIB_SPIRVBRIDGE_CONVENTIONS_H
 
 #include "Spirv/Module.h"
+#include "Support/LLVMInput.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/DataLayout.h"
@@ -15,9 +16,6 @@ using spirv::GrammarEntry;
 using spirv::Id;
 using spirv::Words;
 using spv::Op;
-
-/// Types and constants may nest this deep.
-constexpr unsigned MaxNesting = 256;
 
 enum AddressSpace : unsigned {
   PrivateSpace,

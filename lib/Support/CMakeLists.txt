@@ -1,3 +1,1 @@
 dxc_add_library(DxilSupport)
-set_source_files_properties(Tool.cpp PROPERTIES
-  COMPILE_DEFINITIONS DXC_VERSION="${PROJECT_VERSION}")

@@ -1,9 +1,11 @@
 #include "Support/StagedFile.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 
 #ifdef __linux__
@@ -38,10 +40,9 @@ static SmallString<128> getSibling(StringRef Path, StringRef Name) {
 
 /// Short, as the target's own name may be as long as a name can be.
 static SmallString<128> makeTemporaryName(StringRef Path) {
-  SmallString<32> Name;
-  sys::fs::createUniquePath(".%%%%%%%%%%%%%%%%.tmp", Name,
-                            /*MakeAbsolute=*/false);
-  return getSibling(Path, Name);
+  uint64_t Number =
+      Make_64(sys::Process::getProcessId(), sys::Process::GetRandomNumber());
+  return getSibling(Path, "." + utohexstr(Number) + ".tmp");
 }
 
 StagedFile::~StagedFile() {

@@ -1,5 +1,6 @@
-dxc_add_program(dxlink DxilDriver)
-if(LINUX)
-  # Loading the C++ library is a tenth of a link.
-  target_link_options(dxlink PRIVATE -static-libstdc++ -static-libgcc)
-endif()
+add_library(DxlinkMain OBJECT)
+dxc_set_up_target(DxlinkMain SOURCES Batch.cpp Job.cpp Main.cpp USES DxilDriver)
+
+dxc_add_program(dxlink SOURCES Static.cpp USES DxlinkMain)
+dxc_link_statically(dxlink)
+dxc_add_program(dxlink-dynamic SOURCES Dynamic.cpp USES DxlinkMain)

@@ -1,9 +1,10 @@
 #include "Batch.h"
 #include "Driver/Arguments.h"
+#include "Driver/Tool.h"
+#include "Host.h"
 #include "Job.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
-#include "Support/Tool.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
@@ -99,11 +100,11 @@ Error Invocation::parse(ArrayRef<StringRef> Arguments) {
   return Error::success();
 }
 
-/// False if a link failed and has said why.
-static Expected<bool> run(ArrayRef<const char *> Argv) {
+/// The exit status.
+static Expected<int> run(ArrayRef<const char *> Argv) {
   BumpPtrAllocator Allocator;
   StringSaver Saver(Allocator);
-  auto Arguments = expandResponseFiles(Words(Argv), Saver);
+  auto Arguments = expandResponseFiles(WordList(Argv.drop_front()), Saver);
   if (!Arguments)
     return Arguments.takeError();
   Invocation Run;
@@ -114,7 +115,7 @@ static Expected<bool> run(ArrayRef<const char *> Argv) {
   else if (Run.ShowsVersion)
     printVersion(outs(), ProgramName);
   if (Run.ShowsHelp || Run.ShowsVersion)
-    return true;
+    return 0;
 
   Expected<LinkCommand> Command = LinkCommand::parse(Run.LinkArguments, {});
   if (!Command)
@@ -122,6 +123,8 @@ static Expected<bool> run(ArrayRef<const char *> Argv) {
   std::optional<DxcValidator> Validator;
   if (!Run.Validator.empty() &&
       Command->Request.Container.Sign.value_or(true)) {
+    if (!canLoadLibraries())
+      return runSibling(Argv[0], "dxlink-dynamic", *Arguments, "the validator");
     if (Error E = DxcValidator::load(Run.Validator).moveInto(Validator))
       return E;
     Command->Request.Validator = &*Validator;
@@ -133,7 +136,7 @@ static Expected<bool> run(ArrayRef<const char *> Argv) {
   if (!Run.Batch.empty()) {
     if (Error E = runBatch(*Libraries, Run.Batch, *Command, Run.Threads))
       return E;
-    return true;
+    return 0;
   }
   if (!is_contained(Command->Request.Wanted, true)) {
     Command->Request.Wanted[ListingOutput] = true;
@@ -142,12 +145,11 @@ static Expected<bool> run(ArrayRef<const char *> Argv) {
   std::string Messages;
   bool Succeeded = runJob(*Libraries, *Command, "", Messages);
   errs() << Messages;
-  return Succeeded;
+  return !Succeeded;
 }
 
 int main(int Argc, const char **Argv) {
   ToolScope Scope(Argc, Argv);
-  Expected<bool> Succeeded = run(ArrayRef(Argv + 1, Argv + Argc));
-  return Succeeded ? !*Succeeded
-                   : reportErrors(ProgramName, Succeeded.takeError());
+  Expected<int> Status = run(ArrayRef(Argv, Argc));
+  return Status ? *Status : reportErrors(ProgramName, Status.takeError());
 }

@@ -1,11 +1,11 @@
 #include "Driver/Optimize.h"
+#include "Driver/Tool.h"
 #include "DxilIO/Parts/ContainerIO.h"
 #include "DxilIO/Parts/Info.h"
 #include "DxilPasses/Registry.h"
 #include "Host.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
-#include "Support/Tool.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Path.h"

@@ -30,10 +30,8 @@ static Expected<std::unique_ptr<Module>>
 readGuarded(MemoryBufferRef Bytes, std::unique_ptr<LLVMContext> &Context) {
   constexpr unsigned StackBytes = 512 << 20;
   std::optional<Expected<std::unique_ptr<Module>>> Source;
-  CrashRecoveryContext::Enable();
   CrashRecoveryContext().RunSafelyOnThread(
       [&] { Source.emplace(bridge::readLLVM(Bytes, *Context)); }, StackBytes);
-  CrashRecoveryContext::Disable();
   if (Source)
     return std::move(*Source);
   BuryPointer(std::move(Context));

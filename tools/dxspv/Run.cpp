@@ -71,9 +71,10 @@ static Error forEachValue(const cl::list<std::string> &Flag, Handler Handle) {
 
 static Error parseContents(StringRef Text, std::string &Bytes) {
   if (all_of(Text, isDigit)) {
+    constexpr uint64_t MostZeros = 1 << 30;
     uint64_t Count = 0;
-    if (Text.getAsInteger(10, Count) || Count > MaxInputBytes)
-      return makeError("at most {0} bytes can be bound", MaxInputBytes);
+    if (Text.getAsInteger(10, Count) || Count > MostZeros)
+      return makeError("at most {0} bytes can be bound", MostZeros);
     Bytes.assign(Count, 0);
     return Error::success();
   }
@@ -141,10 +142,14 @@ static Error readArguments(Arguments &Given) {
 
 /// With \p Really false, only checks the flags.
 static Error writeResults(Arguments &Given, bool Really) {
-  if (Error E = forEachArgument(
-          Saves, Given, [&](vulkan::Argument &A, StringRef Path) {
-            return Really ? writeFile(Path, A.Bytes) : Error::success();
-          }))
+  SmallVector<OutputFile, 2> Files;
+  if (Error E = forEachArgument(Saves, Given,
+                                [&](vulkan::Argument &A, StringRef Path) {
+                                  Files.push_back({Path.str(), A.Bytes});
+                                  return Error::success();
+                                }))
+    return E;
+  if (Error E = Really ? writeFiles(Files) : Error::success())
     return E;
   return forEachArgument(
       Prints, Given, [&](vulkan::Argument &A, StringRef Text) {

@@ -1,9 +1,9 @@
 // Our passes inside stock opt and Clang.
 #include "DXIL/ImportedForm.h"
+#include "Driver/Tool.h"
 #include "DxilPasses/Diagnostics.h"
 #include "DxilPasses/Pipelines.h"
 #include "PassBuilder/AllPasses.h"
-#include "Support/Tool.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"

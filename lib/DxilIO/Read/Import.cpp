@@ -1,6 +1,7 @@
 #include "DxilIO/Read/Import.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/VerifyIR.h"
+#include "DXIL/WellFormed.h"
 #include "DxilIO/Legacy/DebugLinks.h"
 #include "Support/Error.h"
 #include "dxc/DXIL/Types.h"
@@ -14,17 +15,12 @@ using namespace llvm;
 using namespace dxc;
 using namespace dxc::legacy;
 
-static Error checkShaderModel(const Module &M) {
-  // A test of one pass needs no shader model.
-  if (!M.getNamedMetadata("dx.shaderModel"))
-    return Error::success();
-  return getShaderModel(M).takeError();
-}
-
 Error Importer::importGlobals(StringRef Layout) {
   if (Error E = startImportedForm(M, Layout))
     return E;
-  if (Error E = checkShaderModel(M))
+  if (Error E = getModelOrDefault(M).takeError())
+    return E;
+  if (Error E = Sizes.checkGlobals(M))
     return E;
   linkDebugInfo(M);
   if (Error E = Checker.checkGlobals(M))
@@ -130,6 +126,8 @@ static void adoptStrayLocations(Function &F) {
 }
 
 Error Importer::importBody(Function &F) {
+  if (Error E = Sizes.checkBody(F))
+    return E;
   if (Error E = Checker.checkBody(F))
     return E;
   SmallVector<std::pair<CallInst *, Intrinsic::ID>, 16> Calls;
@@ -178,13 +176,16 @@ Error Importer::finish() {
 }
 
 Error legacy::checkStoredForm(const Module &M) {
-  MetadataChecker Checker;
-  if (Error E = checkShaderModel(M))
+  SizeChecker Sizes;
+  MetadataChecker Checker(Sizes);
+  if (Error E = Sizes.checkGlobals(M))
+    return E;
+  if (Error E = getModelOrDefault(M).takeError())
     return E;
   if (Error E = Checker.checkGlobals(M))
     return E;
   for (const Function &F : M)
-    if (Error E = Checker.checkBody(F))
+    if (Error E = joinErrors(Sizes.checkBody(F), Checker.checkBody(F)))
       return E;
   return verifyIR(M);
 }

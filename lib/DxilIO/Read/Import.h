@@ -20,7 +20,8 @@ public:
 
 private:
   llvm::Module &M;
-  MetadataChecker Checker;
+  SizeChecker Sizes;
+  MetadataChecker Checker{Sizes};
 };
 
 /// Checks a module that was stored in the imported form.

@@ -3,17 +3,21 @@
 #ifndef DXC_LIB_DXILIO_READ_LIMITS_H
 #define DXC_LIB_DXILIO_READ_LIMITS_H
 
+#include "Support/LLVMInput.h"
+
 namespace dxc {
 
-/// Of types, constants and brackets in text.
-constexpr unsigned MaxNesting = 256;
 /// Along a chain of metadata nodes.
 constexpr unsigned MaxMetadataDepth = 4096;
 /// Metadata nodes that are used before their definition, at one time.
 constexpr unsigned MaxForwardNodes = 1 << 16;
 constexpr unsigned MaxVectorLength = 65536;
-/// In the tree of one type, where a named struct counts as one.
+/// In the tree of one type, where an array's element counts once.
 constexpr unsigned MaxTypeNodes = 1 << 20;
+/// The scalars in a value, other than a resource's.
+constexpr unsigned MaxValueScalars = 1 << 16;
+/// The scalars in a variable that the shader defines.
+constexpr unsigned MaxVariableScalars = 1 << 24;
 
 } // namespace dxc
 

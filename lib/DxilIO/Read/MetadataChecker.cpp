@@ -66,6 +66,9 @@ void MetadataChecker::checkNode(const MDNode &Node) {
 void MetadataChecker::check(const Metadata *Root) {
   SmallVector<ArrayRef<MDOperand>, 16> Stack;
   auto Enter = [&](const Metadata *MD) {
+    if (const auto *Leaf = dyn_cast_or_null<ConstantAsMetadata>(MD);
+        Leaf && Leaf->getType()->isAggregateType())
+      Problem += toString(Sizes.checkType(Leaf->getType()));
     const auto *Node = dyn_cast_or_null<MDNode>(MD);
     if (!Node || !Seen.insert(Node).second)
       return;
@@ -84,6 +87,26 @@ void MetadataChecker::check(const Metadata *Root) {
   }
 }
 
+static bool isLoopProperty(const Metadata *MD) {
+  const auto *Property = dyn_cast_or_null<MDTuple>(MD);
+  if (!Property)
+    return isa_and_nonnull<DILocation>(MD);
+  const auto *Name = Property->getNumOperands()
+                         ? dyn_cast_or_null<MDString>(Property->getOperand(0))
+                         : nullptr;
+  if (!Name)
+    return false;
+  if (Property->getNumOperands() == 1)
+    return !Name->getString().ends_with(".count");
+  return Property->getNumOperands() == 2 &&
+         mdconst::dyn_extract_or_null<ConstantInt>(Property->getOperand(1));
+}
+
+static bool isLoop(const MDNode &Node) {
+  return Node.getNumOperands() && Node.getOperand(0) == &Node &&
+         all_of(drop_begin(Node.operands()), isLoopProperty);
+}
+
 template <typename Owner>
 void MetadataChecker::checkAttachments(const Owner &Value) {
   SmallVector<std::pair<unsigned, MDNode *>, 4> Attachments;
@@ -93,6 +116,9 @@ void MetadataChecker::checkAttachments(const Owner &Value) {
     if (Kind == LLVMContext::MD_dbg &&
         !isa<DILocation, DISubprogram, DIGlobalVariableExpression>(Node))
       Problem = "a !dbg attachment is not a debug node";
+    if (Kind == LLVMContext::MD_loop && !isLoop(*Node))
+      Problem = "an !llvm.loop must hold itself and then properties, each a "
+                "name and perhaps a number";
   }
 }
 
@@ -114,7 +140,8 @@ Error MetadataChecker::checkGlobals(const Module &M) {
 Error MetadataChecker::checkBody(const Function &F) {
   checkAttachments(F);
   for (const Instruction &I : instructions(F)) {
-    checkAttachments(I);
+    if (I.hasMetadata())
+      checkAttachments(I);
     for (const Value *Operand : I.operand_values())
       if (const auto *Wrapper = dyn_cast<MetadataAsValue>(Operand))
         check(Wrapper->getMetadata());

@@ -2,6 +2,8 @@
 #ifndef DXC_LIB_DXILIO_READ_METADATACHECKER_H
 #define DXC_LIB_DXILIO_READ_METADATACHECKER_H
 
+#include "DxilIO/Read/SizeChecker.h"
+
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Module.h"
 
@@ -11,6 +13,9 @@ namespace dxc::legacy {
 /// scopes and types end, and that no graph is too deep. Sees each node once.
 class MetadataChecker {
 public:
+  /// \p Sizes checks the types of the constants in metadata.
+  explicit MetadataChecker(SizeChecker &Sizes) : Sizes(Sizes) {}
+
   llvm::Error checkGlobals(const llvm::Module &M);
   llvm::Error checkBody(const llvm::Function &F);
 
@@ -20,6 +25,7 @@ private:
   template <typename Owner> void checkAttachments(const Owner &Value);
   llvm::Error takeError();
 
+  SizeChecker &Sizes;
   llvm::DenseSet<const llvm::MDNode *> Seen;
   std::string Problem;
 };

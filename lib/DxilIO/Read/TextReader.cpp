@@ -3,6 +3,7 @@
 #include "DxilIO/Read/TextUpgrader.h"
 #include "DxilIO/Text.h"
 #include "Support/Error.h"
+#include "Support/LLVMInput.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/LLParser.h"
@@ -89,6 +90,8 @@ static Error readDialect(StringRef Text, const TokenizedText &Tokenized,
 
 Expected<Shader> dxc::readText(StringRef Text, LLVMContext &Context) {
   if (Error E = checkStart(Text))
+    return std::move(E);
+  if (Error E = checkTextNesting(Text))
     return std::move(E);
   Expected<TokenizedText> Tokenized = tokenize(Text);
   if (!Tokenized)

@@ -1,5 +1,6 @@
 #include "DxilPasses/Legalize/Legalize.h"
 #include "DXIL/ImportedForm.h"
+#include "DXIL/WellFormed.h"
 #include "DxilPasses/Diagnostics.h"
 #include "DxilPasses/Legalize/Steps.h"
 #include "dxc/DXIL/Types.h"
@@ -221,9 +222,8 @@ static bool eraseUnusedGlobals(Module &M, ShaderModel Model) {
 }
 
 PreservedAnalyses LegalizePass::run(Module &M, ModuleAnalysisManager &) {
-  ShaderModel Model{Stage::Library, ShaderModel::NewestMinor};
-  if (M.getNamedMetadata("dx.shaderModel") &&
-      report(M.getContext(), getShaderModel(M).moveInto(Model)))
+  ShaderModel Model;
+  if (report(M.getContext(), getModelOrDefault(M).moveInto(Model)))
     return PreservedAnalyses::all();
   bool Changed = false;
   for (Function &F : M)

@@ -1,4 +1,5 @@
 #include "DxilPasses/Optimize.h"
+#include "DXIL/WellFormed.h"
 #include "DxilPasses/DeadCode.h"
 #include "DxilPasses/Diagnostics.h"
 #include "DxilPasses/Optimize/Steps.h"
@@ -92,9 +93,8 @@ static bool optimizeFunction(Function &F, FunctionAnalysisManager &Analyses,
 }
 
 PreservedAnalyses OptimizePass::run(Module &M, ModuleAnalysisManager &Outer) {
-  ShaderModel Model{Stage::Library, ShaderModel::NewestMinor};
-  if (M.getNamedMetadata("dx.shaderModel") &&
-      report(M.getContext(), getShaderModel(M).moveInto(Model)))
+  ShaderModel Model;
+  if (report(M.getContext(), getModelOrDefault(M).moveInto(Model)))
     return PreservedAnalyses::all();
   FunctionAnalysisManager &Analyses =
       Outer.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();

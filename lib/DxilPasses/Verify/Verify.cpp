@@ -1,6 +1,7 @@
 #include "DxilPasses/Verify/Verify.h"
 #include "DXIL/MatrixHandleOps.h"
 #include "DXIL/ShaderInfo.h"
+#include "DXIL/WellFormed.h"
 #include "DxilPasses/Diagnostics.h"
 #include "DxilPasses/Flatten.h"
 #include "DxilPasses/Verify/LinAlgRules.h"
@@ -198,14 +199,11 @@ std::vector<Violation> Verifier::run() {
 
 Expected<std::vector<Violation>> dxc::findViolations(const Module &M) {
   ShaderInfo Info;
-  Info.Model = {Stage::Library, ShaderModel::OfflineMinor};
-  if (M.getNamedMetadata(EntryPointsMetadata)) {
-    if (Error E = ShaderInfo::read(M).moveInto(Info))
-      return E;
-  } else if (M.getNamedMetadata("dx.shaderModel")) {
-    if (Error E = getShaderModel(M).moveInto(Info.Model))
-      return E;
-  }
+  if (Error E = M.getNamedMetadata(EntryPointsMetadata)
+                    ? ShaderInfo::read(M).moveInto(Info)
+                    : getModelOrDefault(M, ShaderModel::OfflineMinor)
+                          .moveInto(Info.Model))
+    return E;
   Expected<MatrixTypes> Types = MatrixTypes::read(M);
   if (!Types)
     return Types.takeError();

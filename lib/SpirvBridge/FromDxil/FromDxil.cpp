@@ -1,4 +1,5 @@
 #include "SpirvBridge/FromDxil/FromDxil.h"
+#include "DXIL/WellFormed.h"
 #include "DxilPasses/Diagnostics.h"
 #include "DxilPasses/Emulate/Emulate.h"
 #include "DxilPasses/Flatten.h"
@@ -188,9 +189,13 @@ static Error emitModule(spirv::Module &Output, const ShaderInfo &Info,
 
 Expected<TranslatedShader> translate(Module &M,
                                      const TranslationOptions &Options) {
+  if (Error E = checkMetadata(M))
+    return E;
   Expected<ShaderInfo> Info = readInfo(M, Options);
   if (!Info)
     return Info.takeError();
+  if (Error E = checkOpDeclarations(M))
+    return E;
   if (Error E = checkEntry(*Info))
     return E;
   StripDebugInfo(M);

@@ -18,7 +18,7 @@ using namespace llvm;
 namespace dxc::vulkan {
 
 /// From this depth on, blocks are guarded one after another instead of nested.
-constexpr unsigned MaxNesting = 48;
+constexpr unsigned MaxNestedBlocks = 48;
 /// Keeps the nesting below SPIR-V's limit of 1023.
 constexpr unsigned MaxLoopDepth = 256;
 
@@ -156,7 +156,7 @@ void Structurer::placeBranch(BlockRef B, Cursor &At) {
     placeEdge(B, To, Inside);
     // If no other arm falls through, the largest needs no nesting.
     bool IsOnlyWayOn = To == Successors.back() && At.Pending.empty();
-    if (IsOnlyWayOn || To == Default || At.Depth >= MaxNesting)
+    if (IsOnlyWayOn || To == Default || At.Depth >= MaxNestedBlocks)
       At.Ready.merge(Inside.Ready);
     placeReady(Inside);
     At.Pending.insert_range(Inside.Pending);
@@ -195,7 +195,7 @@ void Structurer::placeGuarded(BlockRef B, Cursor &At) {
   Step Guard{Step::Guard, B};
   Cursor Inside{Guard.Arms.emplace_back(), At.Depth + 1, At.Exits};
   place(B, Inside);
-  if (At.Depth >= MaxNesting)
+  if (At.Depth >= MaxNestedBlocks)
     At.Ready.merge(Inside.Ready);
   placeReady(Inside);
   At.Pending.insert_range(Inside.Pending);

@@ -23,51 +23,12 @@ static std::optional<std::string> defaultLayout(StringRef Target,
       .getStringRepresentation();
 }
 
-/// The name that \p Text starts with, quoted or not.
-static StringRef nameAt(StringRef Text) {
-  if (Text.starts_with("\""))
-    return Text.slice(0, Text.find('"', 1));
-  return Text.take_while(
-      [](char C) { return isAlnum(C) || StringRef("-$._").contains(C); });
-}
-
-/// LLVM's parser recurses on brackets without a limit, and takes quadratic time
-/// on a chain of named types.
-static Error checkNesting(StringRef Text) {
-  StringMap<unsigned> TypeDepths;
-  unsigned Depth = 0, *Defined = nullptr;
-  for (size_t At = 0; At < Text.size(); ++At) {
-    char C = Text[At];
-    if (C == '"' || C == ';') {
-      At = std::min(Text.find(C == ';' ? '\n' : C, At + 1), Text.size());
-    } else if (C == '(' || C == '[' || C == '{' || C == '<') {
-      ++Depth;
-    } else if (Depth && (C == ')' || C == ']' || C == '}' || C == '>')) {
-      if (!--Depth)
-        Defined = nullptr;
-    } else if (C == '%' && !Depth) {
-      StringRef Name = nameAt(Text.substr(At + 1));
-      if (Text.substr(At + 1 + Name.size()).ltrim("\" \t").starts_with("="))
-        Defined = &TypeDepths[Name];
-    } else if (C == '%' && Defined) {
-      *Defined = std::max(
-          *Defined, Depth + TypeDepths.lookup(nameAt(Text.substr(At + 1))));
-    } else if (C == '@' && !Depth) {
-      Defined = nullptr;
-    }
-    if (Depth > MaxNesting || (Defined && *Defined > MaxNesting))
-      return makeError("line {0}: nesting is deeper than {1}",
-                       Text.take_front(At).count('\n') + 1, MaxNesting);
-  }
-  return Error::success();
-}
-
 static Expected<std::unique_ptr<Module>> parseText(StringRef Bytes,
                                                    LLVMContext &Context) {
   Expected<StringRef> Text = asText(Bytes);
   if (!Text)
     return Text.takeError();
-  if (Error E = checkNesting(*Text))
+  if (Error E = checkTextNesting(*Text))
     return E;
   auto M = std::make_unique<Module>("", Context);
   SourceMgr Sources;
@@ -81,7 +42,7 @@ static Expected<std::unique_ptr<Module>> parseText(StringRef Bytes,
   return M;
 }
 
-/// For bitcode, and for text that defines a type after its use. The result
+/// For bitcode, which has not been through checkTextNesting. The result
 /// stops growing past \p Room.
 static unsigned depthOf(Type *T, unsigned Room,
                         DenseMap<Type *, unsigned> &Known) {
@@ -97,8 +58,11 @@ static unsigned depthOf(Type *T, unsigned Room,
 Expected<std::unique_ptr<Module>> readLLVM(MemoryBufferRef Bytes,
                                            LLVMContext &Context) {
   StringRef Contents = Bytes.getBuffer();
+  bool IsBitcode = isBitcode(Contents.bytes_begin(), Contents.bytes_end());
+  if (Error E = IsBitcode ? checkBitstream(Contents) : Error::success())
+    return E;
   Expected<std::unique_ptr<Module>> M =
-      isBitcode(Contents.bytes_begin(), Contents.bytes_end())
+      IsBitcode
           ? parseBitcodeFile(Bytes, Context, ParserCallbacks(defaultLayout))
           : parseText(Contents, Context);
   if (!M)

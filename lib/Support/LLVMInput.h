@@ -1,0 +1,21 @@
+// What LLVM's own parsers take for granted, checked before they run.
+#ifndef DXC_LIB_SUPPORT_LLVMINPUT_H
+#define DXC_LIB_SUPPORT_LLVMINPUT_H
+
+#include "llvm/Support/Error.h"
+
+namespace dxc {
+
+/// Of types, constants and brackets.
+constexpr unsigned MaxNesting = 256;
+
+/// The parser recurses on brackets and through named types without a limit.
+llvm::Error checkTextNesting(llvm::StringRef Text);
+
+/// That blocks and records are whole, and that no count which the reader
+/// allocates for is beyond what the file can hold. It does not check meaning.
+llvm::Error checkBitstream(llvm::StringRef Bytes);
+
+} // namespace dxc
+
+#endif

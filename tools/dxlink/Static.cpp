@@ -1,0 +1,3 @@
+#include "Host.h"
+
+bool dxc::canLoadLibraries() { return false; }
