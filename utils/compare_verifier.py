@@ -13,7 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarking import Command, dxc_program, our_program
+from programs import Command, dxc_program, our_program
 
 
 def judge(command: Command) -> tuple[bool, set[str]]:

@@ -27,7 +27,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Iterator
 
-from benchmarking import dxc_program, our_program
+from programs import dxc_program, our_program
 
 STOCK_PASSES = (
     "-passes=inline,sroa,instsimplify,early-cse,sccp,simplifycfg,loop-unroll,sroa,gvn,"

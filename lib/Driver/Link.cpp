@@ -1,18 +1,14 @@
 #include "Driver/Link.h"
 
 #include "DXIL/ImportedForm.h"
-#include "DXIL/StructNames.h"
 #include "DXIL/UpdateMetadata.h"
-#include "Driver/SplitShader.h"
-#include "DxilContainer/Pdb.h"
+#include "Driver/LinkOutputs.h"
 #include "DxilIO/Parts/CarriedParts.h"
-#include "DxilIO/Text.h"
 #include "DxilLinker/Linker.h"
 #include "DxilPasses/Emulate/Emulate.h"
 #include "Support/Error.h"
 
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/StringExtras.h"
 
 #include <atomic>
 #include <map>
@@ -172,87 +168,6 @@ getCompilerVersion(ArrayRef<Library *> Libraries) {
       std::tie(Version, First) = std::pair(*Own, L);
   }
   return Version;
-}
-
-static Expected<std::string> disassemble(StringRef Bytes) {
-  LLVMContext Context;
-  auto M = readContainerModule(Bytes, Context);
-  if (!M)
-    return M.takeError();
-  return writeDxilText(**M);
-}
-
-static std::string makeHeader(StringRef Listing, StringRef Bytes,
-                              const LinkRequest &Request) {
-  constexpr size_t BytesPerLine = 12;
-  std::string Name = Request.HeaderVariable;
-  if (Name.empty()) {
-    Name = "g_" + Request.Options.Entry;
-    std::replace_if(Name.begin(), Name.end(), std::not_fn(isAlnum), '_');
-  }
-  std::string Text;
-  raw_string_ostream OS(Text);
-  OS << "#if 0\n"
-     << Listing << "\n#endif\n\nconst unsigned char " << Name << "[] = {";
-  for (auto [I, Byte] : enumerate(Bytes.bytes()))
-    OS << (I ? "," : "") << (I % BytesPerLine ? " " : "\n  ")
-       << format_hex(Byte, 4);
-  OS << "\n};\n";
-  return Text;
-}
-
-/// The outputs that are parts of \p Full, a container that nothing was stripped
-/// from.
-static Error extractParts(const Container &Full, const LinkRequest &Request,
-                          LinkResult &Result) {
-  if (Request.Wanted[ReflectionOutput])
-    Result.Outputs[ReflectionOutput] = writeReflection(Full);
-  if (const Part *Root = Full.find(RootSignaturePart);
-      Root && Request.Wanted[RootSignatureOutput])
-    Result.Outputs[RootSignatureOutput] = Container{
-        Full.Signing == DigestKind::Unsigned ? Full.Signing
-                                             : DigestKind::Signed,
-        {*Root}}.write();
-
-  if (Request.Wanted[HashOutput])
-    Result.Outputs[HashOutput] = cantFail(getShaderHash(Full)).write();
-  if (!Request.Wanted[PdbOutput])
-    return Error::success();
-  if (!Full.find(DebugProgramPart))
-    return makeError("-Fd needs debug info, and no linked library has any\n"
-                     "note: compile them with -Zi -Qembed_debug");
-  Result.Outputs[PdbOutput] = writePdb(Full);
-  return Error::success();
-}
-
-static Error makeOutputs(Module &M, const LinkRequest &Request,
-                         LinkResult &Result) {
-  FinalStructNames Names(M);
-  ContainerOptions Options = Request.Container;
-  Options.DebugNamePart = Options.DebugNamePart.value_or(true);
-  std::string &Bytes = Result.Outputs[ContainerOutput];
-  if (Error E = writeContainer(M, Options).moveInto(Bytes))
-    return E;
-
-  const auto &Wanted = Request.Wanted;
-  if (Wanted[ListingOutput] || Wanted[HeaderOutput]) {
-    std::string &Listing = Result.Outputs[ListingOutput];
-    if (Error E = disassemble(Bytes).moveInto(Listing))
-      return E;
-    if (Wanted[HeaderOutput])
-      Result.Outputs[HeaderOutput] = makeHeader(Listing, Bytes, Request);
-  }
-  if (!is_contained(drop_begin(Wanted, ReflectionOutput), true))
-    return Error::success();
-  Options.ReflectionPart = Options.DebugInfoPart = Options.RootSignaturePart =
-      true;
-  Expected<std::string> Full = writeContainer(M, Options);
-  if (!Full)
-    return Full.takeError();
-  Container Parts = cantFail(Container::parse(*Full));
-  if (const Part *Name = Parts.find(DebugNamePart))
-    Result.DebugName = cantFail(parseDebugName(*Name));
-  return extractParts(Parts, Request, Result);
 }
 
 static Expected<LinkedModule> linkAndEmulate(ArrayRef<Library *> Libraries,

@@ -1,15 +1,8 @@
 #include "DxilPasses/Optimize/Steps.h"
+#include "DxilPasses/Optimize/Unroll.h"
 
-#include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/Transforms/Utils/LoopSimplify.h"
-#include "llvm/Transforms/Utils/LoopUtils.h"
-#include "llvm/Transforms/Utils/UnrollLoop.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -17,8 +10,6 @@ using namespace dxc;
 /// The size after unrolling, in instructions, up to which DXC unrolls by
 /// itself.
 static constexpr uint64_t ShortLoopSize = 150;
-/// The same for a loop that must be unrolled.
-static constexpr uint64_t LargestUnrolledSize = 1 << 20;
 
 static bool anyInstruction(const Loop &L,
                            function_ref<bool(const Instruction &)> Test) {
@@ -58,26 +49,16 @@ static bool hasVaryingOffset(const Instruction &I) {
 }
 
 /// The largest size to which \p L may grow.
-static uint64_t getSizeLimit(const Loop &L, bool NeedsLiteralOffsets) {
+static uint64_t getSizeLimit(const Loop &L,
+                             const optimize::LoopPolicy &Policy) {
   if (getBooleanLoopAttribute(&L, "llvm.loop.unroll.full") ||
       findOptionMDForLoop(&L, "llvm.loop.unroll.count") ||
-      (NeedsLiteralOffsets && anyInstruction(L, hasVaryingOffset)))
-    return LargestUnrolledSize;
+      (Policy.NeedsLiteralOffsets && anyInstruction(L, hasVaryingOffset)))
+    return Policy.Budget;
   if (getBooleanLoopAttribute(&L, "llvm.loop.unroll.disable") ||
       !L.isSafeToClone())
     return 0;
-  return ShortLoopSize;
-}
-
-/// A cheap test that spares most loops the analysis of their trip count.
-static bool mayHaveConstantCount(const Loop &L) {
-  SmallVector<BasicBlock *, 4> Exiting;
-  L.getExitingBlocks(Exiting);
-  return any_of(Exiting, [&](BasicBlock *Block) {
-    auto *Test = dyn_cast<Instruction>(Block->getTerminator()->getOperand(0));
-    return Test &&
-           (!isa<CmpInst>(Test) || any_of(Test->operands(), IsaPred<Constant>));
-  });
+  return std::min(ShortLoopSize, Policy.Budget);
 }
 
 /// Instructions that cost nothing or vanish with unrolling are not counted.
@@ -93,81 +74,52 @@ static uint64_t measure(const Loop &L) {
   return std::max(Size, CompareAndBranch + 1) - CompareAndBranch;
 }
 
-/// The fewest trips after which an exit is certain to be taken; zero if none
-/// is.
-static unsigned getTripCount(const Loop &L, ScalarEvolution &Evolution) {
-  SmallVector<BasicBlock *, 4> Exiting;
-  L.getExitingBlocks(Exiting);
-  unsigned Fewest = 0;
-  for (const BasicBlock *Block : Exiting)
-    if (unsigned Count = Evolution.getSmallConstantTripCount(&L, Block))
-      Fewest = Fewest ? std::min(Fewest, Count) : Count;
-  return Fewest;
+/// Sends the first trip of a dead loop straight to its exit.
+static void skip(const Loop &L) {
+  BasicBlock *Header = L.getHeader(), *Exit = L.getUniqueExitBlock();
+  BasicBlock *Inside = *find_if(
+      predecessors(Exit), [&](BasicBlock *From) { return L.contains(From); });
+  for (PHINode &Phi : Exit->phis())
+    Phi.addIncoming(Phi.getIncomingValueForBlock(Inside), Header);
+  for (BasicBlock *Next : successors(Header))
+    Next->removePredecessor(Header, /*KeepOneInputPHIs=*/true);
+  ReplaceInstWithInst(Header->getTerminator(), BranchInst::Create(Exit));
 }
 
-/// Calls \p Action with the barriers in \p L made copyable. Unrolling whole
-/// keeps every thread at the same barrier.
-static void withCopyableBarriers(const Loop &L, function_ref<void()> Action) {
-  SmallPtrSet<Function *, 2> Barriers;
-  for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : *Block)
-      if (const OpInfo *Op = getOpInfo(&I); Op && Op->has(OpTrait::Barrier))
-        Barriers.insert(cast<CallInst>(I).getCalledFunction());
-  for (Function *Barrier : Barriers)
-    Barrier->removeFnAttr(Attribute::NoDuplicate);
-  Action();
-  for (Function *Barrier : Barriers)
-    Barrier->setCannotDuplicate();
+static bool removeLoop(Loop &L, const DominatorTree &Tree,
+                       optimize::LoopPolicy &Policy) {
+  if (L.isInnermost() && isDead(L)) {
+    skip(L);
+    return true;
+  }
+  uint64_t Limit = getSizeLimit(L, Policy);
+  if (!Limit)
+    return false;
+  uint64_t Size = measure(L);
+  std::optional<optimize::CountedExit> Exit = optimize::findCountedExit(
+      L, Tree, std::max<uint64_t>(Limit / Size, 1), Policy.Budget);
+  if (!Exit)
+    return false;
+  Policy.Budget -= std::min(Policy.Budget, Size * (Exit->Trip - 1));
+  optimize::unroll(L, *Exit);
+  return true;
 }
 
 bool optimize::simplifyLoops(Function &F, FunctionAnalysisManager &Analyses,
-                             bool NeedsLiteralOffsets) {
-  LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
-  if (Loops.empty())
-    return false;
-  DominatorTree &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
-  AssumptionCache &Assumptions = Analyses.getResult<AssumptionAnalysis>(F);
-  ScalarEvolution Evolution(F, Analyses.getResult<TargetLibraryAnalysis>(F),
-                            Assumptions, Dominators, Loops);
-  bool Changed = false;
-  // Inner loops first, so that each is seen before a copy of it is made.
+                             LoopPolicy &Policy) {
+  const LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
+  const DominatorTree &Tree = Analyses.getResult<DominatorTreeAnalysis>(F);
+  // A loop around a changed one waits for the next round, which knows its size.
+  SmallPtrSet<Loop *, 4> Changed;
   SmallVector<Loop *, 4> OuterFirst = Loops.getLoopsInPreorder();
-  for (Loop *L : reverse(OuterFirst)) {
-    bool Dead = L->isInnermost() && isDead(*L);
-    uint64_t Limit = Dead || !mayHaveConstantCount(*L)
-                         ? 0
-                         : getSizeLimit(*L, NeedsLiteralOffsets);
-    unsigned Trips =
-        Limit && L->getLoopLatch() ? getTripCount(*L, Evolution) : 0;
-    if (!Dead && (!Trips || (Trips > 1 && measure(*L) * Trips > Limit)))
-      continue;
-
-    Changed = true;
-    simplifyLoop(L, &Dominators, &Loops, &Evolution, &Assumptions, nullptr,
-                 /*PreserveLCSSA=*/false);
-    formLCSSARecursively(*L->getOutermostLoop(), Dominators, &Loops,
-                         &Evolution);
-    if (!L->isLoopSimplifyForm())
-      continue;
-    if (Dead) {
-      deleteDeadLoop(L, &Dominators, &Evolution, &Loops);
-      continue;
-    }
-    UnrollLoopOptions Whole{};
-    Whole.Count = Trips;
-    Whole.Force = true;
-    OptimizationRemarkEmitter Remarks(&F, nullptr);
-    withCopyableBarriers(*L, [&] {
-      UnrollLoop(L, Whole, &Loops, &Evolution, &Dominators, &Assumptions,
-                 &Analyses.getResult<TargetIRAnalysis>(F), &Remarks,
-                 /*PreserveLCSSA=*/true);
-    });
-  }
-  if (Changed) {
-    PreservedAnalyses Kept;
-    Kept.preserve<DominatorTreeAnalysis>();
-    Kept.preserve<LoopAnalysis>();
-    Analyses.invalidate(F, Kept);
-  }
-  return Changed;
+  for (Loop *L : reverse(OuterFirst))
+    if (Changed.contains(L) || removeLoop(*L, Tree, Policy))
+      Changed.insert(L->getParentLoop());
+  if (Changed.empty())
+    return false;
+  Analyses.invalidate(F, PreservedAnalyses::none());
+  EliminateUnreachableBlocks(F);
+  for (BasicBlock &Block : make_early_inc_range(F))
+    MergeBlockIntoPredecessor(&Block);
+  return true;
 }

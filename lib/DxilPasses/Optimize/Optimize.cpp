@@ -68,8 +68,7 @@ template <typename... Kinds> static bool has(Function &F) {
 }
 
 static bool optimizeFunction(Function &F, FunctionAnalysisManager &Analyses,
-                             ShaderModel Model) {
-  constexpr unsigned FirstModelWithDynamicOffsets = 7;
+                             LoopPolicy &Loops) {
   // Each round can take one level of a loop nest, or of indices into memory.
   constexpr unsigned MostRounds = 16;
   bool Changed = false, MayHaveMore = true;
@@ -82,9 +81,7 @@ static bool optimizeFunction(Function &F, FunctionAnalysisManager &Analyses,
     // Only new constants or fewer values give the later steps more to do.
     bool IsFresh = Round == 0 || Promoted || Folded;
     bool Reshaped = IsFresh && simplifyBranches(F, Analyses);
-    Reshaped |=
-        F.size() > 1 &&
-        simplifyLoops(F, Analyses, Model.Minor < FirstModelWithDynamicOffsets);
+    Reshaped |= F.size() > 1 && simplifyLoops(F, Analyses, Loops);
     MayHaveMore =
         Reshaped || (Folded && any_of(F.getEntryBlock(), IsaPred<AllocaInst>));
     Changed |= Promoted || Folded || Reshaped;
@@ -98,11 +95,13 @@ PreservedAnalyses OptimizePass::run(Module &M, ModuleAnalysisManager &Outer) {
     return PreservedAnalyses::all();
   FunctionAnalysisManager &Analyses =
       Outer.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  constexpr unsigned FirstModelWithDynamicOffsets = 7;
+  LoopPolicy Loops{Model.Minor < FirstModelWithDynamicOffsets};
   auto OptimizeFunctions = [&] {
     bool Changed = false;
     for (Function &F : M)
       if (!F.empty())
-        Changed |= optimizeFunction(F, Analyses, Model);
+        Changed |= optimizeFunction(F, Analyses, Loops);
     return Changed;
   };
   bool Changed = simplifyStatics(M, Model.isLibrary());

@@ -26,9 +26,16 @@ llvm::Value *combine(llvm::Instruction &I, const OpInfo *Op,
 /// flow stays, though a condition may become constant.
 bool numberValues(llvm::Function &F, llvm::DominatorTree &Dominators);
 
+struct LoopPolicy {
+  /// Whether a loop must be unrolled if it varies the offset of a sample.
+  bool NeedsLiteralOffsets;
+  /// The instructions that unrolling may still add, or run to count trips.
+  uint64_t Budget = 1 << 21;
+};
+
 /// Deletes loops without effect, and unrolls those that must or should be.
 bool simplifyLoops(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses,
-                   bool NeedsLiteralOffsets);
+                   LoopPolicy &Policy);
 
 /// Makes statics constants or locals where it can, and drops unread ones.
 bool simplifyStatics(llvm::Module &M, bool IsLibrary);

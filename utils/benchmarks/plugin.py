@@ -1,15 +1,14 @@
-#!/usr/bin/env python3
-"""Times compiling the samples in one process with and without the plugin, and loading it."""
+"""Compiles the samples in one process, with and without the plugin."""
 
-import argparse
 import ctypes
 import os
 import time
 import uuid
 from pathlib import Path
-from typing import Any
+from typing import Any, Iterator
 
-from benchmarking import ROOT, dxc_program, measure, our_program
+from benchmarks.measuring import Race, Result, Usage
+from programs import ROOT, dxc_program, our_program
 
 SAMPLES = ROOT / "test/Inputs/compile"
 COMPILER_CLASS = uuid.UUID("73e22d93-e6ce-47f3-b5bf-f0664f39c1b0").bytes_le
@@ -53,10 +52,7 @@ def read_jobs() -> list[tuple[bytes, list[str]]]:
     return jobs
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=3)
-    runs = parser.parse_args().runs
+def run(work: Path) -> Iterator[Result]:
     dxc = dxc_program("dxc")
     real = Path(os.environ.setdefault("DXC_LIBRARY", f"{dxc.parent}/../lib/libdxcompiler.so"))
     plugin = our_program("../lib/libdxcpasses.so")
@@ -64,20 +60,8 @@ def main() -> None:
     libraries = [ctypes.CDLL(str(path)) for path in (real, plugin)]
     pairs = []
     for source, words in read_jobs():
-        rounds = [[time_compile(each, source, words) for each in libraries] for _ in range(runs)]
+        rounds = [[time_compile(each, source, words) for each in libraries] for _ in range(3)]
         pairs.append([min(times) for times in zip(*rounds)])
     # One shader takes most of the time, and its noise can exceed all that the plugin adds.
-    for what, chosen in (("all shaders", pairs), ("all but the slowest", sorted(pairs)[:-1])):
-        plain, wrapped = (sum(times) for times in zip(*chosen))
-        print(f"{what}, in one process: {plain * 1e3:.0f} ms alone, {wrapped * 1e3:.0f} ms with "
-              f"the plugin ({(wrapped / plain - 1) * 100:+.1f}%)")
-
-    job: list[str | Path] = [dxc, "-dumpbin", SAMPLES / "la_all_folded.dxil"]
-    external: list[str | Path] = ["-external", plugin, "-external-fn", "DxcCreateInstance"]
-    alone, loaded = measure([job, job + external], runs=15)
-    print(f"loading it: {(loaded.seconds - alone.seconds) * 1e3:.1f} ms, on a dxc run of "
-          f"{alone.seconds * 1e3:.1f} ms")
-
-
-if __name__ == "__main__":
-    main()
+    plain, wrapped = (sum(times) for times in zip(*sorted(pairs)[:-1]))
+    yield Race("Compiling with the plugin", "dxc alone", Usage(wrapped), Usage(plain))

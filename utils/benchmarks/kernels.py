@@ -1,11 +1,10 @@
-#!/usr/bin/env python3
 """Times dxspv from-llvm and to-llvm on many copies of a matrix kernel, beside llc."""
 
-import argparse
-import tempfile
 from pathlib import Path
+from typing import Iterator
 
-from benchmarking import Command, measure, our_program
+from benchmarks.measuring import Growth, Race, Result, measure
+from programs import our_program
 
 A, B, C = (f'target("spirv.CooperativeMatrixKHR", float, 3, 16, 16, {use})' for use in range(3))
 LOAD = "@_Z32__spirv_CooperativeMatrixLoadKHRPU3AS1fil"
@@ -52,28 +51,15 @@ exit:
 }}"""
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--llc", default="llc-22")
-    parser.add_argument("--runs", type=int, default=3)
-    args = parser.parse_args()
-    dxspv = our_program("dxspv")
-
-    print("kernels, then milliseconds:  from-llvm    untyped    to-llvm        llc  llc/typed")
-    with tempfile.TemporaryDirectory() as folder:
-        source, spirv, output = (Path(folder, name) for name in ("in.ll", "in.spv", "out"))
-        for count in (1, 100, 1000, 10000):
-            source.write_text(DECLARATIONS + "".join(map(kernel, range(count))))
-            commands: list[Command] = [
-                [dxspv, "from-llvm", source, "-o", output],
-                [dxspv, "from-llvm", source, "--untyped-pointers", "-o", spirv],
-                [dxspv, "to-llvm", spirv, "-o", output],
-                [args.llc, *LLC_FLAGS, source, "-o", output],
-            ]
-            times = [usage.seconds for usage in measure(commands, args.runs)]
-            cells = "".join(f"{seconds * 1e3:11.1f}" for seconds in times)
-            print(f"{count:<27}{cells}{times[3] / times[0]:10.1f}x")
-
-
-if __name__ == "__main__":
-    main()
+def run(work: Path) -> Iterator[Result]:
+    dxspv, counts = our_program("dxspv"), (1000, 10_000)
+    for count in counts:
+        (work / f"{count}.ll").write_text(DECLARATIONS + "".join(map(kernel, range(count))))
+    small, large, llc, small_back, large_back = measure([
+        *([dxspv, "from-llvm", f"{count}.ll", "-o", f"{count}.spv"] for count in counts),
+        ["llc-22", *LLC_FLAGS, f"{counts[0]}.ll", "-o", "out"],
+        *([dxspv, "to-llvm", f"{count}.spv", "-o", "out"] for count in counts),
+    ], 2, work)
+    yield Race(f"from-llvm on {counts[0]:,} kernels", "llc -O0", small, llc)
+    yield Growth("from-llvm", "kernels", counts[0], small, large)
+    yield Growth("to-llvm", "kernels", counts[0], small_back, large_back)

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Times an emulated 256x256x256 multiply against a plain groupshared-tiled one.
 
 Both multiply halves into floats on the first Vulkan device, and must give the
@@ -11,10 +10,11 @@ import random
 import struct
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
+from typing import Iterator
 
-from benchmarking import Command, dxc_program, measure, our_program
+from benchmarks.measuring import Race, Result, Usage, measure
+from programs import Command, dxc_program, our_program
 
 SIZE = 256
 REPEATS = 20
@@ -54,15 +54,11 @@ void main(uint2 tile : SV_GroupID) {
   __builtin_LinAlg_MatrixStoreToDescriptor(c, product, tile.y * 16384 + tile.x * 64, 1024, 0, 128);
 }
 """
-SHADERS = {
-    "tiled HLSL": TILED,
-    "Wave scope": "#define SCOPE 1" + LINALG,
-    "ThreadGroup scope": "#define SCOPE 2" + LINALG,
-}
+SCOPES = {"Wave": 1, "ThreadGroup": 2}
 
 
-def time_shader(source: str, folder: Path) -> tuple[float, float, bytes]:
-    """The seconds for one multiply and for a whole run, and the product."""
+def time_shader(source: str, folder: Path) -> tuple[Usage, bytes]:
+    """The time of one multiply, and the product."""
     (folder / "shader.hlsl").write_text(BUFFERS + source)
     steps: list[Command] = [
         [dxc_program("dxc"), "-T", "cs_6_10", "-enable-16bit-types", "shader.hlsl", "-Fo", "in"],
@@ -75,25 +71,17 @@ def time_shader(source: str, folder: Path) -> tuple[float, float, bytes]:
          "--bind", "t1=right", "--bind", f"u0={SIZE * SIZE * 4}", "--save", "u0=product"]
         for depth in (1, 1 + REPEATS)], runs=3, cwd=folder)
     product = (folder / "product").read_bytes()
-    return (repeated.seconds - once.seconds) / REPEATS, once.seconds, product
+    return Usage((repeated.seconds - once.seconds) / REPEATS), product
 
 
-def main() -> None:
+def run(work: Path) -> Iterator[Result]:
     numbers = random.Random(0)
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for file in "left", "right":
-            values = [numbers.randint(-4, 4) for _ in range(SIZE * SIZE)]
-            (folder / file).write_bytes(struct.pack(f"<{len(values)}e", *values))
-        results = {title: time_shader(source, folder) for title, source in SHADERS.items()}
-    peer, peer_run, expected = results["tiled HLSL"]
-    print(f"{'':18} {'multiply':>10} {'ratio':>6} {'whole run':>10} {'ratio':>6}")
-    for title, (seconds, run, product) in results.items():
+    for file in "left", "right":
+        values = [numbers.randint(-4, 4) for _ in range(SIZE * SIZE)]
+        (work / file).write_bytes(struct.pack(f"<{len(values)}e", *values))
+    tiled, expected = time_shader(TILED, work)
+    for scope, number in SCOPES.items():
+        emulated, product = time_shader(f"#define SCOPE {number}{LINALG}", work)
         if product != expected:
-            sys.exit(f"error: {title} gives another product")
-        print(f"{title:18} {seconds * 1000:8.1f}ms {seconds / peer:6.2f}"
-              f" {run * 1000:8.1f}ms {run / peer_run:6.2f}")
-
-
-if __name__ == "__main__":
-    main()
+            sys.exit(f"error: {scope} scope gives another product")
+        yield Race(f"Emulated {scope} multiply", "tiled HLSL", emulated, tiled)

@@ -1,13 +1,11 @@
-#!/usr/bin/env python3
 """Compares dxspv opt with spirv-opt --skip-validation, on generated modules of two sizes."""
 
-import argparse
 import subprocess
-import tempfile
 from pathlib import Path
 from typing import Iterator
 
-from benchmarking import measure, our_program, spirv_tool
+from benchmarks.measuring import Growth, Race, Result, measure
+from programs import our_program, spirv_tool
 
 HEADER = """OpCapability Shader
 OpMemoryModel Logical GLSL450
@@ -59,36 +57,17 @@ CASES = (
 )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=20000, help="functions or copies")
-    parser.add_argument("--runs", type=int, default=5)
-    args = parser.parse_args()
-    dxspv, peer = our_program("dxspv"), spirv_tool("spirv-opt")
-
-    with tempfile.TemporaryDirectory() as folder:
-        small, large, output = (Path(folder, name) for name in ("small", "large", "output"))
-        for generate, flag, peer_flag in CASES:
-            for path, count in ((small, args.count), (large, 10 * args.count)):
-                text = HEADER + "\n".join(generate(count))
-                subprocess.run([dxspv, "opt", "-", "-o", path], input=text.encode(), check=True)
-            ours, theirs, tenfold = measure(
-                [
-                    [dxspv, "opt", small, flag, "-o", output],
-                    [peer, "--skip-validation", small, peer_flag, "-o", output],
-                    [dxspv, "opt", large, flag, "-o", output],
-                ],
-                args.runs,
-            )
-            print(f"{flag}, {args.count} {generate.__name__}, {small.stat().st_size / 1e6:.1f} MB")
-            for name, usage in (("dxspv", ours), ("spirv-opt", theirs), ("10x input", tenfold)):
-                print(
-                    f"  {name:10} {usage.seconds * 1e3:8.1f} ms"
-                    f" ({usage.seconds / ours.seconds:5.1f}x)"
-                    f" {usage.peak_bytes / 1e6:7.1f} MB"
-                    f" ({usage.peak_bytes / ours.peak_bytes:4.1f}x)"
-                )
-
-
-if __name__ == "__main__":
-    main()
+def run(work: Path) -> Iterator[Result]:
+    dxspv, peer, count = our_program("dxspv"), spirv_tool("spirv-opt"), 20_000
+    for generate, flag, peer_flag in CASES:
+        for name, size in (("small", count), ("large", 10 * count)):
+            text = HEADER + "\n".join(generate(size))
+            subprocess.run([dxspv, "opt", "-", "-o", work / name], input=text.encode(), check=True)
+        ours, theirs, tenfold = measure([
+            [dxspv, "opt", "small", flag, "-o", "out"],
+            [peer, "--skip-validation", "small", peer_flag, "-o", "out"],
+            [dxspv, "opt", "large", flag, "-o", "out"],
+        ], 3, work)
+        name = flag.lstrip("-")
+        yield Race(f"{name} on {count:,} {generate.__name__}", "spirv-opt", ours, theirs)
+        yield Growth(name, generate.__name__, count, ours, tenfold)

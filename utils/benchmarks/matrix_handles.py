@@ -1,16 +1,10 @@
-#!/usr/bin/env python3
-"""Times -dxil-late on handle programs of 1,000 and 10,000 matrices.
+"""Runs -dxil-late on programs in the handle form."""
 
-The peer is dxopt reading and writing the lowered module, with no pass. If the
-time is linear, ten times the matrices take about ten times as long.
-"""
-
-import subprocess
-import tempfile
 from pathlib import Path
-from typing import Callable
+from typing import Iterator
 
-from benchmarking import ROOT, measure, our_program
+from benchmarks.measuring import Growth, Result, measure
+from programs import ROOT, our_program
 
 INPUTS = ROOT / "test" / "DxilPasses" / "MatrixHandles" / "Inputs"
 REF = "%dx.types.MatrixRef"
@@ -87,26 +81,12 @@ def make_calls(count: int) -> str:
     return callee + function("void @main()", *allocas, START, *calls)
 
 
-def time_shape(make: Callable[[int], str], count: int, folder: Path) -> tuple[float, float]:
-    dxopt = our_program("dxopt")
-    source, lowered = folder / "handles.ll", folder / "values.ll"
-    source.write_text((INPUTS / "before.ll").read_text() + make(count)
-                      + (INPUTS / "after.ll").read_text())
-    subprocess.run([dxopt, source, "-dxil-late", f"-o={lowered}"], check=True)
-    late, copy = measure([[dxopt, source, "-dxil-late", "-o=/dev/null"],
-                          [dxopt, lowered, "--reencode", "-o=/dev/null"]], runs=3)
-    return late.seconds, copy.seconds
-
-
-def main() -> None:
-    print(f"{'shape':8} {'1,000':>9} {'10,000':>9} {'growth':>7} {'peer growth':>12}")
-    with tempfile.TemporaryDirectory() as folder:
-        for name, make in ("locals", make_locals), ("globals", make_globals), ("calls", make_calls):
-            (small, small_peer), (large, large_peer) = (
-                time_shape(make, count, Path(folder)) for count in (1000, 10000))
-            print(f"{name:8} {small:8.3f}s {large:8.3f}s {large / small:6.1f}x"
-                  f" {large_peer / small_peer:11.1f}x")
-
-
-if __name__ == "__main__":
-    main()
+def run(work: Path) -> Iterator[Result]:
+    counts = (1000, 10_000)
+    for what, make in ("local", make_locals), ("global", make_globals), ("passed", make_calls):
+        for count in counts:
+            (work / f"{count}.ll").write_text((INPUTS / "before.ll").read_text() + make(count)
+                                              + (INPUTS / "after.ll").read_text())
+        small, large = measure([[our_program("dxopt"), f"{count}.ll", "-dxil-late", "-o=out.bc"]
+                                for count in counts], 2, work)
+        yield Growth("dxil-late", f"{what} matrix handles", counts[0], small, large)

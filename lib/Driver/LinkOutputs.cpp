@@ -1,0 +1,99 @@
+#include "Driver/LinkOutputs.h"
+
+#include "DXIL/StructNames.h"
+#include "Driver/SplitShader.h"
+#include "DxilContainer/Pdb.h"
+#include "DxilIO/Text.h"
+#include "Support/Error.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace dxc;
+
+static Expected<std::string> disassemble(StringRef Bytes) {
+  LLVMContext Context;
+  auto M = readContainerModule(Bytes, Context);
+  if (!M)
+    return M.takeError();
+  return writeDxilText(**M);
+}
+
+static Expected<std::string> makeHeader(StringRef Listing, StringRef Bytes,
+                                        const LinkRequest &Request) {
+  constexpr size_t BytesPerLine = 12;
+  std::string Name = Request.HeaderVariable;
+  if (Name.empty()) {
+    Name = "g_" + Request.Options.Entry;
+    std::replace_if(Name.begin(), Name.end(), std::not_fn(isAlnum), '_');
+  }
+  // A colon, for a member of a class or a namespace.
+  if (isDigit(Name[0]) ||
+      !all_of(Name, [](char C) { return isAlnum(C) || C == '_' || C == ':'; }))
+    return makeError("-Vn needs a name that C allows, not '{0}'", Name);
+  std::string Text;
+  raw_string_ostream OS(Text);
+  OS << "#if 0\n"
+     << Listing << "\n#endif\n\nconst unsigned char " << Name << "[] = {";
+  for (auto [I, Byte] : enumerate(Bytes.bytes()))
+    OS << (I ? "," : "") << (I % BytesPerLine ? " " : "\n  ")
+       << format_hex(Byte, 4);
+  OS << "\n};\n";
+  return Text;
+}
+
+/// The outputs that are parts of \p Full, a container that nothing was stripped
+/// from.
+static Error extractParts(const Container &Full, const LinkRequest &Request,
+                          LinkResult &Result) {
+  if (Request.Wanted[ReflectionOutput])
+    Result.Outputs[ReflectionOutput] = writeReflection(Full);
+  if (const Part *Root = Full.find(RootSignaturePart);
+      Root && Request.Wanted[RootSignatureOutput])
+    Result.Outputs[RootSignatureOutput] = Container{
+        Full.Signing == DigestKind::Unsigned ? Full.Signing
+                                             : DigestKind::Signed,
+        {*Root}}.write();
+
+  if (Request.Wanted[HashOutput])
+    Result.Outputs[HashOutput] = cantFail(getShaderHash(Full)).write();
+  if (!Request.Wanted[PdbOutput])
+    return Error::success();
+  if (!Full.find(DebugProgramPart))
+    return makeError("-Fd needs debug info, and no linked library has any\n"
+                     "note: compile them with -Zi -Qembed_debug");
+  Result.Outputs[PdbOutput] = writePdb(Full);
+  return Error::success();
+}
+
+Error dxc::makeOutputs(Module &M, const LinkRequest &Request,
+                       LinkResult &Result) {
+  FinalStructNames Names(M);
+  ContainerOptions Options = Request.Container;
+  Options.DebugNamePart = Options.DebugNamePart.value_or(true);
+  std::string &Bytes = Result.Outputs[ContainerOutput];
+  if (Error E = writeContainer(M, Options).moveInto(Bytes))
+    return E;
+
+  const auto &Wanted = Request.Wanted;
+  if (Wanted[ListingOutput] || Wanted[HeaderOutput]) {
+    std::string &Listing = Result.Outputs[ListingOutput];
+    if (Error E = disassemble(Bytes).moveInto(Listing))
+      return E;
+    if (Wanted[HeaderOutput])
+      if (Error E = makeHeader(Listing, Bytes, Request)
+                        .moveInto(Result.Outputs[HeaderOutput]))
+        return E;
+  }
+  if (!is_contained(drop_begin(Wanted, ReflectionOutput), true))
+    return Error::success();
+  Options.ReflectionPart = Options.DebugInfoPart = Options.RootSignaturePart =
+      true;
+  Expected<std::string> Full = writeContainer(M, Options);
+  if (!Full)
+    return Full.takeError();
+  Container Parts = cantFail(Container::parse(*Full));
+  if (const Part *Name = Parts.find(DebugNamePart))
+    Result.DebugName = cantFail(parseDebugName(*Name));
+  return extractParts(Parts, Request, Result);
+}

@@ -1,0 +1,14 @@
+#ifndef DXC_LIB_DRIVER_LINKOUTPUTS_H
+#define DXC_LIB_DRIVER_LINKOUTPUTS_H
+
+#include "Driver/Link.h"
+
+namespace dxc {
+
+/// Writes a linked module as a container, and as whatever else is wanted.
+llvm::Error makeOutputs(llvm::Module &M, const LinkRequest &Request,
+                        LinkResult &Result);
+
+} // namespace dxc
+
+#endif

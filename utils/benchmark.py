@@ -1,0 +1,62 @@
+#!/usr/bin/env python3
+"""Runs the benchmarks beside their peers. DXC_BIN names the folder with DXC's programs."""
+
+import argparse
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import (dxopt, emulation, growth, kernels, link, matrix_handles, plugin, report,
+                        spirv_opt, vulkan)
+from benchmarks.measuring import Growth, Race, Result
+from programs import ROOT
+
+BENCHMARKS = {
+    "link": link.run, "dxopt": dxopt.run, "plugin": plugin.run, "growth": growth.run,
+    "matrix-handles": matrix_handles.run, "emulation": emulation.run, "vulkan": vulkan.run,
+    "kernels": kernels.run, "spirv-opt": spirv_opt.run,
+}
+NEED_DXC = {"link", "dxopt", "plugin", "emulation", "vulkan"}
+PAGE = ROOT / "docs" / "performance.md"
+
+
+def replace_table(page: str, table: str) -> str:
+    """Puts `table` in the place of the one with the same heading."""
+    heading = re.escape(table.partition("\n")[0])
+    changed, count = re.subn(rf"^{heading}\n(\|.*\n)*", lambda _: table, page, flags=re.M)
+    if count != 1:
+        sys.exit(f"error: {PAGE} has lost the heading of a table")
+    return changed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--only", action="append", choices=BENCHMARKS)
+    which.add_argument("--write", action="store_true", help="update the manual's tables and chart")
+    options = parser.parse_args()
+    has_dxc = bool(os.environ.get("DXC_BIN"))
+    if options.write and not has_dxc:
+        sys.exit("error: --write needs all benchmarks, so set DXC_BIN")
+
+    results: list[Result] = []
+    for name in options.only or BENCHMARKS:
+        skipped = name in NEED_DXC and not has_dxc
+        print(name + (": skipped, as DXC_BIN is not set" if skipped else ""), file=sys.stderr)
+        if not skipped:
+            with tempfile.TemporaryDirectory() as work:
+                results += BENCHMARKS[name](Path(work))
+
+    races = [each for each in results if isinstance(each, Race)]
+    speeds = report.race_table(races)
+    growths = report.growth_table([each for each in results if isinstance(each, Growth)])
+    print(speeds, growths, sep="\n", end="")
+    if options.write:
+        PAGE.write_text(replace_table(replace_table(PAGE.read_text(), speeds), growths))
+        PAGE.with_suffix(".svg").write_text(report.chart(races))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""dxlink beside dxl and dxc, and beside only copying the same files."""
+
+import itertools
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Iterator
+
+from benchmarks.measuring import Race, Result, Usage, mean, measure
+from programs import ROOT, Command, dxc_program, our_program
+
+MATERIAL = ROOT / "test" / "Inputs" / "link" / "material"
+MATERIALS = ("carpaint", "foliage", "hologram", "lava", "stone", "terrain", "velvet", "water")
+FEATURES = (
+    "uv = uvParallax(0, uv, viewVector(i.world), 0.04);",
+    "s.normal = toWorld(layerNormal(1, uv), i.normal, i.tangent);",
+    "s.albedo *= fromHue(fractalNoise(uv, 3));",
+    "applyPacked(s, layerColor(2, uv));",
+    "applyWetness(s, rain);",
+    "alphaTest(layerColor(4, uv).a, screenDither(i.pos.xy));",
+)
+SHADINGS = 4
+
+
+def compile_library(source: Path) -> Path:
+    library = source.with_suffix(".dxil")
+    subprocess.run([dxc_program("dxc"), "-T", "lib_6_x", "-I", MATERIAL, source, "-Fo", library],
+                   check=True)
+    return library
+
+
+def single_links(work: Path) -> Iterator[Result]:
+    rows = []
+    for name in MATERIALS:
+        inputs = ["library.dxil", f"{name}.dxil"]
+        words: Command = ["-T", "ps_6_6", "-E", name, ";".join(inputs), "-Fo", work / "single"]
+        rows.append(measure([[our_program("dxlink"), *words],
+                             [dxc_program("dxl"), *words, "-Vd"],
+                             ["cat", *inputs]], 30, MATERIAL))
+    ours, theirs, floor = map(mean, zip(*rows))
+    yield Race("One link", "dxl -Vd", ours, theirs, goal=3)
+    yield Race("One link", "the floor", ours, floor)
+
+
+def write_permutation(path: Path, features: list[str], shading: int) -> None:
+    path.write_text(f"""#include "library.hlsli"
+[shader("pixel")] float4 main(Pixel i) : SV_Target {{
+  float2 uv = i.uv;
+  Surface s = newSurface(i.world, i.normal);
+  {" ".join(features)}
+  s.albedo *= layerColor(0, uv).rgb;
+  return float4(shadeSurface(s, {shading}, 4), 1);
+}}
+""")
+    path.with_suffix(".whole").write_text(f'#include "library.hlsl"\n#include "{path.name}"\n')
+
+
+def permutations(work: Path) -> Iterator[Result]:
+    """Compiling the entries to libraries is not timed."""
+    choices = itertools.product(range(SHADINGS), *[(False, True)] * len(FEATURES))
+    # Libraries link only if one build of DXC made them all.
+    libraries = [compile_library(Path(shutil.copy(MATERIAL / "library.hlsl", work)))]
+    scripts: dict[str, list[Command]] = {"batch": [], "dxl": [], "dxc": []}
+    for number, (shading, *enabled) in enumerate(choices):
+        source = work / f"permutation{number}.hlsl"
+        write_permutation(source, list(itertools.compress(FEATURES, enabled)), shading)
+        libraries.append(compile_library(source))
+        common: Command = ["-T", "ps_6_6", "-E", "main", "-Fo", source.with_suffix(".out")]
+        link = [*common, f"{libraries[0]};{libraries[-1]}"]
+        scripts["batch"].append(link)
+        scripts["dxl"].append([dxc_program("dxl"), *link, "-Vd"])
+        scripts["dxc"].append([dxc_program("dxc"), *common, "-I", MATERIAL,
+                               source.with_suffix(".whole")])
+    for name, commands in scripts.items():
+        (work / name).write_text("".join(shlex.join(map(str, c)) + "\n" for c in commands))
+    (work / "copies").mkdir()
+
+    batch: Command = [our_program("dxlink"), "--batch", "batch"]
+    ours, dxl, floor = measure(
+        [[*batch, "-j1"], ["sh", "-e", "dxl"], ["cp", *libraries, "copies"]], 3, work)
+    [dxc] = measure([["sh", "-e", "dxc"]], 1, work)
+    one, two = measure([[*batch, "-j1"], [*batch, "-j2"]], 15, work)
+    title = f"{len(scripts['batch'])} links in a batch"
+    yield Race(title, "dxl -Vd", ours, dxl, goal=8)
+    yield Race(title, "dxc", ours, dxc, goal=10)
+    yield Race(title, "the floor", ours, floor)
+    yield Race("The batch on two cores", "one core", Usage(two.elapsed, two.peak_bytes),
+               Usage(one.elapsed, one.peak_bytes), goal=1.8)
+
+
+def large_library(work: Path) -> Iterator[Result]:
+    (work / "large.hlsl").write_text("".join(
+        f"export float f{n}(float x) {{ return sin(x * {n + 2}) + x * x / {n + 3}; }}\n"
+        for n in range(10_000)))
+    (work / "user.hlsl").write_text(
+        "".join(f"float f{n}(float x);\n" for n in range(10))
+        + '[shader("pixel")] float main(float x : X) : SV_Target { return '
+        + " + ".join(f"f{n}(x)" for n in range(10)) + "; }\n")
+    for name in ("large", "user"):
+        compile_library(work / f"{name}.hlsl")
+    words = ["-T", "ps_6_6", "-E", "main", "-Fo", "user.out", "user.dxil;large.dxil"]
+    ours, dxl, reading = measure([[our_program("dxlink"), *words],
+                                  [dxc_program("dxl"), *words, "-Vd"],
+                                  [our_program("dxopt"), "--info", "large.dxil"]], 5, work)
+    yield Race("Linking 10 of 10,000 functions", "dxl -Vd", ours, dxl)
+    yield Race("Linking 10 of 10,000 functions", "reading all", ours, reading, goal=1)
+
+
+def run(work: Path) -> Iterator[Result]:
+    yield from single_links(work)
+    yield from permutations(work)
+    yield from large_library(work)
