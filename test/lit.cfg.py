@@ -29,8 +29,10 @@ def substitute(name, *path):
 
 substitute("%{inputs}", config.test_source_root, "Inputs")
 substitute("%{utils}", config.test_source_root, os.pardir, "utils")
+substitute("%{docs}", config.test_source_root, os.pardir, "docs")
 substitute("%{lib}", config.build_dir, "lib")
 substitute("%{python}", sys.executable)
+config.substitutions.insert(0, ("%{page}", "%{python} %S/Inputs/run_page.py %t %{lib}/.."))
 
 if "-fsanitize" in config.compile_flags:
     config.available_features.add("sanitizers")

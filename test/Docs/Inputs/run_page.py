@@ -1,6 +1,6 @@
 """Runs the shell blocks of a page of the manual, in a folder laid out like a checkout.
 
-The files of any further folders are copied into it.
+That folder is also the home. Commands that build the project itself are left out.
 """
 
 import os
@@ -10,17 +10,21 @@ import shutil
 import subprocess
 import sys
 
-page, build, work, *samples = map(pathlib.Path, sys.argv[1:])
+work, build, page, *samples = map(pathlib.Path, sys.argv[1:])
 shutil.rmtree(work, ignore_errors=True)
-work.mkdir(parents=True)
+(work / "build").mkdir(parents=True)
 for folder in samples:
     shutil.copytree(folder, work, dirs_exist_ok=True)
-root = page.resolve().parent.parent
-for name, target in (("build", build), ("examples", root / "examples"), ("test", root / "test")):
-    (work / name).symlink_to(target.resolve())
+root = pathlib.Path(__file__).resolve().parents[3]
+for name in "examples", "test", "utils":
+    (work / name).symlink_to(root / name)
+for part in build.resolve().iterdir():
+    (work / "build" / part.name).symlink_to(part)
 
 path = os.pathsep.join([os.environ["PATH"], os.environ.get("DXC_BIN", "")])
 blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.M | re.S)
 assert blocks, page
 for block in blocks:
-    subprocess.run(["bash", "-exc", block], cwd=work, env=dict(os.environ, PATH=path), check=True)
+    commands = re.sub(r"^utils/(demo|test)\b.*", "", block, flags=re.M)
+    subprocess.run(["bash", "-exc", commands], cwd=work, check=True,
+                   env=dict(os.environ, PATH=path, HOME=str(work)))
