@@ -91,6 +91,12 @@ void markNonUniform(llvm::Use &Index);
 /// The index that \p V marks as non-uniform, or null.
 llvm::Value *getNonUniformIndex(const llvm::Value *V);
 
+/// The type that IR uses for the typed type \p Typed.
+llvm::Type *toOpaqueType(llvm::Type *Typed);
+
+/// True if \p T has a pointer outside named structs.
+bool hasPointer(const llvm::Type *T);
+
 using TypedFields =
     llvm::MapVector<llvm::StructType *, llvm::SmallVector<llvm::Type *, 4>>;
 

@@ -1,4 +1,5 @@
 #include "DXIL/MatrixHandleOps.h"
+#include "DXIL/ImportedForm.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/IR/Constants.h"

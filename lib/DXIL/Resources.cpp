@@ -30,14 +30,6 @@ enum PropertyBit : uint32_t {
 
 constexpr ResourceKind LastKind = ResourceKind::FeedbackTexture2DArray;
 
-ResourceClass ResourceProperties::getClass() const {
-  if (Kind == ResourceKind::CBuffer)
-    return ResourceClass::CBuffer;
-  if (Kind == ResourceKind::Sampler)
-    return ResourceClass::Sampler;
-  return IsUAV ? ResourceClass::UAV : ResourceClass::SRV;
-}
-
 std::string ResourceProperties::describe() const {
   static constexpr StringLiteral Names[] = {"<invalid resource properties>",
                                             "Texture1D",

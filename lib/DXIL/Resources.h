@@ -70,7 +70,6 @@ struct ResourceProperties {
            Kind == ResourceKind::Texture2DMSArray;
   }
   bool isFeedback() const { return Kind >= ResourceKind::FeedbackTexture2D; }
-  ResourceClass getClass() const;
 
   /// Such as "RWTexture2D<4xF32>".
   std::string describe() const;

@@ -18,25 +18,6 @@ struct FlagInfo {
   unsigned Minor;
   StringLiteral Description;
 };
-
-enum MemoryType : uint32_t {
-  UAVMemory = 1,
-  GroupSharedMemory = 2,
-  NodeMemory = 12,
-  AllMemory = 15,
-};
-enum BarrierSemantic : uint32_t {
-  GroupSync = 1,
-  GroupScope = 2,
-  DeviceScope = 4,
-  ReorderScope = 8,
-};
-enum BarrierMode : uint32_t {
-  SyncGroup = 1,
-  FenceUAVsGlobally = 2,
-  FenceUAVsInGroup = 4,
-  FenceGroupShared = 8,
-};
 } // namespace
 
 constexpr FlagInfo AllFlags[] = {
@@ -46,10 +27,6 @@ constexpr FlagInfo AllFlags[] = {
 
 static uint64_t when(bool Condition, uint64_t Flags) {
   return Condition ? Flags : 0;
-}
-
-template <typename... Ts> static uint16_t stages(Ts... Kinds) {
-  return ((1U << unsigned(Kinds)) | ...);
 }
 
 /// The flags that stand for features: 16-bit types count as one of two.
@@ -79,93 +56,6 @@ SmallVector<StringRef, 8> dxc::describeFeatures(uint64_t Flags) {
   for (const FlagInfo *Info : Found)
     Names.push_back(Info->Description);
   return Names;
-}
-
-bool Requirements::merge(const Requirements &Other) {
-  Requirements Old = *this;
-  Flags |= Other.Flags;
-  Stages &= Other.Stages;
-  Minor = std::max(Minor, Other.Minor);
-  return Flags != Old.Flags || Stages != Old.Stages || Minor != Old.Minor;
-}
-
-uint32_t dxc::getLegacyBarrierMode(uint32_t MemoryTypes, uint32_t Semantics) {
-  if (Semantics & ~(GroupSync | GroupScope | DeviceScope) ||
-      (MemoryTypes != AllMemory &&
-       MemoryTypes & ~(UAVMemory | GroupSharedMemory)))
-    return 0;
-  uint32_t UAVFence = Semantics & DeviceScope
-                          ? FenceUAVsGlobally
-                          : when(Semantics & GroupScope, FenceUAVsInGroup);
-  return when(Semantics & GroupSync, SyncGroup) |
-         when(MemoryTypes & UAVMemory, UAVFence) |
-         when(MemoryTypes & GroupSharedMemory, FenceGroupShared);
-}
-
-static uint32_t getConstantOr(const CallInst &Call, unsigned Operand,
-                              uint32_t Default) {
-  auto *Number = dyn_cast<ConstantInt>(Call.getArgOperand(Operand));
-  return Number ? Number->getLimitedValue() : Default;
-}
-
-/// The memory that a barrier names one by one.
-static uint32_t getNamedMemory(const CallInst &Barrier) {
-  uint32_t Types = isOp(&Barrier, OpCode::BarrierByMemoryType)
-                       ? getConstantOr(Barrier, 1, 0)
-                       : 0;
-  return when(Types != AllMemory, Types);
-}
-
-static bool needsGroup(const CallInst &Barrier) {
-  if (isOp(&Barrier, OpCode::Barrier))
-    return getConstantOr(Barrier, 1, FenceUAVsGlobally) != FenceUAVsGlobally;
-  return getNamedMemory(Barrier) & GroupSharedMemory ||
-         getConstantOr(Barrier, 2, 0) & (GroupSync | GroupScope);
-}
-
-static void narrowForBarrier(const CallInst &Call, OpCode Op,
-                             Requirements &Needs) {
-  uint32_t Semantics = Op == OpCode::Barrier ? 0 : getConstantOr(Call, 2, 0);
-  if (Op == OpCode::BarrierByMemoryType &&
-      !getLegacyBarrierMode(getConstantOr(Call, 1, 0), Semantics))
-    Needs.Minor = 8;
-  if (Semantics & ReorderScope && Op != OpCode::BarrierByNodeRecordHandle) {
-    Needs.Minor = 9;
-    Needs.Stages &= stages(Stage::Library, Stage::RayGeneration);
-  } else if (getNamedMemory(Call) & NodeMemory) {
-    Needs.Stages &= stages(Stage::Library, Stage::Node);
-  } else if (needsGroup(Call)) {
-    Needs.Stages &= stages(Stage::Library, Stage::Compute, Stage::Mesh,
-                           Stage::Amplification, Stage::Node);
-  }
-}
-
-static bool takesDerivatives(const OpInfo &Op) {
-  return Op.has(OpTrait::Gradient) && !Op.has(OpTrait::Feedback);
-}
-
-static bool isAtomic(OpCode Op) {
-  return Op == OpCode::AtomicBinOp || Op == OpCode::AtomicCompareExchange;
-}
-
-Requirements dxc::getOpRequirements(const CallInst &Call,
-                                    const ShaderInfo &Info) {
-  const OpInfo &Op = *getOpInfo(&Call);
-  Requirements Needs{0, Op.Stages,
-                     Info.Model.isLibrary() ? Op.MinLinkedMinor : Op.MinMinor};
-  if (!Info.validatorHas(8) && takesDerivatives(Op))
-    Needs.Stages &= ~stages(Stage::Compute, Stage::Mesh, Stage::Amplification);
-  if (!Info.validatorHas(5))
-    return Needs;
-  if (Op.has(OpTrait::Barrier))
-    narrowForBarrier(Call, Op.Code, Needs);
-  if (isAtomic(Op.Code) && Call.getType()->isIntegerTy(64))
-    Needs.Minor = 6;
-  if (Info.Validator == VersionTuple(1, 6) &&
-      (Op.Code == OpCode::AnnotateHandle ||
-       Op.Code == OpCode::CreateHandleFromBinding))
-    Needs.Minor = 6;
-  return Needs;
 }
 
 namespace {
@@ -414,12 +304,12 @@ uint64_t Collector::collectFromResources() const {
     if (R.Class == ResourceClass::UAV)
       Slots += Info.validatorHas(6) ? R.Count : 1;
   }
-  uint16_t Unusual =
-      Info.validatorHas(8)
-          ? stages(Stage::Vertex, Stage::Hull, Stage::Domain, Stage::Geometry)
-          : ~stages(Stage::Pixel, Stage::Compute);
+  uint16_t Unusual = Info.validatorHas(8)
+                         ? toStageSet(Stage::Vertex, Stage::Hull, Stage::Domain,
+                                      Stage::Geometry)
+                         : ~toStageSet(Stage::Pixel, Stage::Compute);
   return Found | when(Slots > 8, flag::ManyUAVs) |
-         when(Slots && Unusual & stages(Info.Model.Kind),
+         when(Slots && Unusual & toStageSet(Info.Model.Kind),
               flag::UAVsAtEveryStage);
 }
 
@@ -449,7 +339,7 @@ static void finish(Requirements &Needs, const EntryPoint *Entry,
                  : Info.validatorHas(5) ? Stage::Amplification
                                         : Stage::Callable;
   Needs.Stages &=
-      Kind == Stage::Library ? 2 * stages(Newest) - 1 : stages(Kind);
+      Kind == Stage::Library ? 2 * toStageSet(Newest) - 1 : toStageSet(Kind);
   for (const FlagInfo *Flag : getFeatureFlags(Needs.Flags))
     Raise(Info.validatorHas(8) || Flag->Minor <= 2, Flag->Minor);
   if (!Entry || !Info.validatorHas(8))

@@ -110,11 +110,6 @@ void Builder::name(Id Target, StringRef Name) {
     add(M[Section::Names], Op::OpName, 0, {Target, Name});
 }
 
-void Builder::memberName(Id Struct, unsigned Member, StringRef Name) {
-  if (!Name.empty())
-    add(M[Section::Names], Op::OpMemberName, 0, {Struct, Member, Name});
-}
-
 void Builder::decorate(Id Target, spv::Decoration Kind, const Words &Operands) {
   add(M[Section::Annotations], Op::OpDecorate, 0, {Target, Kind, Operands});
 }

@@ -31,7 +31,6 @@ public:
 
   /// An empty name adds nothing.
   void name(Id Target, llvm::StringRef Name);
-  void memberName(Id Struct, unsigned Member, llvm::StringRef Name);
   void decorate(Id Target, spv::Decoration Kind, const Words &Operands = {});
   void decorateMember(Id Struct, unsigned Member, spv::Decoration Kind,
                       const Words &Operands = {});

@@ -20,6 +20,15 @@ static bool hasOnlyIdOperands(Instruction Import) {
   return is_contained(Prefixes, Import.operand(0));
 }
 
+/// Passes read the required operands after such an enumerant by position, so
+/// those are checked even if its value is unknown.
+static bool isOneWord(const OperandInfo &Operand) {
+  return (Operand.Kind == OperandKind::Enum ||
+          Operand.Kind == OperandKind::Mask) &&
+         all_of(enumeration(Operand).Entries,
+                [](const GrammarEntry &Each) { return Each.Operands.empty(); });
+}
+
 namespace {
 class OperandWalker {
 public:
@@ -57,6 +66,11 @@ private:
     for (const OperandInfo &Operand : Entry->Operands) {
       if (Lost || (atEnd() && Operand.Count != Quantifier::One))
         break;
+      if (&Operand != &Entry->Operands.back() &&
+          (&Operand)[1].Count == Quantifier::One && isOneWord(Operand)) {
+        ++Next;
+        continue;
+      }
       do
         step(Operand);
       while (Operand.Count == Quantifier::Many && !atEnd());

@@ -37,12 +37,6 @@ bool isMatrixType(const llvm::Type *T);
 // A "typed" type has llvm::TypedPointerType in place of each ptr outside named
 // structs. It describes IR and is never the type of a value.
 
-/// The type that IR uses for the typed type \p Typed.
-llvm::Type *toOpaqueType(llvm::Type *Typed);
-
-/// True if \p T has a pointer outside named structs.
-bool hasPointer(const llvm::Type *T);
-
 /// The typed value type of a function or variable. Null if it has pointers
 /// whose pointees were not recorded, or were recorded for another type.
 llvm::Type *getTypedType(const llvm::GlobalObject &Global);

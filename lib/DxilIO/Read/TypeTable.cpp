@@ -1,4 +1,5 @@
 #include "DxilIO/Read/TypeTable.h"
+#include "DXIL/ImportedForm.h"
 #include "DXIL/StructNames.h"
 #include "DxilIO/Read/Limits.h"
 #include "dxc/DXIL/Types.h"

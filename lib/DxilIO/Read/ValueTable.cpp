@@ -1,4 +1,5 @@
 #include "DxilIO/Read/ValueTable.h"
+#include "DXIL/ImportedForm.h"
 #include "DxilIO/Legacy/Encoding.h"
 #include "DxilIO/Read/Limits.h"
 #include "dxc/DXIL/Types.h"

@@ -1,4 +1,5 @@
 // Lowers the instructions of one function.
+#include "DXIL/ImportedForm.h"
 #include "DxilIO/Legacy/Encoding.h"
 #include "DxilIO/Write/Lowering.h"
 #include "dxc/DXIL/Types.h"

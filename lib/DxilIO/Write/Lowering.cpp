@@ -1,4 +1,5 @@
 #include "DxilIO/Write/Lowering.h"
+#include "DXIL/ImportedForm.h"
 #include "DXIL/Layout.h"
 #include "DXIL/TypeAnnotations.h"
 #include "dxc/DXIL/Types.h"

@@ -1,4 +1,5 @@
 #include "DxilIO/Write/PointeeInference.h"
+#include "DXIL/ImportedForm.h"
 #include "DxilIO/Read/Limits.h"
 #include "dxc/DXIL/Types.h"
 

@@ -1,4 +1,5 @@
 // Addresses as DXIL wants them: indices into the object, and inside it.
+#include "DXIL/ImportedForm.h"
 #include "DxilPasses/Legalize/Steps.h"
 #include "dxc/DXIL/Types.h"
 

@@ -1,5 +1,6 @@
 #include "DxilPasses/Verify/Verify.h"
 #include "DXIL/MatrixHandleOps.h"
+#include "DXIL/OpRequirements.h"
 #include "DXIL/ShaderInfo.h"
 #include "DXIL/WellFormed.h"
 #include "DxilPasses/Diagnostics.h"
@@ -19,12 +20,10 @@ using namespace dxc;
 /// A bit for each Stage.
 using StageSet = uint16_t;
 
-static StageSet toSet(Stage S) { return 1U << unsigned(S); }
-
 static std::string describeStages(StageSet Stages) {
   SmallVector<StringRef, 16> Names;
   for (unsigned S = 0; S <= unsigned(Stage::Node); ++S)
-    if (Stages & toSet(Stage(S)))
+    if (Stages & toStageSet(Stage(S)))
       Names.push_back(getStageName(Stage(S)));
   return join(Names, ", ");
 }
@@ -43,18 +42,6 @@ static void checkTarget(const Instruction &Call, const OpInfo &Op,
                      formatv("{0} needs shader model 6.{1}, but the target is "
                              "6.{2}",
                              Op.Name, unsigned(Op.MinMinor), Minor)});
-}
-
-std::vector<Violation> dxc::findTargetViolations(const Function &F,
-                                                 ShaderModel Target) {
-  std::vector<Violation> Found;
-  for (const Instruction &I : instructions(F))
-    if (const OpInfo *Op = getOpInfo(&I))
-      checkTarget(I, *Op, toSet(Target.Kind),
-                  Op->MinLinkedMinor <= Target.Minor ? ShaderModel::NewestMinor
-                                                     : Target.Minor,
-                  Found);
-  return Found;
 }
 
 namespace {
@@ -99,9 +86,9 @@ void Verifier::findStages() {
       }
   while (!Pending.empty()) {
     auto [F, Kind] = Pending.pop_back_val();
-    if (Reached[F] & toSet(Kind))
+    if (Reached[F] & toStageSet(Kind))
       continue;
-    Reached[F] |= toSet(Kind);
+    Reached[F] |= toStageSet(Kind);
     for (const Instruction &I : instructions(F))
       if (const auto *Call = dyn_cast<CallInst>(&I))
         if (const Function *Callee = Call->getCalledFunction();
@@ -142,10 +129,11 @@ void Verifier::checkOp(const CallInst &Call, StageSet Stages) {
   if (!Problem->second.empty())
     return fail(Call, Problem->second);
   if (std::optional<LinAlgCall> LinAlg = LinAlgCall::match(&Call))
-    checkLinAlgOp(*LinAlg,
-                  {Types, Resources, Info.Model.isOffline(),
-                   !(Stages & ~toSet(Stage::Compute) & ~toSet(Stage::Library))},
-                  Found);
+    checkLinAlgOp(
+        *LinAlg,
+        {Types, Resources, Info.Model.isOffline(),
+         !(Stages & ~toStageSet(Stage::Compute) & ~toStageSet(Stage::Library))},
+        Found);
 }
 
 void Verifier::checkMatrixUse(const Instruction &I) {
@@ -181,7 +169,7 @@ std::vector<Violation> Verifier::run() {
       continue;
     StageSet Stages = Reached.lookup(&F);
     if (!Model.isOffline() && !Entries.contains(&F))
-      Stages |= toSet(Model.Kind);
+      Stages |= toStageSet(Model.Kind);
     if (!Model.isOffline() && Matrices.count(F.getFunctionType()))
       fail(F.front().front(), "only in lib_6_x may a function take or return a "
                               "matrix\nnote: inline it");

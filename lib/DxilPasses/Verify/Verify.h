@@ -30,11 +30,6 @@ struct Violation {
 /// wrong.
 llvm::Expected<std::vector<Violation>> findViolations(const llvm::Module &M);
 
-/// Just the ops of \p F that \p Target, a stage and not a library, lacks. A
-/// linker calls this before it inlines, to name the function.
-std::vector<Violation> findTargetViolations(const llvm::Function &F,
-                                            ShaderModel Target);
-
 /// Reports each violation; those against the proposal as warnings, unless
 /// \p Strict. True if there was an error.
 bool reportViolations(const llvm::Module &M, bool Strict);

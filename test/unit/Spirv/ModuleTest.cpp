@@ -137,6 +137,19 @@ TEST(Binary, NamesTheOffsetOfABadWord) {
   Expect(Op::OpLabel, 1, 1, "OpLabel defines the id 1 again");
 }
 
+TEST(Binary, ChecksIdsAfterAnUnknownEnumerant) {
+  for (auto [Opcode, Enumerant] :
+       {std::pair(Op::OpEntryPoint, 1), std::pair(Op::OpFunction, 3)}) {
+    Code Bad = cantFail(writeWords(makeShader()));
+    size_t At = offsetOf(Bad, Opcode) + Enumerant;
+    Bad[At] = 1 << 30;
+    EXPECT_EQ(readError(bytesOf(Bad)), "");
+    Bad[At + 1] = UINT32_MAX;
+    EXPECT_NE(readError(bytesOf(Bad)).find("has the id 4294967295"),
+              std::string::npos);
+  }
+}
+
 TEST(Passes, SurviveDamagedModules) {
   const Code Good = cantFail(writeWords(makeShader()));
   std::mt19937 Random(Good.size());

@@ -1,0 +1,111 @@
+#include "DXIL/OpRequirements.h"
+
+using namespace llvm;
+using namespace dxc;
+
+namespace {
+enum MemoryType : uint32_t {
+  UAVMemory = 1,
+  GroupSharedMemory = 2,
+  NodeMemory = 12,
+  AllMemory = 15,
+};
+enum BarrierSemantic : uint32_t {
+  GroupSync = 1,
+  GroupScope = 2,
+  DeviceScope = 4,
+  ReorderScope = 8,
+};
+enum BarrierMode : uint32_t {
+  SyncGroup = 1,
+  FenceUAVsGlobally = 2,
+  FenceUAVsInGroup = 4,
+  FenceGroupShared = 8,
+};
+} // namespace
+
+uint32_t dxc::getConstantOr(const CallInst &Call, unsigned Operand,
+                            uint32_t Default) {
+  auto *Number = dyn_cast<ConstantInt>(Call.getArgOperand(Operand));
+  return Number ? Number->getLimitedValue() : Default;
+}
+
+bool Requirements::merge(const Requirements &Other) {
+  Requirements Old = *this;
+  Flags |= Other.Flags;
+  Stages &= Other.Stages;
+  Minor = std::max(Minor, Other.Minor);
+  return Flags != Old.Flags || Stages != Old.Stages || Minor != Old.Minor;
+}
+
+uint32_t dxc::getLegacyBarrierMode(uint32_t MemoryTypes, uint32_t Semantics) {
+  if (Semantics & ~(GroupSync | GroupScope | DeviceScope) ||
+      (MemoryTypes != AllMemory &&
+       MemoryTypes & ~(UAVMemory | GroupSharedMemory)))
+    return 0;
+  uint32_t Mode = 0;
+  if (Semantics & GroupSync)
+    Mode |= SyncGroup;
+  if (MemoryTypes & UAVMemory && Semantics & (DeviceScope | GroupScope))
+    Mode |= Semantics & DeviceScope ? FenceUAVsGlobally : FenceUAVsInGroup;
+  if (MemoryTypes & GroupSharedMemory)
+    Mode |= FenceGroupShared;
+  return Mode;
+}
+
+/// The memory that a barrier names one by one.
+static uint32_t getNamedMemory(const CallInst &Barrier) {
+  uint32_t Types = isOp(&Barrier, OpCode::BarrierByMemoryType)
+                       ? getConstantOr(Barrier, 1, 0)
+                       : 0;
+  return Types == AllMemory ? 0 : Types;
+}
+
+bool dxc::needsGroup(const CallInst &Barrier) {
+  if (isOp(&Barrier, OpCode::Barrier))
+    return getConstantOr(Barrier, 1, FenceUAVsGlobally) != FenceUAVsGlobally;
+  return getNamedMemory(Barrier) & GroupSharedMemory ||
+         getConstantOr(Barrier, 2, 0) & (GroupSync | GroupScope);
+}
+
+static void narrowForBarrier(const CallInst &Call, OpCode Op,
+                             Requirements &Needs) {
+  uint32_t Semantics = Op == OpCode::Barrier ? 0 : getConstantOr(Call, 2, 0);
+  if (Op == OpCode::BarrierByMemoryType &&
+      !getLegacyBarrierMode(getConstantOr(Call, 1, 0), Semantics))
+    Needs.Minor = 8;
+  if (Semantics & ReorderScope && Op != OpCode::BarrierByNodeRecordHandle) {
+    Needs.Minor = 9;
+    Needs.Stages &= toStageSet(Stage::Library, Stage::RayGeneration);
+  } else if (getNamedMemory(Call) & NodeMemory) {
+    Needs.Stages &= toStageSet(Stage::Library, Stage::Node);
+  } else if (needsGroup(Call)) {
+    Needs.Stages &= toStageSet(Stage::Library, Stage::Compute, Stage::Mesh,
+                               Stage::Amplification, Stage::Node);
+  }
+}
+
+bool dxc::takesDerivatives(const OpInfo &Op) {
+  return Op.has(OpTrait::Gradient) && !Op.has(OpTrait::Feedback);
+}
+
+Requirements dxc::getOpRequirements(const CallInst &Call,
+                                    const ShaderInfo &Info) {
+  const OpInfo &Op = *getOpInfo(&Call);
+  Requirements Needs{0, Op.Stages,
+                     Info.Model.isLibrary() ? Op.MinLinkedMinor : Op.MinMinor};
+  if (!Info.validatorHas(8) && takesDerivatives(Op))
+    Needs.Stages &=
+        ~toStageSet(Stage::Compute, Stage::Mesh, Stage::Amplification);
+  if (!Info.validatorHas(5))
+    return Needs;
+  if (Op.has(OpTrait::Barrier))
+    narrowForBarrier(Call, Op.Code, Needs);
+  if (isAtomic(Op.Code) && Call.getType()->isIntegerTy(64))
+    Needs.Minor = 6;
+  if (Info.Validator == VersionTuple(1, 6) &&
+      (Op.Code == OpCode::AnnotateHandle ||
+       Op.Code == OpCode::CreateHandleFromBinding))
+    Needs.Minor = 6;
+  return Needs;
+}
