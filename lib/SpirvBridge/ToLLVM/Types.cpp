@@ -234,10 +234,11 @@ Value *Translator::constantComposite(Inst I) {
   if (asMatrix(T) || any_of(I.operands(), [&](Id Member) {
         return Deferred.contains(Member);
       })) {
-    // Members that are less deep keep construct from recursing for ever.
+    // Members that come earlier and are less deep bound construct's recursion.
     for (Id Member : I.operands())
-      if (Deferred.contains(Member) &&
-          info(M.typeOf(Member)).Depth >= info(I.type()).Depth)
+      if (!Deferred.contains(Member))
+        value(Member);
+      else if (info(M.typeOf(Member)).Depth >= info(I.type()).Depth)
         return mismatch();
     Deferred.insert(I.result());
     return nullptr;
