@@ -117,8 +117,9 @@ const OpInfo *dxc::lookupOpClass(const Function &F) {
   StringRef Class = getClassName(F);
   if (Class.empty())
     return nullptr;
-  const OpInfo *Found =
-      find_if(Table, [&](const OpInfo &Op) { return Op.Class == Class; });
+  const OpInfo *Found = find_if(Table, [&](const OpInfo &Op) {
+    return Op.Class.front() == Class.front() && Op.Class == Class;
+  });
   return Found == std::end(Table) ? nullptr : Found;
 }
 
@@ -146,4 +147,12 @@ std::optional<OpCode> dxc::getOpCode(const Value *V) {
   if (const OpInfo *Op = getOpInfo(V))
     return Op->Code;
   return std::nullopt;
+}
+
+bool dxc::isOp(const Value *V, OpCode Code) {
+  // The opcode goes first, as looking up the callee's name is slower.
+  const auto *Call = dyn_cast<CallInst>(V);
+  const auto *Opcode =
+      Call ? dyn_cast<ConstantInt>(Call->getOperand(0)) : nullptr;
+  return Opcode && Opcode->equalsInt(uint64_t(Code)) && getOpInfo(V);
 }

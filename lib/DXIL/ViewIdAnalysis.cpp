@@ -103,8 +103,9 @@ Node *DependenceGraph::getNode(const Value *V) {
 void DependenceGraph::addFunction(Function &F) {
   DominatorTree Tree(F);
   addControlDependences(F);
-  for (Instruction &I : instructions(F))
-    addInstruction(I, Tree);
+  for (BasicBlock &Block : F)
+    for (Instruction &I : reverse(Block))
+      addInstruction(I, Tree);
 }
 
 void DependenceGraph::addControlDependences(Function &F) {
@@ -120,9 +121,17 @@ void DependenceGraph::addControlDependences(Function &F) {
   }
 }
 
+/// Whether \p Operand matters only through \p User, and so can share its node.
+static bool isPartOf(const Value *Operand, const Instruction &User) {
+  const auto *I = dyn_cast<Instruction>(Operand);
+  return I && I->hasOneUse() && I->getParent() == User.getParent() &&
+         !isa<AtomicRMWInst, AtomicCmpXchgInst>(I);
+}
+
 void DependenceGraph::addInstruction(Instruction &I, DominatorTree &Tree) {
   Node *N = getNode(&I);
-  N->DependsOn.push_back(getNode(I.getParent()));
+  if (N->DependsOn.empty())
+    N->DependsOn.push_back(getNode(I.getParent()));
   std::optional<SignatureAccess> Access =
       getSignatureAccess(I, Entry.IO, Entry.Kind);
   if (Access && Access->Stored) {
@@ -132,8 +141,8 @@ void DependenceGraph::addInstruction(Instruction &I, DominatorTree &Tree) {
     return;
   }
   if (Access)
-    N->Found.Components[Access->Kind] = getComponents(*Access, Entry.IO);
-  N->Found.ViewId = isOp(&I, OpCode::ViewID);
+    N->Found.Components[Access->Kind] |= getComponents(*Access, Entry.IO);
+  N->Found.ViewId |= isOp(&I, OpCode::ViewID);
 
   for (Value *Operand : I.operands()) {
     auto *Callee = dyn_cast<Function>(Operand);
@@ -141,7 +150,8 @@ void DependenceGraph::addInstruction(Instruction &I, DominatorTree &Tree) {
       Functions.insert(Callee);
     else if (!isa<Instruction>(Operand))
       continue;
-    N->DependsOn.push_back(getNode(Operand));
+    if (!isPartOf(Operand, I) || !ValueNodes.try_emplace(Operand, N).second)
+      N->DependsOn.push_back(getNode(Operand));
   }
   if (isa<ReturnInst>(I))
     getNode(I.getFunction())->DependsOn.push_back(N);

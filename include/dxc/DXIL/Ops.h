@@ -103,9 +103,7 @@ bool isOpFunction(const llvm::Function &F);
 /// and as many operands as that op has.
 const OpInfo *getOpInfo(const llvm::Value *V);
 std::optional<OpCode> getOpCode(const llvm::Value *V);
-inline bool isOp(const llvm::Value *V, OpCode Code) {
-  return getOpCode(V) == Code;
-}
+bool isOp(const llvm::Value *V, OpCode Code);
 
 /// The types that \p F has for $0, $1...; for a pointer, its pointee. An error
 /// if \p F's name or signature is not that of an overload that \p Op allows.

@@ -1,4 +1,5 @@
 #include "DxilIO/Read/RecordStream.h"
+#include "DxilIO/Read/RecordDecoder.h"
 #include "Support/Error.h"
 
 #include "llvm/Bitcode/LLVMBitCodes.h"
@@ -50,6 +51,15 @@ bool RecordStream::readBlockInfo() {
   return true;
 }
 
+bool RecordStream::readRecord(unsigned Abbreviation, Record &R) {
+  R.Fields.clear();
+  R.Next = 0;
+  std::optional<unsigned> Code = decodeRecord(Cursor, Abbreviation, R.Fields);
+  R.Code = Code.value_or(0);
+  return Code ||
+         check(Cursor.readRecord(Abbreviation, R.Fields).moveInto(R.Code));
+}
+
 bool RecordStream::readBlock(unsigned Id, function_ref<bool(Record &)> OnRecord,
                              function_ref<bool(unsigned)> OnBlock) {
   if (!check(Cursor.EnterSubBlock(Id)))
@@ -69,11 +79,8 @@ bool RecordStream::readBlock(unsigned Id, function_ref<bool(Record &)> OnRecord,
         Succeeded = OnBlock ? OnBlock(Entry.ID) : skipBlock();
       break;
     case BitstreamEntry::Record:
-      Current.Fields.clear();
-      Current.Next = 0;
-      Succeeded = check(Cursor.readRecord(Entry.ID, Current.Fields)
-                            .moveInto(Current.Code)) &&
-                  OnRecord(Current) && !Current.WasTooShort;
+      Succeeded = readRecord(Entry.ID, Current) && OnRecord(Current) &&
+                  !Current.WasTooShort;
       break;
     }
     if (!Succeeded || hasFailed())

@@ -67,6 +67,7 @@ public:
 private:
   bool check(llvm::Error E);
   bool readBlockInfo();
+  bool readRecord(unsigned Abbreviation, Record &R);
 
   llvm::BitstreamCursor Cursor;
   llvm::BitstreamBlockInfo BlockInfo;

@@ -1,0 +1,119 @@
+#include "DxilIO/Read/RecordDecoder.h"
+
+#include "llvm/Support/Endian.h"
+
+using namespace llvm;
+
+namespace {
+class Decoder {
+public:
+  explicit Decoder(const BitstreamCursor &Cursor)
+      : Bit(Cursor.GetCurrentBitNo()), Bytes(Cursor.getBitcodeBytes()) {}
+
+  uint64_t readPlain(SmallVectorImpl<uint64_t> &Fields);
+  uint64_t read(const BitCodeAbbrev &Shape, SmallVectorImpl<uint64_t> &Fields);
+
+  uint64_t Bit;
+  bool GaveUp = false;
+
+private:
+  static constexpr unsigned PlainWidth = 6;
+
+  /// The cursor has made sure that no width is zero or above 32.
+  uint64_t fixed(unsigned Width) {
+    if (Bit / 8 + sizeof(uint64_t) > Bytes.size())
+      return giveUp();
+    uint64_t Word = support::endian::read64le(&Bytes[Bit / 8]) >> Bit % 8;
+    Bit += Width;
+    return Word & ((uint64_t(1) << Width) - 1);
+  }
+  uint64_t variable(unsigned Width) {
+    uint64_t More = uint64_t(1) << (Width - 1), Number = 0;
+    for (unsigned Shift = 0; Shift < 64 && Width > 1; Shift += Width - 1) {
+      uint64_t Piece = fixed(Width);
+      Number |= (Piece & (More - 1)) << Shift;
+      if (!(Piece & More))
+        return Number;
+    }
+    return giveUp();
+  }
+  uint64_t scalar(const BitCodeAbbrevOp &Kind);
+  template <typename Reader>
+  void readList(SmallVectorImpl<uint64_t> &Fields, Reader Read);
+  uint64_t giveUp() {
+    GaveUp = true;
+    return 0;
+  }
+
+  ArrayRef<uint8_t> Bytes;
+};
+} // namespace
+
+uint64_t Decoder::scalar(const BitCodeAbbrevOp &Kind) {
+  if (Kind.isLiteral())
+    return Kind.getLiteralValue();
+  switch (Kind.getEncoding()) {
+  case BitCodeAbbrevOp::Fixed:
+    return fixed(Kind.getEncodingData());
+  case BitCodeAbbrevOp::VBR:
+    return variable(Kind.getEncodingData());
+  case BitCodeAbbrevOp::Char6:
+    return BitCodeAbbrevOp::DecodeChar6(fixed(PlainWidth));
+  default:
+    return giveUp();
+  }
+}
+
+template <typename Reader>
+void Decoder::readList(SmallVectorImpl<uint64_t> &Fields, Reader Read) {
+  uint64_t Count = variable(PlainWidth);
+  if (Count > 8 * Bytes.size() - Bit)
+    Count = giveUp();
+  Fields.resize_for_overwrite(Fields.size() + Count);
+  for (uint64_t &Field : MutableArrayRef(Fields).take_back(Count))
+    Field = Read();
+}
+
+uint64_t Decoder::readPlain(SmallVectorImpl<uint64_t> &Fields) {
+  uint64_t Code = variable(PlainWidth);
+  readList(Fields, [&] { return variable(PlainWidth); });
+  return Code;
+}
+
+uint64_t Decoder::read(const BitCodeAbbrev &Shape,
+                       SmallVectorImpl<uint64_t> &Fields) {
+  uint64_t Code = scalar(Shape.getOperandInfo(0));
+  for (unsigned I = 1, End = Shape.getNumOperandInfos(); I != End; ++I) {
+    const BitCodeAbbrevOp &Kind = Shape.getOperandInfo(I);
+    if (I + 2 != End || Kind.isLiteral() ||
+        Kind.getEncoding() != BitCodeAbbrevOp::Array) {
+      Fields.push_back(scalar(Kind));
+      continue;
+    }
+    BitCodeAbbrevOp Element = Shape.getOperandInfo(++I);
+    if (Element.isLiteral())
+      return giveUp();
+    if (Element.getEncoding() == BitCodeAbbrevOp::Fixed)
+      readList(Fields, [&] { return fixed(Element.getEncodingData()); });
+    else
+      readList(Fields, [&] { return scalar(Element); });
+  }
+  return Code;
+}
+
+std::optional<unsigned>
+dxc::legacy::decodeRecord(BitstreamCursor &Cursor, unsigned Abbreviation,
+                          SmallVectorImpl<uint64_t> &Fields) {
+  Decoder Bits(Cursor);
+  uint64_t Code = UINT64_MAX;
+  if (Abbreviation == bitc::UNABBREV_RECORD)
+    Code = Bits.readPlain(Fields);
+  else if (auto Shape = expectedToOptional(Cursor.getAbbrev(Abbreviation)))
+    Code = Bits.read(**Shape, Fields);
+  if (Bits.GaveUp || Code > UINT_MAX) {
+    Fields.clear();
+    return std::nullopt;
+  }
+  cantFail(Cursor.JumpToBit(Bits.Bit));
+  return Code;
+}
