@@ -8,8 +8,9 @@ says, and left out if DXC does not compile and validate it. The routes are:
   text      through DXC's text
   llvm      through LLVM 22's text
   stock     through the safe stock passes
+  optimize  through dxil-optimize
 
-Each result must pass dxv. Except after the stock passes, dxc -dumpbin and dxa -dumpreflection
+Each result must pass dxv. Except after passes, dxc -dumpbin and dxa -dumpreflection
 must also print what they print for the input. A lib_6_x library never validates, so it is
 linked with dxl instead.
 """
@@ -29,11 +30,12 @@ from typing import Iterator
 
 from programs import dxc_program, our_program
 
-STOCK_PASSES = (
-    "-passes=inline,sroa,instsimplify,early-cse,sccp,simplifycfg,loop-unroll,sroa,gvn,"
-    "simplifycfg,adce,globaldce"
-)
-ROUTES = ("reencode", "text", "llvm", "stock")
+PASSES = {
+    "stock": "inline,sroa,instsimplify,early-cse,sccp,simplifycfg,loop-unroll,sroa,gvn,"
+             "simplifycfg,adce,globaldce",
+    "optimize": "dxil-optimize",
+}
+ROUTES = ("reencode", "text", "llvm", *PASSES)
 # Flags that make dxc do another job, or write files.
 OTHER_JOBS = re.compile(
     r"[-/](fcgl|spirv|ast-dump.*|P|M|MD|Odump|dumpbin|verify|Vd|link|recompile|metal|F[a-z]+.*)$"
@@ -137,12 +139,12 @@ class Shader:
         if route in ("text", "llvm"):
             source = self.scratch / "between.ll"
             run(dxopt, self.path, f"--emit={route}", f"-o={source}")
-        passes = [STOCK_PASSES, "--verify-each"] if route == "stock" else []
+        passes = [f"-passes={PASSES[route]}", "--verify-each"] if route in PASSES else []
         run(dxopt, source, *passes, "--reencode", "--emit=container", f"-o={result}")
         if result.read_bytes() in self.accepted:
             return
         self.validate(result)
-        if route != "stock":
+        if route not in PASSES:
             self.compare(result)
         self.accepted.add(result.read_bytes())
 
