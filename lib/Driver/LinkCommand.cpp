@@ -215,6 +215,11 @@ Expected<LinkCommand> LinkCommand::parse(ArrayRef<StringRef> Arguments,
         return E;
   }
 
+  if (!C.DependencyFile.empty())
+    for (StringRef Path : concat<std::string>(C.Request.Libraries, C.Paths))
+      if (Path.contains('\n'))
+        return makeError("-MF cannot name '{0}', which has a line end", Path);
+
   // As with dxc, a PDB takes the place of the embedded debug info.
   if (StringRef Pdb = C.Paths[PdbOutput]; !Pdb.empty()) {
     ContainerOptions &Container = C.Request.Container;

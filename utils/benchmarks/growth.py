@@ -123,6 +123,12 @@ def resources(count: int) -> Program:
     return Program(ending_in(0, body), buffers=count)
 
 
+def statics(count: int) -> Program:
+    body = [f"store i32 %v{i}, i32* @s{i} %a{i} = load i32, i32* @s{i}"
+            f" %v{i + 1} = mul i32 %a{i}, %v0" for i in range(count)]
+    return Program(ending_in(count, body), [f"@s{i} = internal global i32 0" for i in range(count)])
+
+
 def matrix_types(count: int) -> Program:
     program, records = Program([]), []
     for i in range(count):
@@ -148,7 +154,7 @@ def metadata_nodes(count: int) -> Program:
 
 
 SHAPES = {instructions: 20_000, blocks: 2000, loops: 200, functions: 2000, resources: 1000,
-          libraries: 100, matrix_types: 500, metadata_nodes: 10_000}
+          statics: 1000, libraries: 100, matrix_types: 500, metadata_nodes: 10_000}
 
 
 def prepare(program: Program, folder: Path) -> tuple[Command, Command]:

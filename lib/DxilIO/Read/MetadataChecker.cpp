@@ -107,6 +107,26 @@ static bool isLoop(const MDNode &Node) {
          all_of(drop_begin(Node.operands()), isLoopProperty);
 }
 
+/// The kinds of attachment that LLVM gives a meaning.
+constexpr StringLiteral FixedKinds[] = {
+#define LLVM_FIXED_MD_KIND(Enumerator, Name, Number) Name,
+#include "llvm/IR/FixedMetadataKinds.def"
+#undef LLVM_FIXED_MD_KIND
+};
+
+/// Whether the tuples that \p Root leads to have no null among them.
+bool MetadataChecker::isFilled(const MDNode &Root) {
+  for (SmallVector<const Metadata *, 8> Pending = {&Root}; !Pending.empty();) {
+    const Metadata *MD = Pending.pop_back_val();
+    if (!MD)
+      return false;
+    if (const auto *Tuple = dyn_cast<MDTuple>(MD);
+        Tuple && Filled.insert(Tuple).second)
+      append_range(Pending, Tuple->operands());
+  }
+  return true;
+}
+
 template <typename Owner>
 void MetadataChecker::checkAttachments(const Owner &Value) {
   SmallVector<std::pair<unsigned, MDNode *>, 4> Attachments;
@@ -116,9 +136,13 @@ void MetadataChecker::checkAttachments(const Owner &Value) {
     if (Kind == LLVMContext::MD_dbg &&
         !isa<DILocation, DISubprogram, DIGlobalVariableExpression>(Node))
       Problem = "a !dbg attachment is not a debug node";
+    if (Kind == LLVMContext::MD_memprof)
+      Problem = "DXIL has no !memprof";
     if (Kind == LLVMContext::MD_loop && !isLoop(*Node))
       Problem = "an !llvm.loop must hold itself and then properties, each a "
                 "name and perhaps a number";
+    else if (Kind < std::size(FixedKinds) && !isFilled(*Node))
+      Problem = formatv("a !{0} attachment has a null in it", FixedKinds[Kind]);
   }
 }
 

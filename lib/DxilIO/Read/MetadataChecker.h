@@ -22,11 +22,12 @@ public:
 private:
   void check(const llvm::Metadata *Root);
   void checkNode(const llvm::MDNode &Node);
+  bool isFilled(const llvm::MDNode &Root);
   template <typename Owner> void checkAttachments(const Owner &Value);
   llvm::Error takeError();
 
   SizeChecker &Sizes;
-  llvm::DenseSet<const llvm::MDNode *> Seen;
+  llvm::DenseSet<const llvm::MDNode *> Seen, Filled;
   std::string Problem;
 };
 

@@ -6,6 +6,7 @@
 #include "Support/LLVMInput.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -27,6 +28,27 @@ static Error checkStart(StringRef Text) {
     return Error::success();
   return makeError("this is not DXIL; it looks like HLSL source or other text\n"
                    "note: compile HLSL first: dxc -T PROFILE FILE -Fo OUT");
+}
+
+/// LLVM's parser itself reads the first operand of each !tbaa node.
+static Error checkAliasTags(StringRef Text, ArrayRef<Token> Tokens) {
+  StringSet<> Tags;
+  for (size_t I = 1; I != Tokens.size(); ++I)
+    if (Tokens[I - 1].Text == "!tbaa" && Tokens[I].Text != "!")
+      Tags.insert(Tokens[I].Text);
+  for (size_t I = 3; I + 2 < Tokens.size(); ++I) {
+    if (Tokens[I].Text != "!" || Tokens[I + 1].Text != "{" ||
+        (Tokens[I + 2].Text != "null" && Tokens[I + 2].Text != "}"))
+      continue;
+    size_t Before = I - 1 - (Tokens[I - 1].Text == "distinct");
+    StringRef Word = Tokens[Before].Text;
+    if (Word == "!tbaa" ||
+        (Word == "=" && Tags.contains(Tokens[Before - 1].Text)))
+      return makeLineError(
+          Text, Text.take_front(Word.data() - Text.data()).count('\n') + 1,
+          "a !tbaa node must start with a type");
+  }
+  return Error::success();
 }
 
 static Error parse(const std::string &Source, StringRef Original, Module &M,
@@ -96,6 +118,8 @@ Expected<Shader> dxc::readText(StringRef Text, LLVMContext &Context) {
   Expected<TokenizedText> Tokenized = tokenize(Text);
   if (!Tokenized)
     return Tokenized.takeError();
+  if (Error E = checkAliasTags(Text, Tokenized->Tokens))
+    return std::move(E);
   bool IsStoredForm = any_of(Tokenized->Tokens, [](const Token &T) {
     return T.StartsStatement && T.Text.starts_with("!") &&
            T.Text.drop_front() == FormMetadata;

@@ -52,7 +52,10 @@ static void storeElements(IRBuilderBase &B, Constant *Whole, Value *Pointer) {
     storeElements(B, Element, B.CreateConstInBoundsGEP2_32(T, Pointer, 0, I));
 }
 
-static void makeLocal(GlobalVariable &Variable, ArrayRef<Function *> Owners) {
+using SlotLists = MapVector<Function *, SmallVector<AllocaInst *, 4>>;
+
+static void makeLocal(GlobalVariable &Variable, ArrayRef<Function *> Owners,
+                      SlotLists &Promotable) {
   convertUsersOfConstantsToInstructions(&Variable);
   DenseMap<Function *, AllocaInst *> Slots;
   for (Function *Owner : Owners) {
@@ -67,12 +70,9 @@ static void makeLocal(GlobalVariable &Variable, ArrayRef<Function *> Owners) {
   for (Use &U : make_early_inc_range(Variable.uses()))
     U = Slots[cast<Instruction>(U.getUser())->getFunction()];
   Variable.eraseFromParent();
-  // SROA would make a byte of a flag, and leave it in memory.
   for (Function *Owner : Owners)
-    if (isAllocaPromotable(Slots[Owner])) {
-      DominatorTree Dominators(*Owner);
-      PromoteMemToReg(Slots[Owner], Dominators);
-    }
+    if (isAllocaPromotable(Slots[Owner]))
+      Promotable[Owner].push_back(Slots[Owner]);
 }
 
 /// The functions of a library that a run starts in.
@@ -93,6 +93,7 @@ bool optimize::simplifyStatics(Module &M, bool IsLibrary) {
     return F->use_empty() && (!IsLibrary || Shaders.contains(F));
   };
   bool Changed = false;
+  SlotLists Promotable;
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
     if (!Variable.hasLocalLinkage() || !Variable.hasDefinitiveInitializer() ||
         Variable.isConstant() || Variable.getAddressSpace() != 0)
@@ -110,11 +111,16 @@ bool optimize::simplifyStatics(Module &M, bool IsLibrary) {
     } else if (all_of(Found.Functions, StartsRun) && !Found.HasVaryingIndex &&
                M.getDataLayout().getTypeAllocSize(Variable.getValueType()) <=
                    LargestLocalBytes) {
-      makeLocal(Variable, Found.Functions.getArrayRef());
+      makeLocal(Variable, Found.Functions.getArrayRef(), Promotable);
     } else {
       continue;
     }
     Changed = true;
+  }
+  // SROA would make a byte of a flag, and leave it in memory.
+  for (auto &[Owner, Slots] : Promotable) {
+    DominatorTree Dominators(*Owner);
+    PromoteMemToReg(Slots, Dominators);
   }
   return Changed;
 }
