@@ -1,6 +1,7 @@
 #include "DxilPasses/Flatten.h"
 #include "DXIL/ShaderInfo.h"
 #include "DxilPasses/Analyses.h"
+#include "DxilPasses/GuardedPasses.h"
 #include "Support/Error.h"
 #include "dxc/DXIL/Ops.h"
 #include "dxc/DXIL/Types.h"
@@ -8,7 +9,6 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -204,7 +204,8 @@ void dxc::splitAllocas(Function &F, TypeSearch &Wanted) {
       Store->setVolatile(false);
   }
   Analyses Managers;
-  SROAPass(SROAOptions::PreserveCFG).run(F, Managers.Functions);
+  splitVariables(F, Managers.Functions,
+                 [&](const Instruction &I) { return Wanted.isIn(I); });
 
   // What is left of structs that were passed by value.
   SmallVector<WeakTrackingVH, 8> Unused;

@@ -1,6 +1,7 @@
 #include "DxilPasses/Fold.h"
 #include "DXIL/ImportedForm.h"
 
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
@@ -8,13 +9,26 @@
 using namespace llvm;
 using namespace dxc;
 
-/// The result of a division by zero is all ones, where LLVM has poison.
-static Constant *foldDivisionByZero(const Instruction &I) {
-  const auto *Divisor =
-      dyn_cast_or_null<Constant>(I.isIntDivRem() ? I.getOperand(1) : nullptr);
-  return Divisor && Divisor->isNullValue()
-             ? Constant::getAllOnesValue(I.getType())
-             : nullptr;
+static bool isUndefined(const Value *V) {
+  const auto *C = dyn_cast<Constant>(V);
+  return C && (isa<UndefValue>(C) || C->containsUndefOrPoisonElement());
+}
+
+/// Where LLVM has poison, as for 1.0 / 0 or (uint)-1.0, a GPU has a result.
+template <typename Range>
+static bool losesResult(const Instruction &I, const Value *Result,
+                        const Range &Operands) {
+  return Result && (I.isBinaryOp() || I.isCast()) && isUndefined(Result) &&
+         none_of(Operands, isUndefined);
+}
+
+/// LLVM assumes that no divisor is zero; a GPU gives all ones for that.
+static Value *foldDivision(Instruction &I, const SimplifyQuery &Query) {
+  const auto *Divisor = dyn_cast<Constant>(I.getOperand(1));
+  if (!Divisor)
+    return nullptr;
+  return Divisor->isNullValue() ? Constant::getAllOnesValue(I.getType())
+                                : simplifyInstruction(&I, Query);
 }
 
 /// Whether \p A may undo or absorb \p B in floating-point math.
@@ -51,9 +65,15 @@ static bool mayFold(const Instruction &I) {
 Value *dxc::foldInstruction(Instruction &I, const SimplifyQuery &Query) {
   if (!mayFold(I))
     return nullptr;
-  if (Constant *AllOnes = foldDivisionByZero(I))
-    return AllOnes;
   if (hasNonFiniteOperand(I))
     allowNonFinite(I);
-  return simplifyInstruction(&I, Query.getWithInstruction(&I));
+  Value *Result = I.isIntDivRem()
+                      ? foldDivision(I, Query.getWithInstruction(&I))
+                      : simplifyInstruction(&I, Query.getWithInstruction(&I));
+  return losesResult(I, Result, I.operand_values()) ? nullptr : Result;
+}
+
+Constant *dxc::foldConstants(Instruction &I, ArrayRef<Constant *> Operands) {
+  Constant *Result = ConstantFoldInstOperands(&I, Operands, I.getDataLayout());
+  return losesResult(I, Result, Operands) ? nullptr : Result;
 }

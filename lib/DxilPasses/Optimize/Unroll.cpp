@@ -1,6 +1,7 @@
 #include "DxilPasses/Optimize/Unroll.h"
+#include "DxilPasses/Fold.h"
 
-#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -76,8 +77,7 @@ ConstantInt *Counter::advance(Value *Condition) {
   for (Instruction *I : Steps) {
     auto Operands = to_vector<4>(
         map_range(I->operand_values(), [&](Value *V) { return get(V); }));
-    Constant *Result =
-        ConstantFoldInstOperands(I, Operands, I->getDataLayout());
+    Constant *Result = dxc::foldConstants(*I, Operands);
     if (!Result)
       return nullptr;
     Values[I] = Result;

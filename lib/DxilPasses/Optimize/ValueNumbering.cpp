@@ -26,6 +26,8 @@ public:
 
 private:
   void visit(Instruction &I);
+  void noteStore(StoreInst &Store);
+  Value *findStored(const Instruction &I) const;
   Value *fold(Instruction &I, const OpInfo *Op);
   Instruction *findEqual(Instruction &I, const OpInfo *Op);
   unsigned getEpoch(const BasicBlock &Block);
@@ -50,6 +52,10 @@ private:
   /// Nothing is written between two points of one epoch.
   unsigned Epoch = 0, LastEpoch = 0;
   DenseMap<const BasicBlock *, unsigned> EpochAtEnd;
+  /// The store that began each epoch, if one did.
+  DenseMap<unsigned, StoreInst *> FirstStore;
+  /// The block's last store, until anything could read it.
+  StoreInst *Unread = nullptr;
   /// The only successor that a visited block can reach; null if it never runs.
   DenseMap<const BasicBlock *, const BasicBlock *> OnlyExit;
   bool Changed = false;
@@ -160,6 +166,27 @@ Value *Sweep::foldPhi(PHINode &Phi) {
   return Only && Dominators.dominates(Only, &Phi) ? Only : nullptr;
 }
 
+static bool isSamePlace(const StoreInst *Store, const Instruction &Access) {
+  return Store &&
+         Store->getPointerOperand() == getLoadStorePointerOperand(&Access) &&
+         getLoadStoreType(Store) == getLoadStoreType(&Access);
+}
+
+void Sweep::noteStore(StoreInst &Store) {
+  if (isSamePlace(Unread, Store)) {
+    Unread->eraseFromParent();
+    Changed = true;
+  }
+  FirstStore[Epoch] = Unread = &Store;
+}
+
+Value *Sweep::findStored(const Instruction &I) const {
+  const auto *Load = dyn_cast<LoadInst>(&I);
+  StoreInst *Store =
+      Load && Load->isSimple() ? FirstStore.lookup(Epoch) : nullptr;
+  return isSamePlace(Store, I) ? Store->getValueOperand() : nullptr;
+}
+
 Value *Sweep::fold(Instruction &I, const OpInfo *Op) {
   Value *Equal = nullptr;
   if (Op) {
@@ -170,6 +197,8 @@ Value *Sweep::fold(Instruction &I, const OpInfo *Op) {
     Equal = optimize::evaluateOp(*Op, Call);
   } else if (auto *Phi = dyn_cast<PHINode>(&I)) {
     Equal = foldPhi(*Phi);
+  } else {
+    Equal = findStored(I);
   }
   if (Equal || (!Op && (Equal = foldInstruction(I, Query))))
     return Equal;
@@ -181,6 +210,10 @@ void Sweep::visit(Instruction &I) {
   if (Op ? Op->Effects >= OpEffects::Writes
          : !I.isBinaryOp() && I.mayWriteToMemory() && !I.isLifetimeStartOrEnd())
     Epoch = ++LastEpoch;
+  if (auto *Store = dyn_cast<StoreInst>(&I); Store && Store->isSimple())
+    noteStore(*Store);
+  else if (Unread && I.mayReadOrWriteMemory() && !findStored(I))
+    Unread = nullptr;
   if (I.use_empty())
     return;
   Value *Equal = fold(I, Op);
@@ -235,6 +268,7 @@ bool Sweep::run() {
     Changed |=
         isa<PHINode>(Block->front()) && EliminateDuplicatePHINodes(Block);
     Epoch = getEpoch(*Block);
+    Unread = nullptr;
     for (Instruction &I : make_early_inc_range(*Block))
       visit(I);
     EpochAtEnd[Block] = Epoch;
