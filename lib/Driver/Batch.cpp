@@ -5,7 +5,6 @@
 #include "Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -16,74 +15,98 @@ namespace {
 /// threads run.
 class FileClaims {
 public:
-  explicit FileClaims(Batch &Owner) : Owner(Owner) {
-    if (sys::fs::current_path(Folder))
-      Folder.clear();
+  FileClaims(Batch &Owner, StringRef Path, const LinkCommand &Defaults)
+      : Owner(Owner) {
+    read(Path);
+    for (StringRef Library : Defaults.Request.Libraries)
+      read(Library);
   }
 
-  /// For the last line of the batch.
-  Error add(const LinkCommand &Command);
+  /// For the last line of the batch. It gives the line's prerequisites.
+  Expected<SmallVector<size_t, 2>> add(const LinkCommand &Command);
+  /// For the outputs of the batch itself.
+  Error finish();
 
 private:
+  static constexpr size_t WholeBatch = ~size_t(0);
   struct Claim {
     size_t Index;
     bool Writes;
   };
 
-  SmallString<128> getKey(StringRef Path) const {
-    SmallString<128> Key = Path;
-    sys::path::make_absolute(Folder, Key);
-    sys::path::remove_dots(Key, /*remove_dot_dot=*/true);
-    return Key;
+  Claim read(StringRef Path) {
+    return Claims.try_emplace(getPlace(Path), Claim{Current, false})
+        .first->second;
   }
+  Error write(StringRef Path);
 
   Batch &Owner;
-  SmallString<128> Folder;
+  size_t Current = WholeBatch;
   StringMap<Claim> Claims;
 };
 } // namespace
 
-Error FileClaims::add(const LinkCommand &Command) {
+Error FileClaims::write(StringRef Path) {
+  std::string Place = getPlace(Path);
+  if (Place.empty() || sys::path::is_separator(Path.back()))
+    return Error::success();
+  auto [Known, IsNew] = Claims.try_emplace(Place, Claim{Current, true});
+  auto [Index, Writes] = Known->second;
+  // A job finds the clashes among its own files.
+  if (IsNew || (Index == Current && Current != WholeBatch))
+    return Error::success();
+  std::string Who = Index == WholeBatch
+                        ? "the batch"
+                        : "line " + utostr(Owner.Lines[Index].Number);
+  if (Writes)
+    return makeError("{0} writes {1} too", Who, Path);
+  return makeError("{0} reads {1}, which {2} would replace", Who, Path,
+                   Current == WholeBatch ? "-MF or -Fe" : "this line");
+}
+
+Expected<SmallVector<size_t, 2>> FileClaims::add(const LinkCommand &Command) {
+  Current = Owner.Lines.size() - 1;
+  SmallVector<size_t, 2> Prerequisites;
+  for (StringRef Path : Command.Request.Libraries)
+    if (Claim First = read(Path); First.Writes)
+      Prerequisites.push_back(First.Index);
+
   if (!is_contained(Command.Request.Wanted, true))
     return makeError(
         "the line has no output\nnote: give one, such as -Fo FILE");
-  if (is_contained(Command.Paths, "-"))
+  SmallVector<StringRef, 16> Outputs(Command.Paths.begin(),
+                                     Command.Paths.end());
+  Outputs.append({Command.DependencyFile, Command.ErrorFile});
+  if (is_contained(Outputs, "-"))
     return makeError("a line of a batch cannot write to standard output");
-
-  size_t Index = Owner.Lines.size() - 1;
-  for (StringRef Path : Command.Paths) {
-    if (Path.empty() || sys::path::is_separator(Path.back()))
-      continue;
-    auto [Known, IsNew] = Claims.try_emplace(getKey(Path), Claim{Index, true});
-    if (!IsNew)
-      return makeError(
-          Known->second.Writes
-              ? "line {0} writes {1} too"
-              : "line {0} reads {1}, which this line would replace",
-          Owner.Lines[Known->second.Index].Number, Path);
-  }
-  size_t &Prerequisites = Owner.Lines.back().Prerequisites;
-  for (StringRef Path : Command.Request.Libraries) {
-    Claim First =
-        Claims.try_emplace(getKey(Path), Claim{Index, false}).first->second;
-    if (First.Writes && First.Index != Index)
-      Prerequisites = std::max(Prerequisites, First.Index + 1);
+  for (StringRef Path : Outputs)
+    if (Error E = write(Path))
+      return E;
+  for (StringRef Path : Command.Request.Libraries)
     ++Owner.Uses[Path];
-  }
-  return Error::success();
+  return Prerequisites;
 }
 
-Expected<Batch> Batch::parse(StringRef Bytes, LinkCommand Defaults) {
-  Expected<StringRef> Text = asText(Bytes);
+Error FileClaims::finish() {
+  Current = WholeBatch;
+  if (Error E = write(Owner.DependencyFile))
+    return E;
+  return write(Owner.ErrorFile);
+}
+
+Expected<Batch> Batch::parse(MemoryBufferRef File, LinkCommand Defaults) {
+  Expected<StringRef> Text = asText(File.getBuffer());
   if (!Text)
     return Text.takeError();
   if (Text->contains('\0'))
     return makeError("a batch is a UTF-8 text file, and this is not one");
 
   Batch Result;
+  Result.DependencyFile = std::exchange(Defaults.DependencyFile, "");
+  Result.ErrorFile = std::exchange(Defaults.ErrorFile, "");
   Result.Defaults = std::move(Defaults);
   StringSaver Saver(Result.Storage);
-  FileClaims Claims(Result);
+  FileClaims Claims(Result, File.getBufferIdentifier(), Result.Defaults);
   auto Read = [&](StringRef Content, Line &L) -> Error {
     if (Content.size() > MaxCommandBytes)
       return makeError("the line has more than {0} bytes", MaxCommandBytes);
@@ -92,7 +115,11 @@ Expected<Batch> Batch::parse(StringRef Bytes, LinkCommand Defaults) {
       return Arguments.takeError();
     L.Arguments = ArrayRef(*Arguments).copy(Result.Storage);
     Expected<LinkCommand> Command = Result.getCommand(L);
-    return Command ? Claims.add(*Command) : Command.takeError();
+    auto Prerequisites = Command ? Claims.add(*Command) : Command.takeError();
+    if (!Prerequisites)
+      return Prerequisites.takeError();
+    L.Prerequisites = ArrayRef(*Prerequisites).copy(Result.Storage);
+    return Error::success();
   };
   size_t Number = 0;
   for (StringRef Content : split(*Text, '\n')) {
@@ -104,6 +131,8 @@ Expected<Batch> Batch::parse(StringRef Bytes, LinkCommand Defaults) {
     if (Error E = Read(Content, L))
       L.Problem = Saver.save(toString(std::move(E)));
   }
+  if (Error E = Claims.finish())
+    return E;
   return Result;
 }
 

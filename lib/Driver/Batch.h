@@ -14,15 +14,15 @@ public:
   struct Line {
     /// In the file, from 1.
     size_t Number = 0;
-    /// So many lines must have ended first, as one writes a library for this.
-    size_t Prerequisites = 0;
+    /// The indices of the earlier lines that write its libraries.
+    llvm::ArrayRef<size_t> Prerequisites;
     llvm::ArrayRef<llvm::StringRef> Arguments;
     /// Why the line cannot run; empty if it can.
     llvm::StringRef Problem;
   };
 
   /// Each line adds to \p Defaults. A wrong line is not an error yet.
-  static llvm::Expected<Batch> parse(llvm::StringRef Bytes,
+  static llvm::Expected<Batch> parse(llvm::MemoryBufferRef File,
                                      LinkCommand Defaults);
 
   llvm::Expected<LinkCommand> getCommand(const Line &L) const;
@@ -30,6 +30,8 @@ public:
   std::vector<Line> Lines;
   /// How often the lines name each library.
   llvm::StringMap<size_t> Uses;
+  /// The defaults' -MF and -Fe, which are for all lines together.
+  std::string DependencyFile, ErrorFile;
 
 private:
   LinkCommand Defaults;

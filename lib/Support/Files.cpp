@@ -3,8 +3,10 @@
 #include "Support/StagedFile.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
@@ -61,6 +63,13 @@ Error dxc::writeFiles(ArrayRef<OutputFile> Files) {
   auto Fail = [](const OutputFile &File, std::error_code Failure) {
     return makeError("{0}: cannot write: {1}", File.Path, Failure.message());
   };
+  if (Files.size() > 1) {
+    StringSet<> Places;
+    for (const OutputFile &File : Files)
+      if (std::string Place = getPlace(File.Path);
+          !Place.empty() && !Places.insert(Place).second)
+        return makeError("{0} is given for two outputs", File.Path);
+  }
   std::deque<StagedFile> Staged;
   for (const OutputFile &File : Files)
     if (std::error_code Failure =
@@ -70,6 +79,24 @@ Error dxc::writeFiles(ArrayRef<OutputFile> Files) {
     if (std::error_code Failure = Ready.commit())
       return Fail(File, Failure);
   return Error::success();
+}
+
+std::string dxc::getPlace(StringRef Path) {
+  if (Path.empty() || Path == "-")
+    return "";
+  SmallString<128> Real;
+  if (!sys::fs::is_symlink_file(Path) || sys::fs::real_path(Path, Real))
+    Real = Path;
+  sys::fs::file_status Status;
+  if (!sys::fs::status(Path, Status) && !sys::fs::is_regular_file(Status))
+    return "";
+  SmallString<128> Folder = sys::path::parent_path(Real);
+  sys::path::append(Folder, ".");
+  sys::fs::UniqueID ID;
+  if (sys::fs::getUniqueID(Folder, ID))
+    return Real.str().str();
+  return formatv("{0}:{1}:{2}", ID.getDevice(), ID.getFile(),
+                 sys::path::filename(Real));
 }
 
 bool dxc::isSameFile(StringRef A, StringRef B) {

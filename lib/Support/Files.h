@@ -26,6 +26,10 @@ inline llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Bytes) {
   return writeFiles(OutputFile{Path.str(), Bytes});
 }
 
+/// A key that is equal for all paths to one file, which need not exist yet.
+/// Empty for what is never replaced: a device, a pipe or a folder.
+std::string getPlace(llvm::StringRef Path);
+
 /// True if both name one regular file that exists.
 bool isSameFile(llvm::StringRef A, llvm::StringRef B);
 

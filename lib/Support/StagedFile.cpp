@@ -92,7 +92,11 @@ std::error_code StagedFile::open() {
 std::error_code StagedFile::write(StringRef Path, StringRef Bytes) {
   // Write through a link, and into a device or a pipe; do not replace them.
   sys::fs::file_status Status;
-  bool Exists = !sys::fs::status(Path, Status);
+  std::error_code Absence = sys::fs::status(Path, Status);
+  // A name that is too long would otherwise fail only after others committed.
+  if (Absence && Absence != std::errc::no_such_file_or_directory)
+    return Absence;
+  bool Exists = !Absence;
   if (!Exists || !sys::fs::is_symlink_file(Path) ||
       sys::fs::real_path(Path, Target))
     Target = Path;
@@ -104,6 +108,10 @@ std::error_code StagedFile::write(StringRef Path, StringRef Bytes) {
 
   if (std::error_code Failure = open())
     return Failure;
+  // Not every file system has permissions.
+  if (Exists)
+    std::ignore =
+        sys::fs::setPermissions(File, Status.permissions() & sys::fs::all_all);
   raw_fd_ostream OS(File, /*shouldClose=*/false, /*unbuffered=*/true);
   if (std::error_code Failure = writeAll(OS, Bytes))
     return Failure;

@@ -162,7 +162,8 @@ static bool runCommands(StringRef Input) {
                                                 : "material/stone.dxil"));
   });
   bool WasUnderstood = false;
-  if (auto Work = expectedToOptional(Batch::parse(Input, {})))
+  if (auto Work =
+          expectedToOptional(Batch::parse(MemoryBufferRef(Input, ""), {})))
     for (const Batch::Line &Line : ArrayRef(Work->Lines).take_front(MostRun))
       if (auto Command = expectedToOptional(Work->getCommand(Line))) {
         std::vector<std::string> &Names = Command->Request.Libraries;

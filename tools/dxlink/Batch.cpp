@@ -16,28 +16,32 @@ namespace {
 /// Hands out the lines in order, and prints their messages in that order.
 class Runner {
 public:
-  Runner(LibrarySet &Libraries, StringRef Path, Batch &Work, bool WantsRules)
-      : Libraries(Libraries), Path(Path), Work(Work), WantsRules(WantsRules) {}
+  Runner(LibrarySet &Libraries, StringRef Path, Batch &Work)
+      : Libraries(Libraries), Path(Path), Work(Work),
+        States(Work.Lines.size(), State::Pending) {}
 
   /// Runs lines until none is left. Each thread calls this.
   void run();
 
-  std::string Rules;
+  /// For -MF and -Fe, if the batch has them.
+  std::string Rules, Messages;
   size_t Failed = 0;
 
 private:
+  enum class State : uint8_t { Pending, Failed, Succeeded };
   struct Outcome {
     std::string Messages, Rule;
   };
 
   std::optional<size_t> take();
+  Error awaitPrerequisites(const Batch::Line &Line);
   void finish(size_t Index, Outcome Result);
   void release(const LinkCommand &Command);
 
   LibrarySet &Libraries;
   StringRef Path;
   Batch &Work;
-  bool WantsRules;
+  std::vector<State> States;
   bool IsTerminal = errs().is_displayed();
   std::mutex Lock;
   std::condition_variable Advanced;
@@ -48,13 +52,20 @@ private:
 } // namespace
 
 std::optional<size_t> Runner::take() {
-  std::unique_lock Guard(Lock);
-  if (Taken == Work.Lines.size())
-    return std::nullopt;
-  size_t Index = Taken++;
-  Advanced.wait(Guard,
-                [&] { return Reported >= Work.Lines[Index].Prerequisites; });
-  return Index;
+  std::scoped_lock Guard(Lock);
+  return Taken == Work.Lines.size() ? std::nullopt : std::optional(Taken++);
+}
+
+Error Runner::awaitPrerequisites(const Batch::Line &Line) {
+  for (size_t Index : Line.Prerequisites) {
+    std::unique_lock Guard(Lock);
+    Advanced.wait(Guard, [&] { return States[Index] != State::Pending; });
+    // What an earlier run left in its place would be stale.
+    if (States[Index] == State::Failed)
+      return makeError("line {0}, which writes a library for this line, failed",
+                       Work.Lines[Index].Number);
+  }
+  return Error::success();
 }
 
 void Runner::finish(size_t Index, Outcome Result) {
@@ -62,6 +73,8 @@ void Runner::finish(size_t Index, Outcome Result) {
   std::string Text = IsTerminal ? "\r\33[K" : "";
   while (auto Next = Waiting.extract(Reported)) {
     Text += Next.mapped().Messages;
+    if (!Work.ErrorFile.empty())
+      Messages += Next.mapped().Messages;
     Rules += Next.mapped().Rule;
     ++Reported;
   }
@@ -84,15 +97,17 @@ void Runner::run() {
     std::string Where = formatv("{0}:{1}: ", Path, Line.Number);
     Outcome Result;
     std::optional<LinkCommand> Command;
-    printErrors(Work.getCommand(Line).moveInto(Command), Where,
-                Result.Messages);
+    Error Problem = joinErrors(Work.getCommand(Line).moveInto(Command),
+                               awaitPrerequisites(Line));
     bool Succeeded =
-        Command && runJob(Libraries, *Command, Where, Result.Messages);
-    if (Succeeded && WantsRules)
+        !Problem && runJob(Libraries, *Command, Where, Result.Messages);
+    printErrors(std::move(Problem), Where, Result.Messages);
+    if (Succeeded && !Work.DependencyFile.empty())
       Result.Rule = makeDependencyRule(*Command, Path == "-" ? "" : Path);
 
     std::scoped_lock Guard(Lock);
     Failed += !Succeeded;
+    States[*Index] = Succeeded ? State::Succeeded : State::Failed;
     if (Command)
       release(*Command);
     finish(*Index, std::move(Result));
@@ -101,18 +116,15 @@ void Runner::run() {
 
 Error dxc::runBatch(LibrarySet &Libraries, StringRef Path, LinkCommand Defaults,
                     unsigned Threads) {
-  std::string DependencyFile = std::exchange(Defaults.DependencyFile, "");
-  if (isSameFile(DependencyFile, Path))
-    return makeError("{0} is the batch, and -MF would replace it", Path);
   Expected<std::unique_ptr<MemoryBuffer>> File = readFile(Path);
   if (!File)
     return File.takeError();
-  Expected<Batch> Work = Batch::parse((*File)->getBuffer(), Defaults);
+  Expected<Batch> Work = Batch::parse(**File, std::move(Defaults));
   if (!Work)
     return addContext(Path, Work.takeError());
   File->reset();
 
-  Runner Lines(Libraries, Path, *Work, !DependencyFile.empty());
+  Runner Lines(Libraries, Path, *Work);
   ThreadPoolStrategy Strategy = hardware_concurrency(Threads);
   Strategy.Limit = true;
   DefaultThreadPool Pool(Strategy);
@@ -122,9 +134,11 @@ Error dxc::runBatch(LibrarySet &Libraries, StringRef Path, LinkCommand Defaults,
   Lines.run();
   Pool.wait();
 
-  if (!DependencyFile.empty())
-    if (Error E = writeFile(DependencyFile, Lines.Rules))
-      return E;
+  SmallVector<OutputFile, 2> Files = {{Work->ErrorFile, Lines.Messages},
+                                      {Work->DependencyFile, Lines.Rules}};
+  erase_if(Files, [](const OutputFile &File) { return File.Path.empty(); });
+  if (Error E = writeFiles(Files))
+    return E;
   if (Lines.Failed)
     return makeError("{0} of {1} links failed", Lines.Failed,
                      Work->Lines.size());

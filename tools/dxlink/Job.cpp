@@ -51,23 +51,24 @@ void dxc::printErrors(Error E, StringRef Where, std::string &Messages) {
   });
 }
 
-static Error checkNotAnInput(StringRef Output, const LinkCommand &Command) {
-  for (StringRef Library : Command.Request.Libraries)
-    if (isSameFile(Output, Library))
-      return makeError("{0} is both an input and an output\nnote: give the "
-                       "output another name",
-                       Library);
-  return Error::success();
+static Error writeOutputs(ArrayRef<OutputFile> Files,
+                          const LinkCommand &Command) {
+  for (const OutputFile &File : Files)
+    for (StringRef Library : Command.Request.Libraries)
+      if (isSameFile(File.Path, Library))
+        return makeError("{0} is both an input and an output\nnote: give the "
+                         "output another name",
+                         Library);
+  return writeFiles(Files);
 }
 
 static Error linkToFiles(LibrarySet &Libraries, const LinkCommand &Command,
-                         std::vector<std::string> &Warnings) {
+                         StringRef Where, std::string &Messages) {
   if (!Command.HasProfile)
     return makeError("there is no target\nnote: give one, such as -T ps_6_6");
   Expected<LinkResult> Result = Libraries.link(Command.Request);
   if (!Result)
     return Result.takeError();
-  Warnings = std::move(Result->Warnings);
 
   SmallVector<OutputFile, 2> Files;
   std::string Rule;
@@ -83,30 +84,40 @@ static Error linkToFiles(LibrarySet &Libraries, const LinkCommand &Command,
     if (Kind == PdbOutput && sys::path::is_separator(Path.back()))
       Path += Result->DebugName;
     if (Result->Outputs[Kind].empty())
-      Warnings.push_back(Path + " is not written: there is no root signature");
+      Result->Warnings.push_back(Path +
+                                 " is not written: there is no root signature");
     else
       Files.push_back({Path, Result->Outputs[Kind]});
   }
-  for (const OutputFile &File : Files)
-    if (Error E = checkNotAnInput(File.Path, Command))
-      return E;
-  return writeFiles(Files);
+  for (StringRef Warning : Result->Warnings)
+    print("warning", Where, Warning, Messages);
+  if (!Command.ErrorFile.empty())
+    Files.insert(Files.begin(), {Command.ErrorFile, Messages});
+  return writeOutputs(Files, Command);
+}
+
+/// False if the messages would take the place of another output.
+static bool hasOwnErrorFile(const LinkCommand &Command) {
+  std::string Place = getPlace(Command.ErrorFile);
+  auto IsSame = [&](StringRef Path) { return getPlace(Path) == Place; };
+  return Place.empty() ? !Command.ErrorFile.empty()
+                       : none_of(Command.Paths, IsSame) &&
+                             !IsSame(Command.DependencyFile);
 }
 
 bool dxc::runJob(LibrarySet &Libraries, const LinkCommand &Command,
                  StringRef Where, std::string &Messages) {
-  std::vector<std::string> Warnings;
-  Error E = linkToFiles(Libraries, Command, Warnings);
-  bool Succeeded = !E;
-  for (StringRef Warning : Warnings)
-    print("warning", Where, Warning, Messages);
+  Error E = linkToFiles(Libraries, Command, Where, Messages);
+  if (!E)
+    return true;
   printErrors(std::move(E), Where, Messages);
-  if (Command.ErrorFile.empty())
-    return Succeeded;
-  Error Unwritten = checkNotAnInput(Command.ErrorFile, Command);
-  if (!Unwritten)
-    Unwritten = writeFile(Command.ErrorFile, Messages);
-  Succeeded &= !Unwritten;
-  printErrors(std::move(Unwritten), Where, Messages);
-  return Succeeded;
+  if (!hasOwnErrorFile(Command))
+    return false;
+  std::string Unwritten;
+  printErrors(writeOutputs(OutputFile{Command.ErrorFile, Messages}, Command),
+              Where, Unwritten);
+  // The error file may be what failed the first time.
+  if (!StringRef(Messages).ends_with(Unwritten))
+    Messages += Unwritten;
+  return false;
 }
