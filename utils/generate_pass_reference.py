@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 ALIAS = "DXC's name for "
 INTRODUCTION = """# Pass reference
 
-A pass is named as `-NAME`, `-NAME,ARGUMENT=VALUE` or in `-passes=NAME,NAME`; see [dxopt](passes.md).
-`utils/generate_pass_reference.py` makes this page from `lib/DxilPasses/PassRegistry.def`."""
+A pass is named as `-NAME`, `-NAME,ARGUMENT=VALUE` or in `-passes=NAME,NAME`; see
+[dxopt](passes.md). `utils/generate_pass_reference.py` makes this page from
+`lib/DxilPasses/PassRegistry.def`."""
 
 
 @dataclass

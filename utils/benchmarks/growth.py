@@ -160,7 +160,8 @@ SHAPES = {instructions: 20_000, blocks: 2000, loops: 200, functions: 2000, resou
 def prepare(program: Program, folder: Path) -> tuple[Command, Command]:
     """Writes the libraries, and returns the commands that link them and run passes."""
     folder.mkdir()
-    dxopt, inputs = our_program("dxopt"), []
+    dxopt = our_program("dxopt")
+    inputs: list[Path] = []
     for text in entry_library(program), *map(plain_library, program.libraries):
         inputs.append(folder / f"{len(inputs)}.dxil")
         subprocess.run([dxopt, "-", "--emit=container", f"-o={inputs[-1]}"], input=text.encode(),

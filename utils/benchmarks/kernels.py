@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Iterator
 
 from benchmarks.measuring import Growth, Race, Result, measure
-from programs import our_program
+from programs import Command, our_program
 
 A, B, C = (f'target("spirv.CooperativeMatrixKHR", float, 3, 16, 16, {use})' for use in range(3))
 LOAD = "@_Z32__spirv_CooperativeMatrixLoadKHRPU3AS1fil"
@@ -55,11 +55,10 @@ def run(work: Path) -> Iterator[Result]:
     dxspv, counts = our_program("dxspv"), (1000, 10_000)
     for count in counts:
         (work / f"{count}.ll").write_text(DECLARATIONS + "".join(map(kernel, range(count))))
-    small, large, llc, small_back, large_back = measure([
-        *([dxspv, "from-llvm", f"{count}.ll", "-o", f"{count}.spv"] for count in counts),
-        ["llc-22", *LLC_FLAGS, f"{counts[0]}.ll", "-o", "out"],
-        *([dxspv, "to-llvm", f"{count}.spv", "-o", "out"] for count in counts),
-    ], 2, work)
+    there: list[Command] = [[dxspv, "from-llvm", f"{n}.ll", "-o", f"{n}.spv"] for n in counts]
+    back: list[Command] = [[dxspv, "to-llvm", f"{n}.spv", "-o", "out"] for n in counts]
+    small, large, llc, small_back, large_back = measure(
+        [*there, ["llc-22", *LLC_FLAGS, f"{counts[0]}.ll", "-o", "out"], *back], 2, work)
     yield Race(f"from-llvm on {counts[0]:,} kernels", "llc -O0", small, llc)
     yield Growth("from-llvm", "kernels", counts[0], small, large)
     yield Growth("to-llvm", "kernels", counts[0], small_back, large_back)

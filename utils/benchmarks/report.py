@@ -59,9 +59,9 @@ def chart(races: Sequence[Race]) -> str:
 
     shapes = ['<rect width="100%" height="100%" fill="white"/>',
               text(place(0), 16, "middle", "Times as fast as the peer; a tick marks a goal")]
-    for power in range(least, most + 1):
-        shapes += [f'<path d="M{place(power)} {top - 4}V{height}" stroke="#ccc"/>',
-                   text(place(power), top - 10, "middle", f"{10.0 ** power:g}")]
+    for rule in range(least, most + 1):
+        shapes += [f'<path d="M{place(rule)} {top - 4}V{height}" stroke="#ccc"/>',
+                   text(place(rule), top - 10, "middle", f"{10.0 ** rule:g}")]
     for number, (race, power) in enumerate(zip(races, powers)):
         y, (left, right) = top + number * row, sorted((place(0), place(power)))
         shapes += [text(label_width - 12, y + 14, "end", f"{race.work}, beside {race.peer}"),
