@@ -42,7 +42,8 @@ static Expected<std::unique_ptr<MemoryBuffer>> readAll(sys::fs::file_t File,
 
 static Expected<std::unique_ptr<MemoryBuffer>> openAndRead(StringRef Path) {
   if (Path == "-") {
-    sys::ChangeStdinToBinary();
+    if (std::error_code Failure = sys::ChangeStdinToBinary())
+      return errorCodeToError(Failure);
     return readAll(sys::fs::getStdinHandle(), "<stdin>");
   }
   Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);

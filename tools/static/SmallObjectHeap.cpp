@@ -28,8 +28,9 @@ thread_local Pool Pools[LargestSize / Grain + 1];
 } // namespace
 
 static bool addPage(size_t Grains) {
-  size_t Page = TakenPages.load(std::memory_order_relaxed);
-  if (Page >= PageCount || (Page = TakenPages++) >= PageCount)
+  // Once the pages are gone, threads must not contend for the counter.
+  size_t Page = TakenPages < PageCount ? TakenPages++ : PageCount;
+  if (Page >= PageCount)
     return false;
   // One fault for a huge page costs less than the hundreds that it replaces.
   if (Page == 0)

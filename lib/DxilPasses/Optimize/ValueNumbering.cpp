@@ -200,9 +200,9 @@ Value *Sweep::fold(Instruction &I, const OpInfo *Op) {
   } else {
     Equal = findStored(I);
   }
-  if (Equal || (!Op && (Equal = foldInstruction(I, Query))))
-    return Equal;
-  return optimize::combine(I, Op, Builder);
+  if (!Equal && !Op)
+    Equal = foldInstruction(I, Query);
+  return Equal ? Equal : optimize::combine(I, Op, Builder);
 }
 
 void Sweep::visit(Instruction &I) {
