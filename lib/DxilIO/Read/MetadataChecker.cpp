@@ -152,10 +152,28 @@ Error MetadataChecker::takeError() {
   return makeError("the metadata is invalid: {0}", Problem);
 }
 
+static bool isModuleFlag(const MDNode &Node) {
+  return Node.getNumOperands() == 3 &&
+         mdconst::dyn_extract_or_null<ConstantInt>(Node.getOperand(0)) &&
+         isa_and_nonnull<MDString>(Node.getOperand(1)) &&
+         mdconst::dyn_extract_or_null<ConstantInt>(Node.getOperand(2));
+}
+
+void MetadataChecker::checkList(const NamedMDNode &List) {
+  StringRef Name = List.getName();
+  for (const MDNode *Node : List.operands()) {
+    check(Node);
+    if (Name == "llvm.module.flags" && !isModuleFlag(*Node))
+      Problem =
+          "each of !llvm.module.flags must be a number, a name and a number";
+    else if (Name.starts_with("llvm.") && !isFilled(*Node))
+      Problem = formatv("!{0} has a null in it", Name);
+  }
+}
+
 Error MetadataChecker::checkGlobals(const Module &M) {
   for (const NamedMDNode &List : M.named_metadata())
-    for (const MDNode *Node : List.operands())
-      check(Node);
+    checkList(List);
   for (const GlobalObject &Global : M.global_objects())
     checkAttachments(Global);
   return takeError();

@@ -22,6 +22,7 @@ public:
 private:
   void check(const llvm::Metadata *Root);
   void checkNode(const llvm::MDNode &Node);
+  void checkList(const llvm::NamedMDNode &List);
   bool isFilled(const llvm::MDNode &Root);
   template <typename Owner> void checkAttachments(const Owner &Value);
   llvm::Error takeError();

@@ -30,6 +30,20 @@ static Error checkStart(StringRef Text) {
                    "note: compile HLSL first: dxc -T PROFILE FILE -Fo OUT");
 }
 
+static Error failAt(StringRef Text, StringRef Word, const Twine &What) {
+  return makeLineError(
+      Text, Text.take_front(Word.data() - Text.data()).count('\n') + 1, What);
+}
+
+/// LLVM's parser upgrades these, and trusts their operands.
+static Error checkForeignMetadata(StringRef Text, ArrayRef<Token> Tokens) {
+  for (const Token &T : Tokens)
+    if (T.Text == "!nvvm.annotations" ||
+        T.Text.ltrim('!') == R"("Objective-C Garbage Collection")")
+      return failAt(Text, T.Text, "DXIL has no " + T.Text);
+  return Error::success();
+}
+
 /// LLVM's parser itself reads the first operand of each !tbaa node.
 static Error checkAliasTags(StringRef Text, ArrayRef<Token> Tokens) {
   StringSet<> Tags;
@@ -44,9 +58,7 @@ static Error checkAliasTags(StringRef Text, ArrayRef<Token> Tokens) {
     StringRef Word = Tokens[Before].Text;
     if (Word == "!tbaa" ||
         (Word == "=" && Tags.contains(Tokens[Before - 1].Text)))
-      return makeLineError(
-          Text, Text.take_front(Word.data() - Text.data()).count('\n') + 1,
-          "a !tbaa node must start with a type");
+      return failAt(Text, Word, "a !tbaa node must start with a type");
   }
   return Error::success();
 }
@@ -118,7 +130,8 @@ Expected<Shader> dxc::readText(StringRef Text, LLVMContext &Context) {
   Expected<TokenizedText> Tokenized = tokenize(Text);
   if (!Tokenized)
     return Tokenized.takeError();
-  if (Error E = checkAliasTags(Text, Tokenized->Tokens))
+  if (Error E = joinErrors(checkForeignMetadata(Text, Tokenized->Tokens),
+                           checkAliasTags(Text, Tokenized->Tokens)))
     return std::move(E);
   bool IsStoredForm = any_of(Tokenized->Tokens, [](const Token &T) {
     return T.StartsStatement && T.Text.starts_with("!") &&

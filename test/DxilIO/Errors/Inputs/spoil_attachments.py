@@ -1,6 +1,12 @@
-"""Gives each attachment that LLVM's parser or verifier looks into a node of the wrong shape."""
+"""Gives each attachment and list that LLVM's parser or verifier looks into a wrong node."""
 
 import subprocess
+
+
+def expect_refusal(text, culprit):
+    run = subprocess.run(["dxopt", "-", "-S"], input=text, text=True, capture_output=True)
+    assert run.returncode == 1 and culprit in run.stderr, (text, run.stderr)
+
 
 KINDS = ["tbaa", "prof", "range", "alias.scope", "noalias", "noalias.addrspace", "annotation",
          "llvm.access.group", "mmra", "memprof", "callee_type", "alloc_token"]
@@ -13,5 +19,12 @@ for kind, node in [(kind, node) for kind in KINDS for node in NODES] + [("mempro
               ret i32 %x
             }}
             !0 = {node}"""
-        run = subprocess.run(["dxopt", "-", "-S"], input=text, text=True, capture_output=True)
-        assert run.returncode == 1 and f"!{kind}" in run.stderr, (kind, node, run.stderr)
+        expect_refusal(text, f"!{kind}")
+
+LISTS = ["llvm.module.flags", "llvm.errno.tbaa", "llvm.ident", "llvm.dbg.cu", "nvvm.annotations"]
+for name in LISTS:
+    for node in NODES:
+        expect_refusal(f"!{name} = !{{!0}}\n!0 = {node}", f"!{name}")
+for flag, culprit in [('!"Dwarf Version", !"four"', "!llvm.module.flags"),
+                      ('!"Objective-C Garbage Collection", null', "DXIL has no")]:
+    expect_refusal(f"!llvm.module.flags = !{{!0}}\n!0 = !{{i32 1, {flag}}}", culprit)
