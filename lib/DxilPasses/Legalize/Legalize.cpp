@@ -3,6 +3,7 @@
 #include "DXIL/WellFormed.h"
 #include "DxilPasses/Diagnostics.h"
 #include "DxilPasses/Legalize/Steps.h"
+#include "DxilPasses/Legalize/UndefinedOperands.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -67,46 +68,6 @@ static bool replaceInstruction(Instruction &I, ShaderModel Model) {
   return false;
 }
 
-/// Whether the validator lets \p Operand be undef.
-static bool mayBeUndefined(const Use &Operand) {
-  const auto *I = cast<Instruction>(Operand.getUser());
-  unsigned Index = Operand.getOperandNo();
-  if (isa<InsertElementInst, StoreInst>(I))
-    return Index == 0;
-  if (isa<ShuffleVectorInst>(I))
-    return Index == 1;
-  const auto *Call = dyn_cast<CallInst>(I);
-  if (!Call)
-    return isa<PHINode>(I);
-
-  // Ops take undef for what does not apply, but not for a component they write.
-  const OpInfo *Op = getOpInfo(Call);
-  if (!Op || !Op->Operands.contains("value3, i8 mask"))
-    return true;
-  SmallVector<OpOperand, 16> Operands = Op->getOperands();
-  StringRef Name = Index ? Operands[Index - 1].Name : "";
-  unsigned Component = 0;
-  if (!Name.consume_front("value") || Name.getAsInteger(10, Component))
-    return true;
-  const auto *Mask =
-      dyn_cast<ConstantInt>(Call->getArgOperand(Index - Component + 4));
-  return !Mask || !(Mask->getZExtValue() >> Component & 1);
-}
-
-/// Zero is as good a choice as any for a value that was never set.
-static bool defineOperands(Instruction &I) {
-  bool Changed = false;
-  for (Use &Operand : I.operands())
-    if (isa<UndefValue>(Operand) && !Operand->getType()->isPointerTy() &&
-        !mayBeUndefined(Operand)) {
-      bool IsDivisor = I.isIntDivRem() && Operand.getOperandNo() == 1;
-      Operand = IsDivisor ? ConstantInt::get(Operand->getType(), 1)
-                          : Constant::getNullValue(Operand->getType());
-      Changed = true;
-    }
-  return Changed;
-}
-
 /// A loop may have one property, and only about unrolling.
 static MDNode *legalizeLoop(MDNode &Loop) {
   auto IsKept = [](const Metadata *Operand) {
@@ -164,7 +125,8 @@ static void checkLoopsEnd(Function &F) {
                     "give it an exit that can be taken");
 }
 
-static bool legalizeFunction(Function &F, ShaderModel Model) {
+static bool legalizeFunction(Function &F, ShaderModel Model,
+                             UndefinedOperands &Undefined) {
   bool Changed = false;
   // A step may erase more than the instruction that it was given.
   SmallVector<WeakVH, 32> Candidates, Merges;
@@ -188,7 +150,7 @@ static bool legalizeFunction(Function &F, ShaderModel Model) {
   Changed |= splitAggregates(F);
   Changed |= widenIntegers(F);
   for (Instruction &I : instructions(F)) {
-    Changed |= !Model.isOffline() && defineOperands(I);
+    Changed |= !Model.isOffline() && Undefined.defineOperands(I);
     Changed |= legalizeMetadata(I);
   }
   return Changed;
@@ -226,9 +188,10 @@ PreservedAnalyses LegalizePass::run(Module &M, ModuleAnalysisManager &) {
   if (report(M.getContext(), getModelOrDefault(M).moveInto(Model)))
     return PreservedAnalyses::all();
   bool Changed = false;
+  UndefinedOperands Undefined;
   for (Function &F : M)
     if (!F.empty())
-      Changed |= legalizeFunction(F, Model);
+      Changed |= legalizeFunction(F, Model, Undefined);
   Changed |= eraseUnusedGlobals(M, Model);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
