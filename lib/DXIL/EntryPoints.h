@@ -35,6 +35,9 @@ enum EntryTag : uint32_t {
   GroupSharedLimitTag,
 };
 
+/// The input primitive of a patch with one control point. Larger ones follow.
+constexpr uint32_t FirstPatch = 8;
+
 using Dimensions = std::array<uint32_t, 3>;
 
 enum class TessellatorDomain : uint8_t { Undefined, IsoLine, Triangle, Quad };

@@ -8,6 +8,23 @@
 using namespace llvm;
 using namespace dxc;
 
+/// A constant can switch off every store to a system value.
+static Error checkSystemValuesWritten(const ShaderInfo &Info) {
+  // Older validators have no used masks.
+  if (!Info.validatorHas(5))
+    return Error::success();
+  const EntryPoint &Entry = Info.Main;
+  for (const SignatureElement &E :
+       Entry.IO[Entry.Kind == Stage::Hull ? PatchSignature : OutputSignature])
+    if (E.Kind != Semantic::Arbitrary && E.Kind != Semantic::Target &&
+        uint32_t(popcount(E.UsedMask)) < E.Columns)
+      return createStringError(
+          "'" + Entry.Name + "' does not write all of " + E.Name +
+          ", which DXIL requires\nnote: write it in code that no constant "
+          "switches off");
+  return Error::success();
+}
+
 Expected<bool> dxc::updateMetadata(Module &M) {
   if (!M.getNamedMetadata(EntryPointsMetadata))
     return false;
@@ -30,6 +47,8 @@ Expected<bool> dxc::updateMetadata(Module &M) {
   bool Changed = false;
   if (!Info->Model.isLibrary()) {
     markUsedComponents(M, *Info);
+    if (Error E = checkSystemValuesWritten(*Info))
+      return E;
     MDNode *State = ViewIdState::compute(*Info).makeNode(M.getContext(), *Info);
     Changed |= setNamedNode(M, ViewIdStateMetadata, State);
   }

@@ -101,7 +101,6 @@ static void printElements(const Signature &Elements, StringRef Title,
 }
 
 static void printStageState(const EntryPoint &Entry, raw_ostream &OS) {
-  constexpr unsigned FirstPatch = 8;
   const EntryProperties &P = Entry.Properties;
   const Signature &Outputs = Entry.IO[OutputSignature];
   StringRef Name = getStageName(Entry.Kind);

@@ -152,18 +152,26 @@ static bool isOutOfBounds(const GetElementPtrInst &Address) {
               Layout.getTypeAllocSize(Address.getSourceElementType()));
 }
 
-/// Such an access is undefined, so a load may give zero and a store do nothing.
-static void dropAccesses(GetElementPtrInst &Address) {
-  for (User *U : SmallSetVector<User *, 4>(llvm::from_range, Address.users())) {
-    auto *Access = cast<Instruction>(U);
-    if (!isa<LoadInst, StoreInst, AtomicRMWInst>(Access))
-      continue;
-    if (!Access->getType()->isVoidTy())
+void legalize::dropAccess(Instruction &I) {
+  // Each instruction comes after the address that it uses.
+  SmallSetVector<Instruction *, 8> Dropped;
+  Dropped.insert(&I);
+  for (size_t Next = 0; Next != Dropped.size(); ++Next)
+    if (Instruction *Address = Dropped[Next];
+        isa<GetElementPtrInst, BitCastInst>(Address))
+      for (User *U : Address->users())
+        // A step to a neighbour may lead back into the variable.
+        if (isa<LoadInst, StoreInst, AtomicRMWInst, BitCastInst>(U) ||
+            (isa<GEPOperator>(U) && !leavesPointee(*cast<GEPOperator>(U))))
+          Dropped.insert(cast<Instruction>(U));
+  // Such an access is undefined, so a load may give zero and a store do
+  // nothing.
+  for (Instruction *Access : reverse(Dropped)) {
+    if (isa<LoadInst, AtomicRMWInst>(Access))
       Access->replaceAllUsesWith(Constant::getNullValue(Access->getType()));
-    Access->eraseFromParent();
+    if (Access->use_empty())
+      Access->eraseFromParent();
   }
-  if (Address.use_empty())
-    Address.eraseFromParent();
 }
 
 bool legalize::legalizeConstantAddresses(Instruction &I) {
@@ -202,6 +210,6 @@ bool legalize::legalizeAddress(GetElementPtrInst &Address) {
           Address.getSourceElementType()) == 0 ||
       !isOutOfBounds(Address))
     return false;
-  dropAccesses(Address);
+  dropAccess(Address);
   return true;
 }

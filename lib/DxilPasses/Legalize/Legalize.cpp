@@ -2,8 +2,8 @@
 #include "DXIL/ImportedForm.h"
 #include "DXIL/WellFormed.h"
 #include "DxilPasses/Diagnostics.h"
+#include "DxilPasses/Legalize/Declarations.h"
 #include "DxilPasses/Legalize/Steps.h"
-#include "DxilPasses/Legalize/UndefinedOperands.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -44,7 +44,15 @@ static bool needsOneOrigin(const Instruction &Merge, ShaderModel Model) {
           }));
 }
 
+static bool hasUndefinedAddress(const Instruction &I) {
+  return isa_and_nonnull<UndefValue>(getPointerOperand(&I));
+}
+
 static bool replaceInstruction(Instruction &I, ShaderModel Model) {
+  if (hasUndefinedAddress(I)) {
+    dropAccess(I);
+    return true;
+  }
   if (auto *Call = dyn_cast<IntrinsicInst>(&I))
     return expandIntrinsic(*Call, Model);
   if (auto *End = dyn_cast<UnreachableInst>(&I))
@@ -125,8 +133,19 @@ static void checkLoopsEnd(Function &F) {
                     "give it an exit that can be taken");
 }
 
+static bool legalizeOperands(Instruction &I, Declarations &Declared) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  if (!Call)
+    return defineOperands(I);
+  const OpInfo *Op = getOpInfo(Call);
+  if (!Op)
+    return false;
+  bool Changed = defineOpOperands(*Call, *Op, Declared);
+  return legalizeConstantOperands(*Call, *Op, Declared) || Changed;
+}
+
 static bool legalizeFunction(Function &F, ShaderModel Model,
-                             UndefinedOperands &Undefined) {
+                             Declarations &Declared) {
   bool Changed = false;
   // A step may erase more than the instruction that it was given.
   SmallVector<WeakVH, 32> Candidates, Merges;
@@ -137,7 +156,8 @@ static bool legalizeFunction(Function &F, ShaderModel Model,
     }
     Changed |= legalizeConstantAddresses(I);
     if (isa<IntrinsicInst, UnreachableInst, GetElementPtrInst, FreezeInst,
-            BitCastInst, UnaryOperator>(I))
+            BitCastInst, UnaryOperator>(I) ||
+        hasUndefinedAddress(I))
       Candidates.emplace_back(&I);
     else if (isa<PHINode, SelectInst>(I) && !I.getType()->getScalarSizeInBits())
       Merges.emplace_back(&I);
@@ -150,7 +170,7 @@ static bool legalizeFunction(Function &F, ShaderModel Model,
   Changed |= splitAggregates(F);
   Changed |= widenIntegers(F);
   for (Instruction &I : instructions(F)) {
-    Changed |= !Model.isOffline() && Undefined.defineOperands(I);
+    Changed |= !Model.isOffline() && legalizeOperands(I, Declared);
     Changed |= legalizeMetadata(I);
   }
   return Changed;
@@ -188,10 +208,10 @@ PreservedAnalyses LegalizePass::run(Module &M, ModuleAnalysisManager &) {
   if (report(M.getContext(), getModelOrDefault(M).moveInto(Model)))
     return PreservedAnalyses::all();
   bool Changed = false;
-  UndefinedOperands Undefined;
+  Declarations Declared(M);
   for (Function &F : M)
     if (!F.empty())
-      Changed |= legalizeFunction(F, Model, Undefined);
+      Changed |= legalizeFunction(F, Model, Declared);
   Changed |= eraseUnusedGlobals(M, Model);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

@@ -9,8 +9,7 @@ namespace dxc {
 /// unused and the validator refuses.
 ///
 /// Ensures: a module that DXC validated is left as it was. What has no DXIL
-/// form
-///          stays, for the writer to name.
+/// form stays, for the writer to name.
 struct LegalizePass : llvm::PassInfoMixin<LegalizePass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }

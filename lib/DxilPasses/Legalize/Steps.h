@@ -2,12 +2,15 @@
 #ifndef DXC_LIB_DXILPASSES_LEGALIZE_STEPS_H
 #define DXC_LIB_DXILPASSES_LEGALIZE_STEPS_H
 
+#include "dxc/DXIL/Ops.h"
 #include "dxc/DXIL/ShaderModel.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 namespace dxc::legalize {
+
+class Declarations;
 
 /// Replaces \p Old by \p New, which takes its name, and erases it.
 inline void replace(llvm::Instruction &Old, llvm::Value *New) {
@@ -36,6 +39,19 @@ bool legalizeAddress(llvm::GetElementPtrInst &Address);
 /// The same for the constant operands of \p I, which LLVM folds to byte
 /// offsets.
 bool legalizeConstantAddresses(llvm::Instruction &I);
+
+/// Drops what \p I does with an undefined pointer, which is what LLVM makes of
+/// an address outside its variable.
+void dropAccess(llvm::Instruction &I);
+
+/// Gives a value to each undefined operand that needs one.
+bool defineOperands(llvm::Instruction &I);
+bool defineOpOperands(llvm::CallInst &Call, const OpInfo &Op,
+                      Declarations &Declared);
+
+/// Computes each operand that is out of range as a constant.
+bool legalizeConstantOperands(llvm::CallInst &Call, const OpInfo &Op,
+                              Declarations &Declared);
 
 /// Moves a phi or select of handles or pointers up to their operands.
 bool sinkThroughMerge(llvm::Instruction &Merge);

@@ -1,5 +1,7 @@
-#include "DxilPasses/Legalize/UndefinedOperands.h"
-#include "DXIL/ShaderInfo.h"
+// Once constants have been propagated, a read of a variable that was never set,
+// or past its end, is an undef operand, which the validator mostly refuses.
+#include "DxilPasses/Legalize/Declarations.h"
+#include "DxilPasses/Legalize/Steps.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
@@ -76,33 +78,18 @@ static bool applies(const CallInst &Call, const OpInfo &Op,
               : Op.Code == OpCode::RawBufferVectorStore;
 }
 
-ResourceProperties UndefinedOperands::getResource(const CallInst &Call) {
-  const Value *Handle = Call.getArgOperand(1);
-  if (isOp(Handle, OpCode::AnnotateHandle))
-    return ResourceProperties::decode(cast<CallInst>(Handle)->getArgOperand(2))
-        .value_or(ResourceProperties());
-  if (!createsHandle(Handle))
-    return {};
-  if (!Declared) {
-    // Other passes report malformed metadata.
-    if (auto Info = expectedToOptional(ShaderInfo::read(*Call.getModule())))
-      Resources = std::move(Info->Resources);
-    Declared.emplace(Resources);
-  }
-  return Declared->trace(Handle).Properties.value_or(ResourceProperties());
-}
-
 static bool isUndefinedNumber(const Value *V) {
   return isa<UndefValue>(V) && V->getType()->getScalarSizeInBits();
 }
 
-bool UndefinedOperands::defineOpOperands(CallInst &Call, const OpInfo &Op) {
+bool legalize::defineOpOperands(CallInst &Call, const OpInfo &Op,
+                                Declarations &Declared) {
   if (none_of(Call.args(), isUndefinedNumber))
     return false;
   bool NeedsAll = Op.has(OpTrait::LinAlg) || Op.Name.starts_with("HitObject");
   if (!NeedsAll && !Op.Operands.starts_with("Handle"))
     return false;
-  ResourceProperties Resource = getResource(Call);
+  ResourceProperties Resource = Declared.getProperties(Call.getArgOperand(1));
   SmallVector<OpOperand, 16> Operands = Op.getOperands();
   bool Changed = false;
   for (auto [Operand, Role] : zip(drop_begin(Call.args()), Operands))
@@ -123,11 +110,7 @@ static bool mayBeUndefined(const Use &Operand) {
   return isa<PHINode>(I);
 }
 
-bool UndefinedOperands::defineOperands(Instruction &I) {
-  if (auto *Call = dyn_cast<CallInst>(&I)) {
-    const OpInfo *Op = getOpInfo(Call);
-    return Op && defineOpOperands(*Call, *Op);
-  }
+bool legalize::defineOperands(Instruction &I) {
   bool Changed = false;
   for (Use &Operand : I.operands())
     if (isa<UndefValue>(Operand) && !Operand->getType()->isPointerTy() &&
