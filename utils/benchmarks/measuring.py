@@ -57,9 +57,11 @@ def mean(usages: Iterable[Usage]) -> Usage:
 
 
 def _run(command: Command, cwd: Path | None) -> Usage:
+    # With DXC_LIBRARY, dxlink would also run DXC's validator, which `dxl -Vd` does not.
+    environment = {name: value for name, value in os.environ.items() if name != "DXC_LIBRARY"}
     with tempfile.TemporaryFile() as log:
         start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=cwd, stdout=log, stderr=log)
+        process = subprocess.Popen(command, cwd=cwd, env=environment, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
         elapsed = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)

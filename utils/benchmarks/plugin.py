@@ -53,9 +53,9 @@ def read_jobs() -> list[tuple[bytes, list[str]]]:
 
 
 def run(work: Path) -> Iterator[Result]:
-    dxc = dxc_program("dxc")
-    real = Path(os.environ.setdefault("DXC_LIBRARY", f"{dxc.parent}/../lib/libdxcompiler.so"))
+    real = dxc_program("../lib/libdxcompiler.so")
     plugin = our_program("../lib/libdxcpasses.so")
+    os.environ["DXC_LIBRARY"] = str(real)
 
     libraries = [ctypes.CDLL(str(path)) for path in (real, plugin)]
     pairs = []
