@@ -34,6 +34,9 @@ substitute("%{lib}", config.build_dir, "lib")
 substitute("%{python}", sys.executable)
 config.substitutions.insert(0, ("%{page}", "%{python} %S/Inputs/run_page.py %t %{lib}/.."))
 
+# lit pastes its paths bare, so in a checkout with a space `rm -rf %t` would name another folder.
+config.substitutions += [(name, f'"{name}"') for name in ("%s", "%S", "%t")]
+
 if "-fsanitize" in config.compile_flags:
     config.available_features.add("sanitizers")
 
