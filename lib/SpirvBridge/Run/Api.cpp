@@ -4,6 +4,7 @@
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FileSystem.h"
 
+#include <cstdio>
 #include <cstdlib>
 
 using namespace llvm;
@@ -32,6 +33,8 @@ static void configureLavapipe(uint32_t WaveSize) {
   constexpr const char *Ours = DXC_VULKAN_PREFIX "/share/vulkan/icd.d";
   if (sys::fs::is_directory(Ours))
     setenv("VK_ADD_DRIVER_FILES", Ours, /*replace=*/0);
+  // Without this it makes a folder, and crashes if another process is first.
+  setenv("XDG_RUNTIME_DIR", P_tmpdir, /*replace=*/0);
   // A lane for each 32 bits. Only waves of 8 have matrices.
   bool HasIt = WaveSize == 4 || WaveSize == 16;
   setenv("LP_NATIVE_VECTOR_WIDTH",
