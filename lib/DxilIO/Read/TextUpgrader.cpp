@@ -126,11 +126,14 @@ bool TextUpgrader::describeItems(unsigned Opener, ParsedType &Whole) const {
 
 std::optional<ParsedType> TextUpgrader::parseBaseType(unsigned First) const {
   StringRef Word = at(First);
-  if (Word.empty() || Word == "ptr" || Tokens[First].Partner < First)
+  if (Word.empty() || Word == "ptr" || Word == "," ||
+      Tokens[First].Partner < First)
     return std::nullopt;
   ParsedType T{skip(First)};
   if (Word == "[") {
-    std::optional<ParsedType> Element = parseType(First + 3);
+    // Recursion is bounded only while it stays inside the brackets.
+    std::optional<ParsedType> Element =
+        First + 3 < Tokens[First].Partner ? parseType(First + 3) : std::nullopt;
     if (!Element)
       return std::nullopt;
     T.HasPointer = Element->HasPointer;
@@ -155,7 +158,8 @@ std::optional<ParsedType> TextUpgrader::parseType(unsigned First) const {
   std::optional<ParsedType> T = parseBaseType(First);
   while (T) {
     unsigned Suffix = T->End;
-    bool HasSpace = at(Suffix) == "addrspace" && at(Suffix + 4) == "*";
+    bool HasSpace = at(Suffix) == "addrspace" && at(Suffix + 4) == "*" &&
+                    Tokens[Suffix + 1].Partner == Suffix + 3;
     if (HasSpace || at(Suffix) == "*") {
       T->End += HasSpace ? 5 : 1;
       T->HasPointer = true;
@@ -182,6 +186,7 @@ std::optional<ParsedType> TextUpgrader::parseType(unsigned First) const {
 }
 
 void TextUpgrader::replace(unsigned Begin, unsigned End, std::string With) {
+  assert(Begin < End && "an edit covers a token");
   Edits[{at(Begin).begin(), at(End - 1).end()}] = std::move(With);
 }
 
@@ -199,7 +204,7 @@ void TextUpgrader::findTypes(unsigned Begin, unsigned End) {
   if (at(Begin).starts_with("!") &&
       !at(Begin).drop_front().getAsInteger(10, Id))
     NextNodeId = std::max(NextNodeId, Id + 1);
-  if (!at(Begin).starts_with("%") || at(Begin + 2) != "type")
+  if (End < Begin + 3 || !at(Begin).starts_with("%") || at(Begin + 2) != "type")
     return;
   StringRef Name = getBareName(at(Begin));
   std::string Body = spell(Begin + 3, End);
@@ -254,11 +259,14 @@ void TextUpgrader::upgradeSignature(unsigned Begin, unsigned End) {
 
 /// sret and byval now name the pointee.
 void TextUpgrader::upgradeParameters(unsigned Opener) {
-  for (unsigned Item : getItems(Opener))
-    for (unsigned I = Item, End = getItemEnd(Item); I < End; I = skip(I))
-      if ((at(I) == "sret" || at(I) == "byval") && at(I + 1) != "(")
-        if (std::optional<ParsedType> T = parseType(Item); T && T->PointeeEnd)
-          insertAfter(I, "(" + spell(Item, T->PointeeEnd) + ")");
+  for (unsigned Item : getItems(Opener)) {
+    unsigned I = Item, End = getItemEnd(Item);
+    while (I < End && at(I) != "sret" && at(I) != "byval")
+      I = skip(I);
+    if (I < End && at(I + 1) != "(")
+      if (std::optional<ParsedType> T = parseType(Item); T && T->PointeeEnd)
+        insertAfter(I, "(" + spell(Item, T->PointeeEnd) + ")");
+  }
 }
 
 std::optional<std::string>

@@ -32,6 +32,13 @@ static size_t measureToken(StringRef Rest) {
       1, Start + Rest.substr(Start).take_while(isWordCharacter).size());
 }
 
+/// Whether a line break before \p Next only wraps a statement.
+static bool continuesStatement(ArrayRef<Token> Before, StringRef Next) {
+  return !Before.empty() &&
+         (is_contained({"=", ",", "type"}, Before.back().Text) ||
+          is_contained({"=", ","}, Next));
+}
+
 Expected<TokenizedText> legacy::tokenize(StringRef Text) {
   static constexpr StringLiteral Openers = "([{<", Closers = ")]}>";
   TokenizedText Result;
@@ -70,9 +77,10 @@ Expected<TokenizedText> legacy::tokenize(StringRef Text) {
     unsigned Index = Tokens.size();
     bool InBody =
         InDefinition && Open.size() == 1 && Tokens[Open[0]].Text == "{";
-    Tokens.push_back(
-        {Spelling, Index,
-         std::exchange(StartsLine, false) && (Open.empty() || InBody)});
+    Tokens.push_back({Spelling, Index,
+                      std::exchange(StartsLine, false) &&
+                          (Open.empty() || InBody) &&
+                          !continuesStatement(Tokens, Spelling)});
     if (Open.empty() && Tokens.back().StartsStatement && Spelling != "{")
       InDefinition = Spelling == "define";
     Stars = Spelling == "*" ? Stars + 1 : 0;

@@ -14,7 +14,8 @@ struct Token {
   llvm::StringRef Text;
   /// For a bracket the index of its partner, otherwise its own.
   unsigned Partner;
-  /// It is the first on its line, outside all brackets but a function's.
+  /// It is the first on its line, outside all brackets but a function's, and
+  /// the line does not continue the one before.
   bool StartsStatement;
 };
 
