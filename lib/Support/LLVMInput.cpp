@@ -3,24 +3,19 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/AsmParser/LLLexer.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/LLVMBitCodes.h"
 #include "llvm/Bitstream/BitstreamReader.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
 using namespace dxc;
 
-/// The name that \p Text starts with, quoted or not.
-static StringRef nameAt(StringRef Text) {
-  if (Text.starts_with("\""))
-    return Text.slice(0, Text.find('"', 1));
-  return Text.take_while(
-      [](char C) { return isAlnum(C) || StringRef("-$._").contains(C); });
-}
-
 namespace {
 struct NamedType {
-  size_t DefinedAt = 0;
+  SMLoc DefinedAt;
   /// Each with the number of brackets around it.
   SmallVector<std::pair<NamedType *, unsigned>, 2> Parts;
   std::optional<unsigned> Depth;
@@ -29,7 +24,7 @@ struct NamedType {
   unsigned measure(int Room) {
     if (Depth)
       return *Depth;
-    // A type may point at itself.
+    // The parser refuses a type that holds itself.
     Depth = 0;
     unsigned Deepest = Room < 0 ? MaxNesting : 0;
     for (auto [Part, Brackets] : Parts)
@@ -40,39 +35,69 @@ struct NamedType {
 };
 } // namespace
 
-Error dxc::checkTextNesting(StringRef Text) {
-  auto Fail = [&](size_t At) {
+constexpr size_t MaxDigits = 1024;
+
+/// Lexing a number takes time in the square of its length. This cuts long runs
+/// of digits with a character that only strings and comments can hold.
+static std::string cutLongNumbers(StringRef Text) {
+  std::string Result = Text.str();
+  size_t Digits = 0;
+  for (char &C : Result)
+    if (Digits = isHexDigit(C) ? Digits + 1 : 0; Digits == MaxDigits + 1)
+      C = '?';
+  return Result;
+}
+
+Error dxc::checkTextLimits(StringRef Text) {
+  std::string Cut = cutLongNumbers(Text);
+  SourceMgr Sources;
+  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Cut), SMLoc());
+  SMDiagnostic Ignored;
+  LLVMContext Context;
+  // The parser's own lexer, so that no spelling hides a name or a bracket.
+  LLLexer Lexer(Cut, Sources, Ignored, Context);
+  auto Fail = [&](SMLoc At) {
     return makeError("line {0}: nesting is deeper than {1}",
-                     Text.take_front(At).count('\n') + 1, MaxNesting);
+                     Sources.FindLineNumber(At), MaxNesting);
   };
-  StringMap<NamedType> Types;
+
+  using namespace lltok;
+  StringMap<NamedType> Named, Numbered;
   std::vector<NamedType *> InOrder;
   NamedType *Defined = nullptr;
   unsigned Depth = 0;
-  for (size_t At = 0; At < Text.size(); ++At) {
-    char C = Text[At];
-    if (C == '"' || C == ';') {
-      At = std::min(Text.find(C == ';' ? '\n' : C, At + 1), Text.size());
-    } else if (C == '(' || C == '[' || C == '{' || C == '<') {
-      if (++Depth > MaxNesting)
-        return Fail(At);
-    } else if (Depth && (C == ')' || C == ']' || C == '}' || C == '>')) {
-      if (!--Depth)
-        Defined = nullptr;
-    } else if (C == '%' && !Depth) {
-      StringRef Name = nameAt(Text.substr(At + 1));
-      if (Text.substr(At + 1 + Name.size()).ltrim("\" \t").starts_with("="))
-        (Defined = InOrder.emplace_back(&Types[Name]))->DefinedAt = At;
-    } else if (C == '%' && Defined) {
-      Defined->Parts.emplace_back(&Types[nameAt(Text.substr(At + 1))], Depth);
-    } else if (C == '@' && !Depth) {
-      Defined = nullptr;
+  // The parser stops at the same error, and reports it.
+  for (Kind Token = Lexer.Lex(); Token != Eof && Token != lltok::Error;) {
+    SMLoc At = Lexer.getLoc();
+    if ((Token == LocalVar || Token == LocalVarID) && (Defined || !Depth)) {
+      NamedType &T = Token == LocalVar ? Named[Lexer.getStrVal()]
+                                       : Numbered[utostr(Lexer.getUIntVal())];
+      Token = Lexer.Lex();
+      if (Token == lltok::equal) {
+        (Defined = InOrder.emplace_back(&T))->DefinedAt = At;
+        Token = Lexer.Lex();
+      } else if (Defined && Token != star && Token != kw_addrspace) {
+        Defined->Parts.emplace_back(&T, std::max(Depth, 1U));
+      }
+      continue;
     }
+    if (is_contained({lparen, lsquare, lbrace, less}, Token) &&
+        ++Depth > MaxNesting)
+      return Fail(At);
+    if (Depth && is_contained({rparen, rsquare, rbrace, greater}, Token))
+      --Depth;
+    if (is_contained({lltok::equal, kw_define, kw_declare}, Token))
+      Defined = nullptr;
+    Token = Lexer.Lex();
   }
+  if (size_t End = Lexer.getLoc().getPointer() - Cut.data();
+      End < Text.size() && Cut[End] != Text[End])
+    return makeError("line {0}: a number has more than {1} digits",
+                     Sources.FindLineNumber(Lexer.getLoc()), MaxDigits);
   for (NamedType *T : InOrder)
     if (T->measure(MaxNesting) > MaxNesting)
       return Fail(T->DefinedAt);
-  return Error::success();
+  return llvm::Error::success();
 }
 
 /// The field of a record that says how many things to allocate, if it has one.

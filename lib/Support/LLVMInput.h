@@ -9,8 +9,9 @@ namespace dxc {
 /// Of types, constants and brackets.
 constexpr unsigned MaxNesting = 256;
 
-/// The parser recurses on brackets and through named types without a limit.
-llvm::Error checkTextNesting(llvm::StringRef Text);
+/// The parser recurses on brackets and through named types without a limit,
+/// and reads numbers of any length.
+llvm::Error checkTextLimits(llvm::StringRef Text);
 
 /// That blocks and records are whole, and that no count which the reader
 /// allocates for is beyond what the file can hold. It does not check meaning.

@@ -65,6 +65,8 @@ static Error checkAliasTags(StringRef Text, ArrayRef<Token> Tokens) {
 
 static Error parse(const std::string &Source, StringRef Original, Module &M,
                    std::string &Layout) {
+  if (Error E = checkTextLimits(Source))
+    return E;
   SourceMgr Sources;
   Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Source), SMLoc());
   SMDiagnostic Problem;
@@ -124,8 +126,6 @@ static Error readDialect(StringRef Text, const TokenizedText &Tokenized,
 
 Expected<Shader> dxc::readText(StringRef Text, LLVMContext &Context) {
   if (Error E = checkStart(Text))
-    return std::move(E);
-  if (Error E = checkTextNesting(Text))
     return std::move(E);
   Expected<TokenizedText> Tokenized = tokenize(Text);
   if (!Tokenized)

@@ -2,6 +2,7 @@
 #include "DXIL/ImportedForm.h"
 #include "DXIL/Layout.h"
 #include "DXIL/TypeAnnotations.h"
+#include "Support/LLVMInput.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -45,9 +46,15 @@ static constexpr StringLiteral GivePointee =
     "write the pointer with its pointee, as T*, or give its function or "
     "variable a !dxil.type";
 
-Type *Lowering::useType(Type *T) {
+Type *Lowering::useType(Type *T, unsigned Depth) {
   if (Result.Types.contains(T))
     return T;
+  // Readers bound what a type holds, but not the structs that it points at.
+  if (Depth > 2 * MaxNesting) {
+    fail("a type's pointees nest deeper than " + Twine(MaxNesting),
+         "shorten the chain of structs");
+    return T;
+  }
   bool IsObject = isObjectType(T);
   if (IsObject || (T->isStructTy() && !cast<StructType>(T)->isLiteral())) {
     if (!Result.Structs.try_emplace(T).second)
@@ -63,12 +70,12 @@ Type *Lowering::useType(Type *T) {
         fail("a pointer in %" + T->getStructName() + " has no known pointee",
              GivePointee);
     for (Type *Field : Fields)
-      useType(Field);
+      useType(Field, Depth + 1);
     Result.Structs[T] = std::move(Fields);
   } else if (isa<StructType, ArrayType, FixedVectorType, FunctionType,
                  TypedPointerType>(T)) {
     for (Type *Part : T->subtypes())
-      useType(Part);
+      useType(Part, Depth + 1);
   } else if (!(T->isVoidTy() || T->isHalfTy() || T->isFloatTy() ||
                T->isDoubleTy() || T->isLabelTy() || T->isMetadataTy() ||
                (T->isIntegerTy() && T->getIntegerBitWidth() <= 64))) {

@@ -21,7 +21,7 @@ public:
   void failUnsupported(const llvm::Twine &What);
 
   /// Lists \p Typed and its parts in the result.
-  llvm::Type *useType(llvm::Type *Typed);
+  llvm::Type *useType(llvm::Type *Typed, unsigned Depth = 0);
   /// The typed type of \p V, listed.
   llvm::Type *getType(const llvm::Value *V);
   unsigned useAttributes(AttributeGroups Groups);

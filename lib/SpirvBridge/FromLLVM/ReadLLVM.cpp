@@ -28,7 +28,7 @@ static Expected<std::unique_ptr<Module>> parseText(StringRef Bytes,
   Expected<StringRef> Text = asText(Bytes);
   if (!Text)
     return Text.takeError();
-  if (Error E = checkTextNesting(*Text))
+  if (Error E = checkTextLimits(*Text))
     return E;
   auto M = std::make_unique<Module>("", Context);
   SourceMgr Sources;
@@ -42,7 +42,7 @@ static Expected<std::unique_ptr<Module>> parseText(StringRef Bytes,
   return M;
 }
 
-/// For bitcode, which has not been through checkTextNesting. The result
+/// For bitcode, which has not been through checkTextLimits. The result
 /// stops growing past \p Room.
 static unsigned depthOf(Type *T, unsigned Room,
                         DenseMap<Type *, unsigned> &Known) {
