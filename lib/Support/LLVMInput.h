@@ -8,8 +8,10 @@ namespace dxc {
 
 /// Of types, constants and brackets.
 constexpr unsigned MaxNesting = 256;
+/// Along a chain of metadata nodes.
+constexpr unsigned MaxMetadataDepth = 4096;
 
-/// The parser recurses on brackets and through named types without a limit,
+/// The parser recurses on brackets, named types and metadata without a limit,
 /// and reads numbers of any length.
 llvm::Error checkTextLimits(llvm::StringRef Text);
 

@@ -7,6 +7,8 @@
 #include "SpirvBridge/Kernels.h"
 #include "dxc/DxilIO/Shader.h"
 
+#include "llvm/Support/ScopedPrinter.h"
+
 using namespace llvm;
 using namespace dxc;
 
@@ -50,5 +52,32 @@ std::vector<std::string> fuzz::makeSpirvSeeds() {
     if (auto IR = expectedToOptional(bridge::readLLVM({Text, ""}, Context)))
       Add(expectedToOptional(bridge::fromLLVM(**IR, bridge::Pointers::Typed)));
   }
+  return Seeds;
+}
+
+bool fuzz::runKernels(StringRef Input) {
+  std::string Terminated = Input.str();
+  LLVMContext Context;
+  // Bitcode goes to LLVM's own reader, which only the programs can survive.
+  if (Input.starts_with("BC") || Input.starts_with("\xDE"))
+    return false;
+  auto IR = expectedToOptional(bridge::readLLVM({Terminated, ""}, Context));
+  if (!IR)
+    return false;
+  if (auto M = expectedToOptional(
+          bridge::fromLLVM(**IR, bridge::Pointers(Input.size() % 2))))
+    consumeError(writeBinary(*M).takeError());
+  return true;
+}
+
+std::vector<std::string> fuzz::makeKernelSeeds() {
+  std::vector<std::string> Seeds;
+  for (const std::string &Binary : makeSpirvSeeds()) {
+    LLVMContext Context;
+    if (auto IR = expectedToOptional(
+            bridge::toLLVM(cantFail(spirv::readBinary(Binary)), Context)))
+      Seeds.push_back(to_string(**IR));
+  }
+  append_range(Seeds, loadFiles("SpirvBridge", ".ll"));
   return Seeds;
 }

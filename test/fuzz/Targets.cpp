@@ -195,6 +195,7 @@ constexpr Target Targets[] = {
     {"commands", runCommands, mutateText, makeCommandSeeds},
 #ifdef DXC_HAVE_SPIRV
     {"spirv", runSpirv, mutateWords, makeSpirvSeeds},
+    {"kernels", runKernels, mutateText, makeKernelSeeds},
 #endif
 };
 

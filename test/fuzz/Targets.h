@@ -28,6 +28,8 @@ std::vector<std::string> loadFiles(llvm::StringRef Folder,
 
 bool runSpirv(llvm::StringRef Input);
 std::vector<std::string> makeSpirvSeeds();
+bool runKernels(llvm::StringRef Input);
+std::vector<std::string> makeKernelSeeds();
 void translateForVulkan(llvm::StringRef Input);
 
 } // namespace dxc::fuzz

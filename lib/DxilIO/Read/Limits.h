@@ -7,8 +7,6 @@
 
 namespace dxc {
 
-/// Along a chain of metadata nodes.
-constexpr unsigned MaxMetadataDepth = 4096;
 /// Metadata nodes that are used before their definition, at one time.
 constexpr unsigned MaxForwardNodes = 1 << 16;
 constexpr unsigned MaxVectorLength = 65536;

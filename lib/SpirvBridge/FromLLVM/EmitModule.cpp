@@ -66,10 +66,13 @@ Id Emitter::global(const GlobalVariable &Global) {
     return Entry->second ? Entry->second
                          : Refuse("whose initializer refers to it");
   unsigned Space = Global.getAddressSpace();
-  if (Space == PrivateSpace || Space == GenericSpace || Global.isThreadLocal())
+  if (Space == PrivateSpace || Space == GenericSpace ||
+      Global.isThreadLocal()) {
     Problem.report("the global '" + Global.getName() +
                    "' is private, generic or thread-local, which a kernel's "
                    "cannot be\nnote: put it in address space 1, 2 or 3");
+    return B.undef(B.intType(32));
+  }
   if (Global.getName().starts_with("__spirv_BuiltIn"))
     return Refuse("used other than by a load");
 
