@@ -6,8 +6,6 @@ using namespace llvm;
 using namespace dxc;
 using namespace dxc::emulate;
 
-static constexpr uint32_t MaxDimension = 65535;
-
 /// Whether \p Vector can be read as components of the type numbered \p Number.
 static bool canHold(const Value *Vector, std::optional<uint64_t> Number) {
   ComponentType T = toComponentType(Number.value_or(0));
@@ -62,13 +60,6 @@ static StringRef checkConvert(const LinAlgCall &Op) {
 
 static StringRef findProblem(const LinAlgCall &Op, const TypeTable &Types,
                              const HandleTracer &Resources) {
-  for (Type *Mentioned : Op.call().getFunctionType()->subtypes())
-    if (const auto *Found = Types.find(Mentioned); Found != Types.end()) {
-      const MatrixType &T = Found->second;
-      if (T.size() == 0 || std::max(T.Rows, T.Columns) > MaxDimension ||
-          T.Scope > MatrixScope::ThreadGroup)
-        return "a matrix has no valid scope, or a dimension outside 1 to 65535";
-    }
   // lib_6_x allows these to wait for a link.
   for (StringRef Name : {"transpose", "isOutputSigned"})
     if (Op.operand(Name) && !Op.constant(Name))

@@ -26,6 +26,7 @@ using namespace dxc::emulate;
 
 static constexpr unsigned LeastWaveSize = 4, MostWaveSize = 128;
 static constexpr uint64_t MaxThreadsInGroup = 1024;
+static constexpr uint32_t MaxDimension = 65535;
 
 namespace {
 class Emulator {
@@ -91,9 +92,17 @@ Error Emulator::chooseTypes() {
     if (!Options.ShouldEmulate || Options.ShouldEmulate(T))
       Picked.insert(SharingOps.getLeaderValue(T.IRType));
   }
-  for (const MatrixType &T : All->all())
-    if (Picked.contains(SharingOps.getLeaderValue(T.IRType)))
-      Types[T.IRType] = T;
+  for (const MatrixType &T : All->all()) {
+    if (!Picked.contains(SharingOps.getLeaderValue(T.IRType)))
+      continue;
+    if (T.size() == 0 || std::max(T.Rows, T.Columns) > MaxDimension ||
+        T.Scope > MatrixScope::ThreadGroup)
+      return makeError("{0} cannot be emulated: it has no valid scope, or a "
+                       "dimension outside 1 to {1}\nnote: correct its record "
+                       "in !dx.targetTypes",
+                       T.describe(), MaxDimension);
+    Types[T.IRType] = T;
+  }
   return Error::success();
 }
 
@@ -241,6 +250,9 @@ Error Emulator::emulate(Function &F) {
   for (Instruction &I : instructions(F)) {
     if (!isEmulated(I))
       continue;
+    if (auto *Call = dyn_cast<CallBase>(&I); Call && !Call->getCalledFunction())
+      return makeErrorAt(I, "an indirect call with a matrix cannot be "
+                            "emulated\nnote: call the function by its name");
     if (std::optional<LinAlgCall> Op = LinAlgCall::match(&I))
       if (Error E = checkEmulable(*Op, Types, Resources))
         return E;
