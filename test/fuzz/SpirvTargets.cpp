@@ -7,6 +7,7 @@
 #include "SpirvBridge/Kernels.h"
 #include "dxc/DxilIO/Shader.h"
 
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 using namespace llvm;
@@ -57,11 +58,12 @@ std::vector<std::string> fuzz::makeSpirvSeeds() {
 
 bool fuzz::runKernels(StringRef Input) {
   std::string Terminated = Input.str();
-  LLVMContext Context;
+  StringRef Text = Terminated;
   // Bitcode goes to LLVM's own reader, which only the programs can survive.
-  if (Input.starts_with("BC") || Input.starts_with("\xDE"))
+  if (isBitcode(Text.bytes_begin(), Text.bytes_end()))
     return false;
-  auto IR = expectedToOptional(bridge::readLLVM({Terminated, ""}, Context));
+  LLVMContext Context;
+  auto IR = expectedToOptional(bridge::readLLVM({Text, ""}, Context));
   if (!IR)
     return false;
   if (auto M = expectedToOptional(
