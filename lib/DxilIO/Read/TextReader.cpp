@@ -3,12 +3,10 @@
 #include "DxilIO/Read/TextUpgrader.h"
 #include "DxilIO/Text.h"
 #include "Support/Error.h"
-#include "Support/LLVMInput.h"
+#include "Support/ParseText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/AsmParser/LLParser.h"
-#include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -65,20 +63,13 @@ static Error checkAliasTags(StringRef Text, ArrayRef<Token> Tokens) {
 
 static Error parse(const std::string &Source, StringRef Original, Module &M,
                    std::string &Layout) {
-  if (Error E = checkTextLimits(Source))
-    return E;
-  SourceMgr Sources;
-  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Source), SMLoc());
-  SMDiagnostic Problem;
   auto OnLayout = [&](StringRef, StringRef Stated) {
     Layout = Stated.str();
     return std::optional(toModernLayout(Stated));
   };
-  // Upgrading would drop invalid debug info without a word, and we report it.
-  if (LLParser(Source, Sources, Problem, &M, nullptr, M.getContext())
-          .Run(/*UpgradeDebugInfo=*/false, OnLayout))
+  return parseIRText(Source, M, OnLayout, [&](const SMDiagnostic &Problem) {
     return makeLineError(Original, Problem.getLineNo(), Problem.getMessage());
-  return Error::success();
+  });
 }
 
 static Error readParts(ArrayRef<StringRef> Comments, Module &M) {

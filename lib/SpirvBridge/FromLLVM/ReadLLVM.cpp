@@ -2,12 +2,11 @@
 #include "SpirvBridge/Kernels.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/ParseText.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/AsmParser/LLParser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/Support/SourceMgr.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -23,22 +22,19 @@ static std::optional<std::string> defaultLayout(StringRef Target,
       .getStringRepresentation();
 }
 
+static Error describeSyntaxError(const SMDiagnostic &Problem) {
+  return makeError("line {0}, column {1}: {2}", Problem.getLineNo(),
+                   Problem.getColumnNo() + 1, Problem.getMessage());
+}
+
 static Expected<std::unique_ptr<Module>> parseText(StringRef Bytes,
                                                    LLVMContext &Context) {
   Expected<StringRef> Text = asText(Bytes);
   if (!Text)
     return Text.takeError();
-  if (Error E = checkTextLimits(*Text))
-    return E;
   auto M = std::make_unique<Module>("", Context);
-  SourceMgr Sources;
-  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(*Text), SMLoc());
-  SMDiagnostic Diagnostic;
-  // Upgrading debug info would end the process if the module is invalid.
-  if (LLParser(*Text, Sources, Diagnostic, M.get(), nullptr, Context)
-          .Run(/*UpgradeDebugInfo=*/false, defaultLayout))
-    return makeError("line {0}, column {1}: {2}", Diagnostic.getLineNo(),
-                     Diagnostic.getColumnNo() + 1, Diagnostic.getMessage());
+  if (Error E = parseIRText(*Text, *M, defaultLayout, describeSyntaxError))
+    return E;
   return M;
 }
 
