@@ -131,6 +131,11 @@ private:
         Sources.push_back(Inst.operand(0));
         fold(Origin, Inst.type(), Inst.result());
       } else {
+        // DXC emits these, though the types of a logical copy must differ.
+        if (Inst.is(Op::OpCopyLogical) &&
+            M.typeOf(Inst.operand(0)) == Inst.type())
+          Inst = M.create(Op::OpCopyObject, Inst.type(), Inst.result(),
+                          Inst.operands());
         Origins[Inst.result()] = Origin;
         Code.push_back(Inst);
       }

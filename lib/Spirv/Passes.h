@@ -18,6 +18,7 @@ llvm::Error wrapOpKill(Module &M, WrapScope Scope);
 
 /// Turns each OpCopyLogical of a construct or a constant into a construct or a
 /// constant of the result type, and deletes the sources that are left unused.
+/// Any other that keeps its operand's type becomes an OpCopyObject.
 ///
 /// Ensures: a folded copy keeps its id; only structs and arrays are copied.
 llvm::Error foldCopyLogical(Module &M);
