@@ -58,6 +58,17 @@ static StringRef checkConvert(const LinAlgCall &Op) {
              : "its result is longer than its input";
 }
 
+/// An atomic cannot reach a number that is not aligned to its size.
+static StringRef checkAccumulation(const LinAlgCall &Op, unsigned Bytes) {
+  bool HasStride = Op.operand("layout") &&
+                   Op.constant("layout") <= uint64_t(MatrixLayout::ColumnMajor);
+  if (Op.constant("offset").value_or(0) % Bytes)
+    return "its offset is not a multiple of the size of an element";
+  return HasStride && Op.constant("stride").value_or(0) % Bytes
+             ? "its stride is not a multiple of the size of an element"
+             : "";
+}
+
 static StringRef findProblem(const LinAlgCall &Op, const TypeTable &Types,
                              const HandleTracer &Resources) {
   // lib_6_x allows these to wait for a link.
@@ -83,6 +94,12 @@ static StringRef findProblem(const LinAlgCall &Op, const TypeTable &Types,
   case OpCode::LinAlgMatrixSetElement:
     return T.IRType == Op.call().getType() ? ""
                                            : "it changes the matrix's type";
+  case OpCode::LinAlgMatrixAccumulateToDescriptor:
+    return checkAccumulation(Op, getBytes(T.Component));
+  case OpCode::LinAlgVectorAccumulateToDescriptor:
+    return checkAccumulation(
+        Op,
+        divideCeil(Op.operand("vector")->getType()->getScalarSizeInBits(), 8));
   case OpCode::LinAlgMatrixOuterProduct:
     return checkOuterProduct(Op, T);
   case OpCode::LinAlgConvert:

@@ -145,24 +145,31 @@ static bool accumulates(const LinAlgCall &Op) {
          Op.code() == OpCode::LinAlgMatrixAccumulateToMemory;
 }
 
-static void emitLoad(const Site &At, Memory &From, const Placement &Lines) {
+static void emitLoad(const Site &At, Memory &From, const Placement &Lines,
+                     bool IsRare) {
   Code &C = At.C;
-  Fragment Result = At.result();
-  forEachRun(C, Result, From, Lines, Access::Read, Result.isSmall(),
-             Result.isSmall(), [&](const Run &R) {
+  Fragment Result = At.result(), Loaded = Result;
+  bool Unroll = Result.isSmall() && !IsRare;
+  // The loop indexes a copy, so that the matrix stays in registers.
+  if (Unroll != Result.isSmall())
+    Loaded.allocate(C);
+  forEachRun(C, Loaded, From, Lines, Access::Read, Unroll, Unroll,
+             [&](const Run &R) {
                for (auto [Place, Element] :
                     zip(R.Places, From.load(R.Address, R.Places.size())))
-                 Result.write(C, Place.first, Place.second, Element);
+                 Loaded.write(C, Place.first, Place.second, Element);
              });
+  copyElements(C, Loaded.Elements, Result.Component, Result.Elements,
+               Result.Component);
 }
 
 static void emitStore(const Site &At, Memory &To, const Placement &Lines,
-                      bool IsAtomic) {
+                      bool IsAtomic, bool IsRare) {
   Code &C = At.C;
   Fragment Matrix = At.Matrices.getShape(At.Op.operand("matrix"));
-  bool Unroll = IsAtomic && !To.hasAtomicAdd()
-                    ? Matrix.size() <= MaxUnrolledExchanges
-                    : Matrix.isSmall();
+  bool Unroll = !IsRare && (IsAtomic && !To.hasAtomicAdd()
+                                ? Matrix.size() <= MaxUnrolledExchanges
+                                : Matrix.isSmall());
   std::optional<OuterProduct> Product;
   if (std::optional<LinAlgCall> Source = getDeferredSource(At.Op)) {
     Product.emplace(C, *Source, Matrix);
@@ -191,6 +198,17 @@ static void emitStore(const Site &At, Memory &To, const Placement &Lines,
       });
 }
 
+static void emitTransfer(const Site &At, const Memory &In,
+                         const Placement &Lines, bool IsAtomic) {
+  In.withAlignmentOf({Lines.Offset, Lines.Stride},
+                     [&](Memory &Aligned, bool IsRare) {
+                       if (loads(At.Op))
+                         emitLoad(At, Aligned, Lines, IsRare);
+                       else
+                         emitStore(At, Aligned, Lines, IsAtomic, IsRare);
+                     });
+}
+
 static Fragment getShape(const Site &At) {
   return At.Matrices.getShape(loads(At.Op) ? &At.Op.call()
                                            : At.Op.operand("matrix"));
@@ -217,12 +235,8 @@ static void emitDescriptorOp(const Site &At) {
   Memory Buffer = Memory::inBuffer(At.C, Handle, Matrix.Component);
   Placement Lines = Placement::inBuffer(At.C, At.Op, Matrix);
   auto Resource = At.Resources.trace(Handle).Properties;
-  synchronize(At, !Resource || Resource->IsUAV ? FenceBuffers : 0U, [&] {
-    if (loads(At.Op))
-      emitLoad(At, Buffer, Lines);
-    else
-      emitStore(At, Buffer, Lines, accumulates(At.Op));
-  });
+  synchronize(At, !Resource || Resource->IsUAV ? FenceBuffers : 0U,
+              [&] { emitTransfer(At, Buffer, Lines, accumulates(At.Op)); });
 }
 
 /// Only accumulation converts: to the type that it names, if the array can hold
@@ -256,10 +270,7 @@ static void emitMemoryOp(const Site &At) {
         C.equals(At.Op.operand("layout"), uint32_t(MatrixLayout::RowMajor));
     for (bool Rows : {true, false})
       C.when(Rows ? IsRowMajor : C.CreateNot(IsRowMajor), [&] {
-        if (loads(At.Op))
-          emitLoad(At, Array, {Rows, Offset, Stride});
-        else
-          emitStore(At, Array, {Rows, Offset, Stride}, IsAtomic);
+        emitTransfer(At, Array, {Rows, Offset, Stride}, IsAtomic);
       });
   };
   if (IsContended && !IsAtomic)

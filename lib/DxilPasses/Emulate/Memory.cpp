@@ -1,7 +1,9 @@
 #include "DxilPasses/Emulate/Memory.h"
 #include "DXIL/Resources.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -61,15 +63,53 @@ Memory Memory::inGroupShared(Code &C, Value *Pointer, ComponentType Holds) {
   return Array;
 }
 
-bool Memory::isAligned(ArrayRef<Value *> Steps) const {
-  return all_of(Steps, [&](Value *Step) {
-    auto *Known = dyn_cast<ConstantInt>(Step);
-    return !Known || Known->getZExtValue() % getCellBytes() == 0;
-  });
+/// The largest power of two, up to \p Most, that is sure to divide \p Step.
+static unsigned getKnownAlignment(const Value *Step, const DataLayout &Layout,
+                                  unsigned Most) {
+  // limitOffset picks between an offset and a multiple of 128.
+  SmallVector<const Value *, 2> Choices = {Step};
+  if (const auto *Call = dyn_cast<CallInst>(Step); isOp(Step, OpCode::UMin))
+    Choices = {Call->getArgOperand(1), Call->getArgOperand(2)};
+  unsigned Zeros = Log2_32(Most);
+  for (const Value *Choice : Choices)
+    Zeros = std::min(Zeros,
+                     computeKnownBits(Choice, Layout).countMinTrailingZeros());
+  return 1U << Zeros;
 }
 
-unsigned Memory::chooseRun(unsigned Length, ArrayRef<Value *> Steps) const {
-  if (isAligned(Steps))
+Memory Memory::alignedTo(unsigned Bytes) const {
+  Memory Copy = *this;
+  Copy.Alignment = Bytes;
+  return Copy;
+}
+
+void Memory::withAlignmentOf(ArrayRef<Value *> Steps,
+                             function_ref<void(Memory &, bool)> Body) const {
+  unsigned Best = getCellBytes(), Worst = Best;
+  for (Value *Step : Steps) {
+    unsigned Known = getKnownAlignment(
+        Step, C.GetInsertBlock()->getDataLayout(), getCellBytes());
+    Worst = std::min(Worst, Known);
+    if (isa<ConstantInt>(Step))
+      Best = std::min(Best, Known);
+  }
+  // Pieces are only for buffers; an array's addresses count its components.
+  unsigned Least = Shared ? getBytes(Holds) : 1;
+  Memory Usual = alignedTo(std::max(Best, Least));
+  Memory Rare = alignedTo(std::max(Worst, Least));
+  if (Usual.Alignment == Rare.Alignment)
+    return Body(Usual, Usual.splitsComponents());
+
+  Value *Bits = Steps.front();
+  for (Value *Step : Steps.drop_front())
+    Bits = C.CreateOr(Bits, Step);
+  Value *IsUsual = C.equals(C.remainder(Bits, Best), 0U);
+  C.when(IsUsual, [&] { Body(Usual, Usual.splitsComponents()); });
+  C.when(C.CreateNot(IsUsual), [&] { Body(Rare, /*IsRare=*/true); });
+}
+
+unsigned Memory::chooseRun(unsigned Length) const {
+  if (isAligned())
     for (unsigned Count = MaxRunBytes / getBytes(Holds); Count > 1; --Count)
       if (Length % Count == 0 && Count * getBytes(Holds) % getCellBytes() == 0)
         return Count;
@@ -166,7 +206,37 @@ Values Memory::toCells(ArrayRef<Value *> Run) {
   return Cells;
 }
 
+Memory Memory::getPieces() const {
+  return inBuffer(C, Handle,
+                  Alignment == 1   ? ComponentType::U8
+                  : Alignment == 2 ? ComponentType::U16
+                                   : ComponentType::U32);
+}
+
+Value *Memory::loadPieces(Value *Address) {
+  Type *Bits = C.getIntNTy(Cell->getScalarSizeInBits());
+  Value *Whole = nullptr;
+  for (unsigned At = 0; At < getBytes(Holds); At += Alignment) {
+    Value *Piece =
+        C.CreateZExt(getPieces().load(C.add(Address, At), 1)[0], Bits);
+    Whole = At ? C.CreateOr(Whole, C.CreateShl(Piece, At * 8)) : Piece;
+  }
+  return C.CreateBitCast(Whole, Cell);
+}
+
+void Memory::storePieces(Value *Address, Value *Component) {
+  Value *Whole =
+      C.CreateBitCast(Component, C.getIntNTy(Cell->getScalarSizeInBits()));
+  for (unsigned At = 0; At < getBytes(Holds); At += Alignment) {
+    Value *Word =
+        C.CreateTrunc(At ? C.CreateLShr(Whole, At * 8) : Whole, C.getInt32Ty());
+    getPieces().store(C.add(Address, At), unpack(C, Word, 0, Alignment * 8));
+  }
+}
+
 Values Memory::load(Value *Address, unsigned Count) {
+  if (splitsComponents())
+    return {loadPieces(Address)};
   if (!isPartOfCell(Count))
     return fromCells(
         loadCells(Address, Count * getBytes(Holds) / getCellBytes()));
@@ -189,6 +259,8 @@ void Memory::update(Update Kind, Value *Address, Value *Operand) {
 }
 
 void Memory::store(Value *Address, ArrayRef<Value *> Run) {
+  if (splitsComponents())
+    return storePieces(Address, Run[0]);
   if (!isPartOfCell(Run.size()))
     return storeCells(Address, toCells(Run));
   // Other threads may be writing the rest of the word.
@@ -236,6 +308,12 @@ void Memory::exchange(Value *Address, function_ref<Value *(Value *)> Change) {
 }
 
 void Memory::addAtomically(Value *Address, ArrayRef<Value *> Run) {
+  if (splitsComponents()) {
+    Value *IsWhole = C.equals(C.remainder(Address, getBytes(Holds)), 0U);
+    C.when(IsWhole,
+           [&] { alignedTo(getBytes(Holds)).addAtomically(Address, Run); });
+    return C.when(C.CreateNot(IsWhole), [&] { add(Address, Run); });
+  }
   if (isPartOfCell(Run.size())) {
     Value *Shift = getShift(Address);
     return exchange(getCellAddress(Address), [&](Value *Word) {

@@ -19,15 +19,19 @@ public:
   /// The array of numbers that \p Pointer points into, or null.
   static llvm::GlobalVariable *getSharedArray(Value *Pointer);
 
-  /// The longest run that divides \p Length, in lines whose addresses are sums
-  /// of multiples of \p Steps. A step that is no constant is taken to be as
-  /// aligned as the proposal demands.
-  unsigned chooseRun(unsigned Length, ArrayRef<Value *> Steps) const;
-  bool isAligned(ArrayRef<Value *> Steps) const;
+  /// Emits \p Body for addresses that are sums of multiples of \p Steps. If
+  /// only the running shader can tell how they are aligned, it is emitted
+  /// twice. IsRare asks for short code: the proposal forbids such addresses.
+  void withAlignmentOf(ArrayRef<Value *> Steps,
+                       function_ref<void(Memory &, bool IsRare)> Body) const;
+  bool isAligned() const { return Alignment >= getCellBytes(); }
+  /// The longest run that divides \p Length.
+  unsigned chooseRun(unsigned Length) const;
 
   Values load(Value *Address, unsigned Count);
   void store(Value *Address, ArrayRef<Value *> Run);
-  /// Requires: canAddAtomically().
+  /// Requires: canAddAtomically(). No atomic reaches a component that is not
+  /// aligned to its size, so such a one gets a plain sum.
   void addAtomically(Value *Address, ArrayRef<Value *> Run);
   void add(Value *Address, ArrayRef<Value *> Run);
 
@@ -46,6 +50,12 @@ private:
   bool isPartOfCell(size_t Count) const {
     return Count * getBytes(Holds) < getCellBytes();
   }
+  bool splitsComponents() const { return Alignment < getBytes(Holds); }
+  Memory alignedTo(unsigned Bytes) const;
+  /// The same buffer, as integers that are small enough to be aligned.
+  Memory getPieces() const;
+  Value *loadPieces(Value *Address);
+  void storePieces(Value *Address, Value *Component);
   Value *getCellAddress(Value *Address);
   Value *getShift(Value *Address);
   Value *getPointer(Value *Address);
@@ -58,6 +68,8 @@ private:
 
   Code &C;
   llvm::Type *Cell = nullptr;
+  /// Divides the address of each line.
+  unsigned Alignment = MaxRunBytes;
   /// Either a handle, or an array and the address in it where ours start.
   Value *Handle = nullptr;
   llvm::GlobalVariable *Shared = nullptr;

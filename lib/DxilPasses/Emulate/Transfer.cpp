@@ -1,10 +1,16 @@
 #include "DxilPasses/Emulate/Transfer.h"
 
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Support/KnownBits.h"
+
 #include <numeric>
 
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::emulate;
+
+/// limitOffset moves a matrix of this size to where no buffer reaches.
+static constexpr uint64_t MaxUnguardedBytes = 1 << 24;
 
 Value *emulate::limitOffset(Code &C, Value *Offset, Index Bytes) {
   return C.atMost(Offset, C.CreateAnd(C.CreateNeg(C.get(Bytes)), ~127U));
@@ -22,10 +28,26 @@ Placement Placement::inBuffer(Code &C, const LinAlgCall &Op,
                        getBytes(Matrix.Component);
   Value *Stride = Layout <= MatrixLayout::ColumnMajor ? Op.operand("stride")
                                                       : C.getInt32(LineBytes);
-  return {IsRowMajor,
-          limitOffset(C, Op.operand("offset"),
-                      C.linear(Stride, Lines - 1, LineBytes)),
-          Stride};
+  Value *Offset = Op.operand("offset");
+  uint64_t MostStride = computeKnownBits(Stride, Op.call().getDataLayout())
+                            .getMaxValue()
+                            .getZExtValue();
+  if (MostStride * (Lines - 1) <= MaxUnguardedBytes)
+    return {IsRowMajor,
+            limitOffset(C, Offset, C.linear(Stride, Lines - 1, LineBytes)),
+            Stride};
+  Value *Nowhere = limitOffset(C, C.getInt32(UINT32_MAX), LineBytes);
+  Offset = C.atMost(Offset, Nowhere);
+  Value *LastLine =
+      C.CreateUDiv(C.CreateSub(Nowhere, Offset),
+                   C.CreateSelect(C.equals(Stride, 0U), C.getInt32(1), Stride));
+  return {IsRowMajor, Offset, Stride, LastLine, Nowhere};
+}
+
+Value *Placement::getStart(Code &C, Value *Line) const {
+  Value *Start = C.linear(Line, Stride, Offset);
+  return LastLine ? C.CreateSelect(C.isBelow(LastLine, Line), Nowhere, Start)
+                  : Start;
 }
 
 void emulate::forEachRun(Code &C, const Fragment &Matrix, const Memory &In,
@@ -34,13 +56,11 @@ void emulate::forEachRun(Code &C, const Fragment &Matrix, const Memory &In,
                          function_ref<void(const Run &)> Body) {
   const Axis &Lines = At.IsRowMajor ? Matrix.Rows : Matrix.Columns;
   const Axis &Along = At.IsRowMajor ? Matrix.Columns : Matrix.Rows;
-  unsigned Count =
-      In.chooseRun(std::gcd(Along.Block, Along.Extent), {At.Offset, At.Stride});
+  unsigned Count = In.chooseRun(std::gcd(Along.Block, Along.Extent));
   bool Reads = Kind == Access::Read;
   auto VisitLine = [&](Value *LocalLine) {
     Value *Line = Lines.getPosition(C, LocalLine);
-    Value *Start =
-        C.linear(Reads ? Lines.clamp(C, Line) : Line, At.Stride, At.Offset);
+    Value *Start = At.getStart(C, Reads ? Lines.clamp(C, Line) : Line);
     C.when(Reads ? C.getTrue() : Lines.isInside(C, Line), [&] {
       C.repeat(Along.Block / Count, UnrollRuns, [&](Value *Number) {
         Value *Position = Along.getPosition(C, C.multiply(Number, Count));

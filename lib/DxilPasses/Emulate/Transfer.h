@@ -13,9 +13,14 @@ struct Placement {
   static Placement inBuffer(Code &C, const LinAlgCall &Op,
                             const Fragment &Matrix);
 
+  Value *getStart(Code &C, Value *Line) const;
+
   bool IsRowMajor;
   /// In bytes.
   Value *Offset, *Stride;
+  /// Only if the stride may be so large that addresses wrap: the last line for
+  /// which they do not, and an address past any buffer for those after it.
+  Value *LastLine = nullptr, *Nowhere = nullptr;
 };
 
 /// Keeps an access of \p Bytes from wrapping round to the start of a buffer.
@@ -31,7 +36,7 @@ struct Run {
 enum class Access { Read, Write };
 
 /// Visits this thread's block of \p Matrix. To read, padding is visited too,
-/// with an address inside the matrix.
+/// with an address inside the matrix. \p In comes from withAlignmentOf.
 void forEachRun(Code &C, const Fragment &Matrix, const Memory &In,
                 const Placement &At, Access Kind, bool UnrollLines,
                 bool UnrollRuns, function_ref<void(const Run &)> Body);

@@ -81,18 +81,21 @@ void emulate::emitVectorAccumulate(const Site &At) {
   Value *Vector = At.Op.operand("vector");
   ComponentType T = getComponentType(Vector->getType(), /*Signed=*/true);
   unsigned Length = getVectorLength(Vector);
-  Array Addends = interpret(C, Vector, T, Length);
-  Memory Buffer = Memory::inBuffer(C, At.Op.operand("handle"), T);
   Value *Offset = limitOffset(C, At.Op.operand("offset"), Length * getBytes(T));
-  unsigned Count = Buffer.chooseRun(Length, Offset);
-  bool Unroll = Length <= (Buffer.hasAtomicAdd() ? MaxUnrolledElements
-                                                 : MaxUnrolledExchanges);
-  C.repeat(Length / Count, Unroll, [&](Value *Number) {
-    Values Run;
-    for (unsigned I = 0; I < Count; ++I)
-      Run.push_back(C.read(Addends, C.linear(Number, Count, I)));
-    Buffer.addAtomically(C.linear(Number, Count * getBytes(T), Offset), Run);
-  });
+  auto Accumulate = [&](Memory &Buffer, bool IsRare) {
+    Array Addends = interpret(C, Vector, T, Length);
+    unsigned Count = Buffer.chooseRun(Length);
+    bool Unroll = Length <= (Buffer.hasAtomicAdd() ? MaxUnrolledElements
+                                                   : MaxUnrolledExchanges);
+    C.repeat(Length / Count, Unroll && !IsRare, [&](Value *Number) {
+      Values Run;
+      for (unsigned I = 0; I < Count; ++I)
+        Run.push_back(C.read(Addends, C.linear(Number, Count, I)));
+      Buffer.addAtomically(C.linear(Number, Count * getBytes(T), Offset), Run);
+    });
+  };
+  Memory::inBuffer(C, At.Op.operand("handle"), T)
+      .withAlignmentOf(Offset, Accumulate);
 }
 
 static Array makeUnits(const Products &Sums, Array Components,
@@ -109,57 +112,88 @@ static Array makeUnits(const Products &Sums, Array Components,
   return Units;
 }
 
+namespace {
+/// Adds the products of a matrix's elements and the input vector to Totals.
+struct RowSums {
+  RowSums(const Site &At, const Products &Sums, unsigned Depth, Array Totals)
+      : Sums(Sums), Totals(Totals),
+        Units(makeUnits(
+            Sums,
+            interpret(At.C, At.Op.operand("inputVector"), Sums.Right, Depth),
+            Sums.Right)) {}
+
+  void add(Value *Row, Value *Unit, Value *Element) const {
+    Code &C = Sums.C;
+    if (Sums.PerUnit == 1)
+      Element = Sums.makeUnit(Element, Sums.Left);
+    Value *Total = C.read(Totals, Row);
+    C.write(Totals, Row, Sums.addProduct(Total, Element, C.read(Units, Unit)));
+  }
+
+  Products Sums;
+  Array Totals, Units;
+};
+} // namespace
+
+/// Reads the matrix of a product from the buffer of \p Load.
+static void sumFromBuffer(const Site &At, const LinAlgCall &Load,
+                          ComponentType Input, ComponentType Output,
+                          Array Totals) {
+  Code &C = At.C;
+  Fragment Whole = At.Matrices.getShape(&Load.call());
+  unsigned Depth = Whole.Columns.Extent;
+  Placement Lines = Placement::inBuffer(C, Load, Whole);
+  Value *Handle = Load.operand("handle");
+  auto Sum = [&](Memory &Elements, bool IsRare) {
+    // In aligned rows, each word of the buffer is a unit as it stands.
+    Products Sums(C, Whole.Component, Input, Output,
+                  Lines.IsRowMajor && Elements.isAligned() ? Depth : 1);
+    Memory Buffer = Sums.PerUnit > 1
+                        ? Memory::inBuffer(C, Handle, ComponentType::U32)
+                        : Elements;
+    // A rare loop indexes a copy, so that the totals stay in registers.
+    Array Own =
+        IsRare ? C.makeArray(Totals.getElementType(), Totals.size()) : Totals;
+    copyElements(C, Totals, Sums.Working, Own, Sums.Working);
+    RowSums Rows(At, Sums, Depth, Own);
+    Fragment Matrix = Whole;
+    Matrix.Columns.Extent = Matrix.Columns.Block = Rows.Units.size();
+    unsigned Line = (Lines.IsRowMajor ? Matrix.Columns : Matrix.Rows).Extent;
+    forEachRun(C, Matrix, Buffer, Lines, Access::Read,
+               !IsRare && Matrix.size() <= MaxUnrolledProducts,
+               !IsRare && Line <= MaxUnrolledLine, [&](const Run &R) {
+                 for (auto [Place, Element] :
+                      zip(R.Places, Buffer.load(R.Address, R.Places.size())))
+                   Rows.add(Place.first, Place.second, Element);
+               });
+    copyElements(C, Own, Sums.Working, Totals, Sums.Working);
+  };
+  Memory::inBuffer(C, Handle, Whole.Component)
+      .withAlignmentOf({Lines.Offset, Lines.Stride}, Sum);
+}
+
 Value *emulate::emitMatVecMul(const Site &At) {
   Code &C = At.C;
   Value *Bias = At.Op.operand("biasVector");
   Fragment Matrix = At.Matrices.getShape(At.Op.operand("matrix"));
-  ComponentType Weight = Matrix.Component;
   ComponentType Input = toComponentType(
       *At.Op.constant(Bias ? "inputInterpretation" : "interpretation"));
   ComponentType Output = getComponentType(
       At.Op.call().getType(), At.Op.constant("isOutputSigned") == 1U);
-  unsigned Rows = Matrix.Rows.Extent, Depth = Matrix.Columns.Extent;
+  unsigned Rows = Matrix.Rows.Extent;
 
-  // In aligned rows, each word of the buffer is a unit as it stands.
-  std::optional<LinAlgCall> Load = getDeferredSource(At.Op);
-  std::optional<Placement> Lines;
-  if (Load)
-    Lines = Placement::inBuffer(C, *Load, Matrix);
-  bool HasWords = Load && Lines->IsRowMajor &&
-                  Memory::inBuffer(C, Load->operand("handle"), Weight)
-                      .isAligned({Lines->Offset, Lines->Stride});
-  Products Sums(C, Weight, Input, Output, HasWords ? Depth : 1);
-
-  Array Units = makeUnits(
-      Sums, interpret(C, At.Op.operand("inputVector"), Input, Depth), Input);
+  Products Sums(C, Matrix.Component, Input, Output, 1);
   Values Start(Rows, Constant::getNullValue(getHeldType(C, Sums.Working)));
   Array Totals = Bias ? convertArray(C, interpret(C, Bias, Output, Rows),
                                      Output, Sums.Working)
                       : C.makeArray(Start);
-  auto Add = [&](Value *Row, Value *Unit, Value *Element) {
-    if (Sums.PerUnit == 1)
-      Element = Sums.makeUnit(Element, Weight);
-    Value *Total = C.read(Totals, Row);
-    C.write(Totals, Row, Sums.addProduct(Total, Element, C.read(Units, Unit)));
-  };
-
-  if (Load) {
-    Matrix.Columns.Extent = Matrix.Columns.Block = Units.size();
-    Memory Buffer =
-        Memory::inBuffer(C, Load->operand("handle"),
-                         Sums.PerUnit > 1 ? ComponentType::U32 : Weight);
-    unsigned Line = Lines->IsRowMajor ? Units.size() : Rows;
-    forEachRun(C, Matrix, Buffer, *Lines, Access::Read,
-               Matrix.size() <= MaxUnrolledProducts, Line <= MaxUnrolledLine,
-               [&](const Run &R) {
-                 for (auto [Place, Element] :
-                      zip(R.Places, Buffer.load(R.Address, R.Places.size())))
-                   Add(Place.first, Place.second, Element);
-               });
+  if (std::optional<LinAlgCall> Load = getDeferredSource(At.Op)) {
+    sumFromBuffer(At, *Load, Input, Output, Totals);
   } else {
+    RowSums Held(At, Sums, Matrix.Columns.Extent, Totals);
     Matrix = At.matrix("matrix");
     Matrix.forEach(C, [&](Value *Row, Value *Column) {
-      Add(Row, Column, Matrix.read(C, Row, Column));
+      Held.add(Row, Column, Matrix.read(C, Row, Column));
     });
   }
   return makeVector(C, convertArray(C, Totals, Sums.Working, Output), Output,

@@ -3,6 +3,9 @@
 // elements, each checked by itself.
 #include "SpirvBridge/FromDxil/MatrixOps.h"
 
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Support/KnownBits.h"
+
 using namespace llvm;
 
 namespace dxc::vulkan {
@@ -13,6 +16,30 @@ Id MatrixOps::Placement::addressOf(Emitter &E, Position At,
     std::swap(At.Row, At.Column);
   Id Line = E.add(Offset, E.multiply(At.Row, Stride));
   return E.add(Line, E.multiply(At.Column, E.uint32(ComponentBytes)));
+}
+
+Id MatrixOps::Placement::elementAddress(Emitter &E, Position At,
+                                        unsigned ComponentBytes) const {
+  // A matrix has at most 2^16 lines, and a line at most 2^19 bytes.
+  constexpr uint32_t Nowhere = 0xFFF00000;
+  Id Address = addressOf(E, At, ComponentBytes);
+  if (Memory.Class != spv::StorageClass::StorageBuffer ||
+      E.known(Offset).value_or(Nowhere) +
+              (E.known(Stride).value_or(Nowhere) << 16) <
+          Nowhere)
+    return Address;
+  Id Room = E.apply(Op::OpISub, {E.uint32(Nowhere), Offset});
+  Id LastLine = E.divideOrOnes(Op::OpUDiv, Room, Stride);
+  Id Line = IsColumnMajor ? At.Column : At.Row;
+  Id Fits = E.both(E.below(Offset, E.uint32(Nowhere)),
+                   E.test(Op::OpULessThanEqual, {Line, LastLine}));
+  return E.select(Fits, Address, E.uint32(Nowhere));
+}
+
+static bool isKnownMultiple(const OpCall &C, StringRef Operand,
+                            unsigned Bytes) {
+  return computeKnownBits(C[*C.find(Operand)], C.Call.getDataLayout())
+             .countMinTrailingZeros() >= Log2_32(Bytes);
 }
 
 std::optional<MatrixOps::Placement>
@@ -28,11 +55,15 @@ MatrixOps::placementOf(const OpCall &C, const Tiling &Tiles) {
     });
     if (!H)
       return std::nullopt;
+    std::optional<Storage> AsWords;
+    if (!isKnownMultiple(C, "offset", Bytes) ||
+        !isKnownMultiple(C, "stride", Bytes))
+      AsWords = T.Resources.buffer(*H, 4);
     // Atomics need words.
     if (C.Info.Code == OpCode::LinAlgMatrixAccumulateToDescriptor)
       Bytes = std::max(Bytes, 4U);
     return Placement{T.Resources.buffer(*H, Bytes), Offset, Stride,
-                     IsColumnMajor};
+                     IsColumnMajor, AsWords};
   }
 
   Lowered Pointer = T.get(C[*C.find("memory")]);
@@ -133,28 +164,17 @@ static Id extractElement(Emitter &E, Id Unit, Id Offset, Id Type) {
   return E.bitcast(Type, Unit);
 }
 
-Id MatrixOps::loadElement(const Placement &Place, const Tiling &Tiles,
-                          Position At) {
-  const Storage &Memory = Place.Memory;
-  Id Address = Place.addressOf(E, At, Tiles.componentBytes());
-  Id Unit = Memory.loadUnit(E, E.divide(Address, Memory.UnitBytes));
-  Id Offset = bitOffset(E, Address, Memory);
-  return extractElement(E, Unit, Offset, Tiles.componentType(E));
-}
-
-void MatrixOps::updateElement(const Placement &Place, const Tiling &Tiles,
-                              Position At, function_ref<Id(Id)> Change) {
-  const Storage &Memory = Place.Memory;
-  unsigned Bytes = Tiles.componentBytes();
-  Id Address = Place.addressOf(E, At, Bytes);
+/// Replaces \p Bytes at \p Address atomically. \p Change gets their unit, and
+/// their first bit in it.
+static void updateBytes(Emitter &E, const Storage &Memory, Id Address,
+                        unsigned Bytes, function_ref<Id(Id, Id)> Change) {
   Id Offset = bitOffset(E, Address, Memory);
   Memory.updateUnit(E, E.divide(Address, Memory.UnitBytes), [&](Id Pointer) {
     Id Guess = E.local(Memory.Unit);
     E.store(Guess, E.zero(Memory.Unit));
     E.loop([&](Id) {
       Id Old = E.load(Guess);
-      Id New = E.toBits(
-          Change(extractElement(E, Old, Offset, Tiles.componentType(E))));
+      Id New = E.toBits(Change(Old, Offset));
       if (Bytes != Memory.UnitBytes)
         New = E.apply(Op::OpBitFieldInsert,
                       {Old, E.resize(New, 32), Offset, E.uint32(Bytes * 8)});
@@ -165,6 +185,77 @@ void MatrixOps::updateElement(const Placement &Place, const Tiling &Tiles,
     });
     return E.load(Guess);
   });
+}
+
+static Id loadByteByByte(Emitter &E, const Storage &AsWords, Id Address,
+                         Id Type) {
+  unsigned Bits = E.widthOf(Type);
+  Id Whole = E.zero(E.intType(Bits));
+  for (unsigned I = 0; I != Bits / 8; ++I) {
+    Id At = E.add(Address, E.uint32(I));
+    Id Word = AsWords.loadUnit(E, E.divide(At, 4));
+    Id Byte = E.mask(
+        E.apply(Op::OpShiftRightLogical, {Word, bitOffset(E, At, AsWords)}),
+        0xFF);
+    Whole = E.add(Whole, E.apply(Op::OpShiftLeftLogical,
+                                 {E.resize(Byte, Bits), E.uint32(I * 8)}));
+  }
+  return E.bitcast(Type, Whole);
+}
+
+static void storeByteByByte(Emitter &E, const Storage &AsWords, Id Address,
+                            Id Value) {
+  Id Whole = E.toBits(Value), Count = E.uint32(E.widthOf(E.typeOf(Value)) / 8);
+  E.countUp(E.uint32(0), Count, E.uint32(1), [&](Id I) {
+    Id Byte =
+        E.apply(Op::OpShiftRightLogical, {Whole, E.multiply(I, E.uint32(8))});
+    updateBytes(E, AsWords, E.add(Address, I), 1, [&](Id, Id) { return Byte; });
+  });
+}
+
+static Id isMultiple(Emitter &E, Id Address, unsigned Bytes) {
+  return E.equal(E.mask(Address, Bytes - 1), E.uint32(0));
+}
+
+Id MatrixOps::loadElement(const Placement &Place, const Tiling &Tiles,
+                          Position At) {
+  const Storage &Memory = Place.Memory;
+  Id Address = Place.elementAddress(E, At, Tiles.componentBytes());
+  if (Place.AsWords)
+    return loadByteByByte(E, *Place.AsWords, Address, Tiles.componentType(E));
+  Id Unit = Memory.loadUnit(E, E.divide(Address, Memory.UnitBytes));
+  Id Offset = bitOffset(E, Address, Memory);
+  return extractElement(E, Unit, Offset, Tiles.componentType(E));
+}
+
+void MatrixOps::storeElement(const Placement &Place, const Tiling &Tiles,
+                             Position At, Id Value) {
+  unsigned Bytes = Tiles.componentBytes();
+  if (Bytes != Place.Memory.UnitBytes)
+    return updateElement(Place, Tiles, At, [&](Id) { return Value; });
+  Id Address = Place.elementAddress(E, At, Bytes);
+  E.choose(
+      Place.AsWords ? isMultiple(E, Address, Bytes) : E.boolean(true),
+      [&] { Place.Memory.store(E, E.divide(Address, Bytes), Value); },
+      [&] { storeByteByByte(E, *Place.AsWords, Address, Value); });
+}
+
+void MatrixOps::updateElement(const Placement &Place, const Tiling &Tiles,
+                              Position At, function_ref<Id(Id)> Change) {
+  unsigned Bytes = Tiles.componentBytes();
+  Id Address = Place.elementAddress(E, At, Bytes);
+  Id Type = Tiles.componentType(E);
+  E.choose(
+      Place.AsWords ? isMultiple(E, Address, Bytes) : E.boolean(true),
+      [&] {
+        updateBytes(E, Place.Memory, Address, Bytes, [&](Id Unit, Id Offset) {
+          return Change(extractElement(E, Unit, Offset, Type));
+        });
+      },
+      [&] {
+        Id Old = loadByteByByte(E, *Place.AsWords, Address, Type);
+        storeByteByByte(E, *Place.AsWords, Address, Change(Old));
+      });
 }
 
 Ids MatrixOps::load(const OpCall &C) {
@@ -197,16 +288,11 @@ Ids MatrixOps::store(const OpCall &C) {
   if (!Place)
     return {};
   auto StoreElements = [&](Id Tile, Position Origin) {
-    unsigned Bytes = Tiles.componentBytes();
     Id Variable = E.local(E.typeOf(Tile));
     E.store(Variable, Tile);
     E.countUp(E.uint32(0), tileLength(Tiles), E.uint32(1), [&](Id Index) {
       Position At = sum(Origin, coordinateOf(Tiles, Index));
-      Id Value = E.load(elementPointer(Variable, Index));
-      if (Bytes != Place->Memory.UnitBytes)
-        return updateElement(*Place, Tiles, At, [&](Id) { return Value; });
-      Place->Memory.store(E, E.divide(Place->addressOf(E, At, Bytes), Bytes),
-                          Value);
+      storeElement(*Place, Tiles, At, E.load(elementPointer(Variable, Index)));
     });
   };
   Ids Parts = T.parts(C[0]);

@@ -27,8 +27,12 @@ private:
     Storage Memory;
     Id Offset, Stride;
     bool IsColumnMajor = false;
+    /// The same buffer as words, if elements may not be aligned to their size.
+    std::optional<Storage> AsWords = std::nullopt;
 
     Id addressOf(Emitter &E, Position At, unsigned ComponentBytes) const;
+    /// The same, but past the end of a buffer where that would wrap.
+    Id elementAddress(Emitter &E, Position At, unsigned ComponentBytes) const;
   };
 
   // MatrixOps.cpp
@@ -59,7 +63,10 @@ private:
   void storeTile(const Placement &Place, const Tiling &Tiles, Position At,
                  Id Tile);
   Id loadElement(const Placement &Place, const Tiling &Tiles, Position At);
-  /// Replaces an element atomically by what \p Change makes of it.
+  void storeElement(const Placement &Place, const Tiling &Tiles, Position At,
+                    Id Value);
+  /// Replaces an element by what \p Change makes of it; atomically, if it is
+  /// aligned to its size.
   void updateElement(const Placement &Place, const Tiling &Tiles, Position At,
                      llvm::function_ref<Id(Id)> Change);
   Ids load(const OpCall &C);

@@ -143,12 +143,17 @@ std::string Planner::checkCall(const LinAlgCall &Call) const {
   if (Call.code() == OpCode::LinAlgMatrixSetElement &&
       Matrices[0] != Matrices[1])
     return "setting an element changes its type";
+  unsigned Bits = getComponentInfo(First.Component).Bits;
+  if (Call.code() == OpCode::LinAlgMatrixAccumulateToDescriptor &&
+      (Call.constant("offset").value_or(0) |
+       Call.constant("stride").value_or(0)) %
+          divideCeil(Bits, 8))
+    return "it is accumulated to elements that are not aligned to their size";
   if (!Call.operand("memory"))
     return "";
 
   Type *Element = Call.getMemoryType();
   Element = Element ? Element->getScalarType() : nullptr;
-  unsigned Bits = getComponentInfo(First.Component).Bits;
   bool IsPacked = Bits == 8 && Element && Element->isIntegerTy(32);
   bool Accumulates = Call.code() == OpCode::LinAlgMatrixAccumulateToMemory;
   if ((!IsPacked &&
