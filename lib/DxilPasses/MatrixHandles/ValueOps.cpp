@@ -120,9 +120,12 @@ Value *OpEmitter::convertVector(Value *Vector, ComponentType From,
 }
 
 Value *OpEmitter::emitDescriptorOp(OpCode Code) {
-  Value *Layout = operand(5);
-  if (Layout == Builder.getInt32(OldOuterProductOptimal))
-    Layout = Builder.getInt32(uint32_t(MatrixLayout::OuterProductOptimal));
+  // It may become a constant only later, when the shader is linked.
+  Value *Layout = Builder.CreateSelect(
+      Builder.CreateICmpEQ(operand(5),
+                           Builder.getInt32(OldOuterProductOptimal)),
+      Builder.getInt32(uint32_t(MatrixLayout::OuterProductOptimal)),
+      operand(5));
   Value *Operands[] = {matrix(1),  operand(2),
                        operand(3), operand(4),
                        Layout,     Builder.getInt32(LeastAlignment)};
