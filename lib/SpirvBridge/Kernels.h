@@ -8,6 +8,8 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/MemoryBufferRef.h"
 
+#include <map>
+
 namespace dxc::bridge {
 
 enum class Pointers : uint8_t { Typed, Untyped };
@@ -19,10 +21,19 @@ readLLVM(llvm::MemoryBufferRef Bytes, llvm::LLVMContext &Context);
 /// \p Source must pass LLVM's verifier. It is lowered in place.
 llvm::Expected<spirv::Module> fromLLVM(llvm::Module &Source, Pointers Kind);
 
+/// The specialization constants that become plain constants.
+struct Specialization {
+  /// By SpecId: a number, "true" or "false".
+  std::map<uint32_t, std::string> Values;
+  /// Whether the others take their defaults, rather than stay settable.
+  bool TakeDefaults = false;
+};
+
 /// Takes a Kernel module or a Vulkan compute module. The result passes LLVM's
 /// verifier.
 llvm::Expected<std::unique_ptr<llvm::Module>>
-toLLVM(const spirv::Module &Source, llvm::LLVMContext &Context);
+toLLVM(const spirv::Module &Source, llvm::LLVMContext &Context,
+       const Specialization &Chosen = {});
 
 } // namespace dxc::bridge
 

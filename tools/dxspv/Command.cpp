@@ -4,8 +4,43 @@
 #include "Support/Error.h"
 #include "Support/Files.h"
 
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/StringSaver.h"
+
 using namespace llvm;
 using namespace dxc;
+
+static SmallVector<std::string, 0> ResponseFiles;
+
+void dxc::noteResponseFiles(ArrayRef<const char *> Arguments) {
+  for (StringRef Path : Arguments) {
+    if (!Path.consume_front("@") || !sys::fs::is_regular_file(Path) ||
+        is_contained(ResponseFiles, Path))
+      continue;
+    ResponseFiles.emplace_back(Path);
+    BumpPtrAllocator Memory;
+    StringSaver Saver(Memory);
+    SmallVector<const char *> Nested;
+    if (auto File = expectedToOptional(readFile(Path)))
+      cl::TokenizeGNUCommandLine((*File)->getBuffer(), Saver, Nested);
+    noteResponseFiles(Nested);
+  }
+}
+
+Error dxc::checkOutput(StringRef Output, ArrayRef<StringRef> Inputs) {
+  SmallVector<StringRef> All(Inputs);
+  append_range(All, ResponseFiles);
+  for (StringRef Input : All)
+    if (isSameFile(Output, Input))
+      return makeError("{0} is both an input and an output\nnote: give the "
+                       "output another name",
+                       Input);
+  return Error::success();
+}
+
+Error SpirvOutput::check(StringRef Input) const {
+  return checkOutput(Path, Input);
+}
 
 SpirvOutput::SpirvOutput(Command &Owner)
     : Path("o", cl::sub(Owner), cl::value_desc("file"),

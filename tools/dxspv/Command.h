@@ -21,6 +21,8 @@ public:
 class SpirvOutput {
 public:
   explicit SpirvOutput(Command &Owner);
+  /// An error if the output would replace \p Input.
+  llvm::Error check(llvm::StringRef Input) const;
   llvm::Error write(const spirv::Module &M) const;
 
 private:
@@ -28,6 +30,13 @@ private:
   llvm::cl::opt<bool> Assembly;
   llvm::cl::opt<bool> RawIds;
 };
+
+/// Notes the response files among \p Arguments, and those that they name.
+void noteResponseFiles(llvm::ArrayRef<const char *> Arguments);
+
+/// An error if \p Output would replace one of \p Inputs or a response file.
+llvm::Error checkOutput(llvm::StringRef Output,
+                        llvm::ArrayRef<llvm::StringRef> Inputs);
 
 /// Reads a SPIR-V file, binary or assembly; errors name the file.
 llvm::Expected<spirv::Module> readSpirvFile(llvm::StringRef Path,

@@ -82,6 +82,8 @@ translate(StringRef Bytes, const vulkan::TranslationOptions &Options) {
 }
 
 static Error run() {
+  if (Error E = Output.check(Input))
+    return E;
   Expected<vulkan::TranslationOptions> Options = getOptions();
   if (!Options)
     return Options.takeError();

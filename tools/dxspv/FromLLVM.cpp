@@ -1,4 +1,5 @@
 #include "Command.h"
+#include "Spirv/Sample.h"
 #include "Spirv/Tools.h"
 #include "SpirvBridge/Kernels.h"
 #include "Support/Error.h"
@@ -21,8 +22,28 @@ static cl::opt<std::string> Input(cl::Positional, cl::Required,
 static SpirvOutput Output(FromLLVM);
 static cl::opt<bool> Untyped("untyped-pointers", cl::sub(FromLLVM),
                              cl::desc("Use SPV_KHR_untyped_pointers"));
-static cl::opt<bool> Validate("validate", cl::sub(FromLLVM),
-                              cl::desc("Write the result only if it is valid"));
+static cl::opt<cl::boolOrDefault>
+    Validate("validate", cl::sub(FromLLVM),
+             cl::desc("Validate the whole result, not just each form of "
+                      "instruction in it; =false validates nothing"));
+
+/// A __spirv_ call may have any operands. Validating everything would take ten
+/// times as long as the translation.
+static Error check(const spirv::Module &M) {
+  if (Validate == cl::BOU_TRUE)
+    return validate(M);
+  bool IsUnknownToValidator =
+      any_of(M[spirv::Section::Extensions], [](spirv::Instruction Inst) {
+        return Inst.string(0) == "SPV_INTEL_joint_matrix";
+      });
+  if (Validate == cl::BOU_FALSE || IsUnknownToValidator)
+    return Error::success();
+  if (Error E = validate(sampleInstructions(M)))
+    return makeError("{0}\nnote: correct the call that stands for this "
+                     "instruction, or pass --validate=false",
+                     toString(std::move(E)));
+  return Error::success();
+}
 
 /// LLVM's readers trust their input: they recurse through named types, and
 /// damaged bitcode can crash them. Then \p Context is beyond repair.
@@ -46,13 +67,15 @@ static Expected<spirv::Module> translate(MemoryBufferRef Bytes) {
     return Source.takeError();
   Expected<spirv::Module> M = bridge::fromLLVM(
       **Source, Untyped ? bridge::Pointers::Untyped : bridge::Pointers::Typed);
-  if (M && Validate)
-    if (Error E = validate(*M))
+  if (M)
+    if (Error E = check(*M))
       return E;
   return M;
 }
 
 static Error run() {
+  if (Error E = Output.check(Input))
+    return E;
   auto Buffer = readFile(Input);
   if (!Buffer)
     return Buffer.takeError();

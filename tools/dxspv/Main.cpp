@@ -13,6 +13,7 @@ int main(int Argc, const char **Argv) {
   if (!cl::ParseCommandLineOptions(
           Argc, Argv, "Transforms, translates and runs SPIR-V\n", &errs()))
     return 1;
+  noteResponseFiles(ArrayRef(Argv, Argc));
   for (cl::SubCommand *Sub : cl::getRegisteredSubcommands())
     if (*Sub && !Sub->getName().empty())
       return reportErrors("dxspv", static_cast<Command *>(Sub)->Run());

@@ -40,6 +40,8 @@ static Error transform(spirv::Module &M) {
 }
 
 static Error run() {
+  if (Error E = Output.check(Input))
+    return E;
   if (!WrapOpKill.empty() && WrapOpKill != "all")
     return makeError("--wrap-opkill takes 'all' or no value, not '{0}'",
                      WrapOpKill.getValue());

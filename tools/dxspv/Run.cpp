@@ -69,7 +69,9 @@ static Error forEachValue(const cl::list<std::string> &Flag, Handler Handle) {
   return Error::success();
 }
 
-static Error parseContents(StringRef Text, std::string &Bytes) {
+/// Sets \p Path if \p Text names a file.
+static Error parseContents(StringRef Text, std::string &Bytes,
+                           StringRef &Path) {
   if (all_of(Text, isDigit)) {
     constexpr uint64_t MostZeros = 1 << 30;
     uint64_t Count = 0;
@@ -86,6 +88,7 @@ static Error parseContents(StringRef Text, std::string &Bytes) {
   if (!File)
     return File.takeError();
   Bytes = (*File)->getBuffer();
+  Path = Text;
   return Error::success();
 }
 
@@ -118,14 +121,29 @@ forEachArgument(const cl::list<std::string> &Flag, Arguments &Given,
   });
 }
 
+/// A register may go back to its own file, which updates that in place.
+static Error checkSaves(const std::map<Register, StringRef> &Files) {
+  return forEachValue(Saves, [&](Register Saved, StringRef Path) {
+    std::map<Register, StringRef> Others = Files;
+    Others.erase(Saved);
+    SmallVector<StringRef> Inputs = {Input};
+    append_range(Inputs, make_second_range(Others));
+    return checkOutput(Path, Inputs);
+  });
+}
+
 static Error readArguments(Arguments &Given) {
+  std::map<Register, StringRef> Files;
   if (Error E = forEachValue(Binds, [&](Register Where, StringRef Text) {
         auto [Entry, IsNew] = Given.try_emplace(Where);
         if (!IsNew)
           return makeError("{0} is bound twice", Where.str());
-        return Where.Letter == 's' ? Entry->second.parseSampler(Text)
-                                   : parseContents(Text, Entry->second.Bytes);
+        return Where.Letter == 's'
+                   ? Entry->second.parseSampler(Text)
+                   : parseContents(Text, Entry->second.Bytes, Files[Where]);
       }))
+    return E;
+  if (Error E = checkSaves(Files))
     return E;
   if (Error E = forEachArgument(
           Sizes, Given, [](vulkan::Argument &A, StringRef Text) -> Error {

@@ -12,6 +12,7 @@ namespace dxc::bridge {
 static const GrammarEntry *opcodeNamed(StringRef Name) {
   Name = StringSwitch<StringRef>(Name)
              .Case("ConstantComposite", "CompositeConstruct")
+             .Case("SpecConstantComposite", "CompositeConstruct")
              .Case("CooperativeMatrixGetElementCoordINTEL",
                    "JointMatrixGetElementCoordINTEL")
              .Default(Name);
@@ -40,6 +41,9 @@ const Emitter::Builtin &Emitter::builtin(const Function &F) {
   } else if (Stem.consume_front("BuiltIn")) {
     What.Kind = Builtin::Variable;
     What.Entry = spirv::enumeration("BuiltIn").find(Stem);
+  } else if (Stem == "SpecConstant") {
+    What.Kind = Builtin::SpecConstant;
+    What.Entry = spirv::findOpcode(Op::OpSpecConstant);
   } else if (is_contained({"AccessChain", "InBoundsAccessChain",
                            "UntypedAccessChainKHR",
                            "UntypedInBoundsAccessChainKHR"},
@@ -77,7 +81,32 @@ Id Emitter::emitBuiltin(const CallInst &Call, const Builtin &What) {
                       B.number(int4Type(), Fill->getZExtValue()));
       return refuse("'" + Name + "' on an integer of an odd width");
     }
-  return emitOperation(Call, What);
+  return What.Kind == Builtin::SpecConstant ? emitSpecConstant(Call)
+                                            : emitOperation(Call, What);
+}
+
+Id Emitter::emitSpecConstant(const CallInst &Call) {
+  auto *Number = dyn_cast_or_null<ConstantInt>(
+      Call.arg_size() == 2 ? Call.getArgOperand(0) : nullptr);
+  const Value *Default = Number ? Call.getArgOperand(1) : nullptr;
+  if (!Number || Number->getValue().getActiveBits() > 32 ||
+      !isa<ConstantInt, ConstantFP>(Default) ||
+      Default->getType() != Call.getType() || Call.getType()->isVectorTy()) {
+    Problem.report("'__spirv_SpecConstant' takes two constants: an id, and a "
+                   "default of its result type, a number or a boolean");
+    return 0;
+  }
+  uint32_t SpecId = Number->getZExtValue();
+  Id &Result = SpecConstants[{SpecId, Default}];
+  if (Result)
+    return Result;
+  spirv::Instruction Plain = M.definition(value(Default));
+  Result = B.global(Plain.is(Op::OpConstantTrue)    ? Op::OpSpecConstantTrue
+                    : Plain.is(Op::OpConstantFalse) ? Op::OpSpecConstantFalse
+                                                    : Op::OpSpecConstant,
+                    Plain.type(), Plain.operands());
+  B.decorate(Result, spv::Decoration::SpecId, SpecId);
+  return Result;
 }
 
 Id Emitter::emitVariableRead(const CallInst &Call,
@@ -157,7 +186,7 @@ Id Emitter::emitMatrixElement(const CallInst &Call, const Builtin &What) {
 
   Words Operands;
   if (Untyped)
-    Operands.add(type(Holder));
+    Operands.add(storedType(Holder));
   Operands.add(pointerTo(Base, Holder));
   for (const Value *Index : drop_begin(Call.args()))
     Operands.add(value(Index));
@@ -176,7 +205,9 @@ Id Emitter::scaleStride(const Value *Stride, uint64_t Factor) {
     return B.number(B.intType(Bits <= 32 && isUInt<31>(Scaled) ? 32 : 64),
                     Scaled);
   }
-  Id Result = value(Stride), Type = B.intType(Bits <= 32 ? 32 : 64);
+  // In bytes it may be as large as an address.
+  Id Result = value(Stride),
+     Type = B.intType(Bits <= 32 ? DL.getPointerSizeInBits() : 64);
   if (M.typeOf(Result) != Type)
     Result = B.emit(Op::OpUConvert, Type, Result);
   Result = B.emit(Op::OpIMul, Type, {Result, B.number(Type, Factor)});
@@ -383,7 +414,7 @@ Id Emitter::emitOperation(const CallInst &Call, const Builtin &What) {
         IsOpenCL || Entry.Name.starts_with("OpAtomicFlag") ||
                 Entry.Name.ends_with("ApplyFunctionINTEL")
             ? valueAs(Argument,
-                      B.pointerType(storageClass(Space), type(Pointee)))
+                      B.pointerType(storageClass(Space), storedType(Pointee)))
             : pointerTo(Argument, Pointee);
   }
 

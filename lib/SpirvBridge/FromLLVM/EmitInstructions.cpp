@@ -53,7 +53,7 @@ Id Emitter::pointerTo(const Value *Pointer, Type *Pointee) {
         refuse("an address of type " + typeName(Pointer->getType())));
   return valueAs(Pointer,
                  pointerType(Pointer->getType()->getPointerAddressSpace(),
-                             Untyped ? 0 : type(Pointee)));
+                             Untyped ? 0 : storedType(Pointee)));
 }
 
 /// Each block after one of its predecessors, and so after its dominators. The
@@ -270,7 +270,7 @@ Id Emitter::emitAlloca(const AllocaInst &Alloca) {
   Type *Contents = Alloca.getAllocatedType();
   if (!Count->isOne())
     Contents = ArrayType::get(Contents, Count->getLimitedValue());
-  Id Result = variable(spv::StorageClass::Function, type(Contents));
+  Id Result = variable(spv::StorageClass::Function, storedType(Contents));
   B.decorate(Result, Decoration::Alignment, Alloca.getAlign().value());
   return Result;
 }
@@ -295,7 +295,7 @@ Id Emitter::emitAddress(const GetElementPtrInst &GEP) {
     return type(GEP.getType());
   Words Operands;
   if (Untyped)
-    Operands.add(type(GEP.getSourceElementType()));
+    Operands.add(storedType(GEP.getSourceElementType()));
   Operands.add(pointerTo(GEP.getPointerOperand(), GEP.getSourceElementType()));
   for (const Value *Index : GEP.indices())
     Operands.add(value(Index));
@@ -303,10 +303,10 @@ Id Emitter::emitAddress(const GetElementPtrInst &GEP) {
       GEP.isInBounds() ? Op::OpInBoundsPtrAccessChain : Op::OpPtrAccessChain;
   Op Other = GEP.isInBounds() ? Op::OpUntypedInBoundsPtrAccessChainKHR
                               : Op::OpUntypedPtrAccessChainKHR;
-  return B.emit(
-      Untyped ? Other : Typed,
-      pointerType(GEP.getAddressSpace(), type(GEP.getResultElementType())),
-      Operands);
+  return B.emit(Untyped ? Other : Typed,
+                pointerType(GEP.getAddressSpace(),
+                            storedType(GEP.getResultElementType())),
+                Operands);
 }
 
 /// extractelement and insertelement.

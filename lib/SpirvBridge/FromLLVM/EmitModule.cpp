@@ -80,9 +80,13 @@ Id Emitter::global(const GlobalVariable &Global) {
   if (Global.isDeclaration() && containsType(Contents, isEmptyArray))
     Contents = Type::getInt8Ty(Global.getContext());
   Id Initializer = 0;
-  if (Global.hasInitializer() && !isa<UndefValue>(Global.getInitializer()))
-    Initializer = constant(Global.getInitializer());
-  Id Result = variable(storageClass(Space), type(Contents), Initializer);
+  if (Global.hasInitializer() && !isa<UndefValue>(Global.getInitializer())) {
+    Constant *Bytes = Stored.get(cast<Constant>(Global.getOperand(0)));
+    if (!Bytes)
+      return Refuse("with a boolean that is a constant expression");
+    Initializer = constant(Bytes);
+  }
+  Id Result = variable(storageClass(Space), storedType(Contents), Initializer);
   if (Initializer)
     for (const GlobalVariable *Other : globalsIn(Global.getInitializer()))
       Referenced[Result].push_back(Globals.lookup(Other));
@@ -113,7 +117,7 @@ Id Emitter::parameterType(const Argument &Parameter, Type *Mangled) {
   unsigned Space = Parameter.getType()->getPointerAddressSpace();
   // Only the pointee says how much such a parameter holds, so it stays typed.
   if (Type *Contents = Parameter.getPointeeInMemoryValueType())
-    return B.pointerType(storageClass(Space), type(Contents));
+    return B.pointerType(storageClass(Space), storedType(Contents));
   // Other functions must get the same type in every module that declares them.
   Type *Pointee =
       isKernel(*Parameter.getParent()) ? usedPointee(Parameter) : Mangled;

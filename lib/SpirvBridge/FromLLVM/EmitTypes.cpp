@@ -19,6 +19,15 @@ Id Emitter::type(Type *T) {
   return Types[T] = Result;
 }
 
+Id Emitter::storedType(Type *T) {
+  // LLVM packs the lanes, which would each get a wider integer.
+  if (containsType(T, [](Type *Member) {
+        return Member->isVectorTy() && isOddInteger(Member);
+      }))
+    return refuse("the type " + typeName(T) + " in memory");
+  return type(Stored.get(T));
+}
+
 Id Emitter::newType(Type *T) {
   switch (T->getTypeID()) {
   case Type::VoidTyID:

@@ -8,6 +8,7 @@
 
 #include "Spirv/Builder.h"
 #include "SpirvBridge/Conventions.h"
+#include "SpirvBridge/FromLLVM/Lowering.h"
 #include "SpirvBridge/Kernels.h"
 #include "SpirvBridge/Mangling.h"
 
@@ -34,7 +35,14 @@ private:
 
   /// What the name of a __spirv_ function says.
   struct Builtin {
-    enum { Instruction, OpenCL, Variable, AccessChain, Import } Kind;
+    enum {
+      Instruction,
+      OpenCL,
+      Variable,
+      AccessChain,
+      SpecConstant,
+      Import
+    } Kind;
     const GrammarEntry *Entry = nullptr;
     const GrammarEntry *Rounding = nullptr;
     bool Saturates = false;
@@ -54,6 +62,8 @@ private:
 
   // EmitTypes.cpp
   Id type(llvm::Type *T);
+  /// For a variable or a pointee.
+  Id storedType(llvm::Type *T);
   Id newType(llvm::Type *T);
   Id integerType(unsigned Bits);
   Id int4Type();
@@ -105,6 +115,7 @@ private:
   const Builtin &builtin(const llvm::Function &F);
   Id emitBuiltin(const llvm::CallInst &Call, const Builtin &What);
   Id emitVariableRead(const llvm::CallInst &Call, const GrammarEntry &Variable);
+  Id emitSpecConstant(const llvm::CallInst &Call);
   Id emitMatrixElement(const llvm::CallInst &Call, const Builtin &What);
   Id emitOperation(const llvm::CallInst &Call, const Builtin &What);
   void addressMatrix(const llvm::CallInst &Call, const Builtin &What,
@@ -129,6 +140,9 @@ private:
   unsigned Depth = 0;
 
   llvm::DenseMap<llvm::Type *, Id> Types;
+  StoredTypes Stored;
+  /// By SpecId and default.
+  llvm::DenseMap<std::pair<uint32_t, const llvm::Value *>, Id> SpecConstants;
   llvm::DenseMap<const llvm::Constant *, Id> Constants;
   llvm::DenseMap<const llvm::GlobalVariable *, Id> Globals;
   /// The globals that the initializer of each refers to.

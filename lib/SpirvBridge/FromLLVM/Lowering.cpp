@@ -1,8 +1,10 @@
 #include "SpirvBridge/FromLLVM/Lowering.h"
 #include "SpirvBridge/Mangling.h"
 
+#include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/Utils/Local.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PassInstrumentation.h"
@@ -229,6 +231,9 @@ static Value *lowerTestCall(Rewriter &R, CallInst &Call, StringRef Name) {
 static Value *lowerOperation(Rewriter &R, Instruction &I) {
   if (Value *New = lowerMatrixMemory(R, I))
     return New;
+  // OpCopyObject of OpUndef could still differ at each use.
+  if (isa<FreezeInst>(I) && isa<UndefValue>(I.getOperand(0)))
+    return Constant::getNullValue(I.getType());
   if (I.isAtomic())
     return lowerAtomic(R, I);
   if (auto *Load = dyn_cast<LoadInst>(&I))
@@ -244,6 +249,12 @@ static Value *lowerOperation(Rewriter &R, Instruction &I) {
   StringRef Name = baseName(Callee->getName());
   if (!Name.starts_with("__spirv_"))
     return lowerOpenCLCall(R, *Call);
+  if (Name == "__spirv_Select" && Call->arg_size() == 3 &&
+      !SelectInst::areInvalidOperands(Call->getArgOperand(0),
+                                      Call->getArgOperand(1),
+                                      Call->getArgOperand(2)))
+    return R.CreateSelect(Call->getArgOperand(0), Call->getArgOperand(1),
+                          Call->getArgOperand(2));
   for (auto Lower : {lowerMemoryCall, lowerElementCall, lowerTestCall})
     if (Value *New = Lower(R, *Call, Name))
       return New;
@@ -300,6 +311,20 @@ static void deleteIfUnused(Value &Pointer) {
       I->eraseFromParent();
 }
 
+/// Each trip would need memory of its own, but a SPIR-V variable exists once.
+static void refuseAllocasInLoops(Rewriter &R, Function &F) {
+  auto HasAlloca = [](const BasicBlock *Block) {
+    return any_of(*Block, IsaPred<AllocaInst>);
+  };
+  if (F.isDeclaration() ||
+      none_of(drop_begin(make_pointer_range(F)), HasAlloca))
+    return;
+  for (auto Cycle = scc_begin(&F); !Cycle.isAtEnd(); ++Cycle)
+    if (Cycle.hasCycle() && any_of(*Cycle, HasAlloca))
+      R.Problem.report("an alloca in a loop is not supported\nnote: move it "
+                       "to the function's first block");
+}
+
 Error lowerModule(Module &M) {
   for (Function &F : M) {
     if (F.hasAvailableExternallyLinkage())
@@ -317,9 +342,11 @@ Error lowerModule(Module &M) {
 
   Rewriter R(M);
   for (Function &F : M) {
-    rewriteEach(R, F, lowerOperation);
-    if (!R.Problem)
-      rewriteEach(R, F, widenIntegers);
+    refuseAllocasInLoops(R, F);
+    for (auto Lower :
+         {lowerOperation, lowerMatrixSelect, lowerBooleanMemory, widenIntegers})
+      if (!R.Problem)
+        rewriteEach(R, F, Lower);
     if (R.Problem)
       return R.Problem.take("function '" + F.getName() + "'");
   }

@@ -14,6 +14,17 @@ namespace dxc::bridge {
 
 llvm::Error lowerModule(llvm::Module &M);
 
+/// Types and constants as they lie in memory, with integers for booleans.
+class StoredTypes {
+public:
+  llvm::Type *get(llvm::Type *T, unsigned Depth = 0);
+  /// Null if a boolean in it is a constant expression.
+  llvm::Constant *get(llvm::Constant *C);
+
+private:
+  llvm::DenseMap<llvm::Type *, llvm::Type *> Known;
+};
+
 /// Builds the replacement of one instruction, just before it.
 class Rewriter : public llvm::IRBuilder<> {
 public:
@@ -35,6 +46,7 @@ public:
   llvm::Module &M;
   llvm::IntegerType *const SizeType;
   FirstError Problem;
+  StoredTypes Stored;
 
 private:
   std::map<std::pair<std::string, llvm::FunctionType *>, llvm::Function *>
@@ -52,6 +64,11 @@ llvm::Value *widenIntegers(Rewriter &R, llvm::Instruction &I);
 /// LLVM gives a matrix the size of a pointer, but a device does not: turns
 /// byte offsets and byte counts over matrices into members and whole values.
 llvm::Value *lowerMatrixMemory(Rewriter &R, llvm::Instruction &I);
+
+/// SPIR-V cannot select between matrices, but it can branch.
+llvm::Value *lowerMatrixSelect(Rewriter &R, llvm::Instruction &I);
+/// Leaves only loads and stores of stored types.
+llvm::Value *lowerBooleanMemory(Rewriter &R, llvm::Instruction &I);
 
 /// The type of the variable or element that \p Pointer was made to address;
 /// null if it does not show.

@@ -26,7 +26,7 @@ CallInst *Translator::call(StringRef Name, Type *Result,
         Function::Create(Signature, Function::ExternalLinkage, 0, Symbol, &Out);
     Callee->setCallingConv(CallingConv::SPIR_FUNC);
     Callee->setDoesNotThrow();
-    if (Name.starts_with("BuiltIn") ||
+    if (Name.starts_with("BuiltIn") || Name == "SpecConstant" ||
         (Name.starts_with("ocl_") && none_of(Types, IsaPred<PointerType>))) {
       Callee->setDoesNotAccessMemory();
       Callee->setWillReturn();
@@ -75,17 +75,16 @@ Value *Translator::builtInVariable(Inst Variable) {
 }
 
 /// Vulkan's scopes and semantics, as a kernel says them.
-Value *Translator::kernelOperand(Value *Operand, spirv::OperandKind Kind) {
+Value *Translator::kernelOperand(Id Operand, spirv::OperandKind Kind) {
   using Mask = spv::MemorySemanticsMask;
-  auto *Fixed = dyn_cast<ConstantInt>(Operand);
-  if (!IsVulkan || !Fixed)
-    return Operand;
-  uint32_t Word = Fixed->getZExtValue();
-  if (Kind == spirv::OperandKind::ScopeId &&
-      spv::Scope(Word) == spv::Scope::QueueFamily)
-    return B.getInt32(uint32_t(spv::Scope::Device));
-  if (Kind != spirv::OperandKind::SemanticsId)
-    return Operand;
+  if (!IsVulkan || (Kind != spirv::OperandKind::ScopeId &&
+                    Kind != spirv::OperandKind::SemanticsId))
+    return value(Operand);
+  uint32_t Word = number(Operand, "a scope or memory semantics");
+  if (Kind == spirv::OperandKind::ScopeId)
+    return B.getInt32(spv::Scope(Word) == spv::Scope::QueueFamily
+                          ? uint32_t(spv::Scope::Device)
+                          : Word);
   if (Word & uint32_t(Mask::UniformMemory))
     Word |= uint32_t(Mask::CrossWorkgroupMemory);
   return B.getInt32(Word & ~uint32_t(Mask::UniformMemory | Mask::OutputMemory |
@@ -232,10 +231,11 @@ Value *Translator::instructionCall(Inst I) {
   spirv::forEachId(M, I, [&](size_t Index, bool Certain) {
     if (!Certain)
       refuse("an operand of an unknown kind");
-    Arguments[Index] = kernelOperand(value(I.operand(Index)),
-                                     Index < Entry.Operands.size()
-                                         ? Entry.Operands[Index].Kind
-                                         : spirv::OperandKind::ScopeId);
+    // What follows the memory operands of a matrix is their scope.
+    auto Kind = Index < Entry.Operands.size() ? Entry.Operands[Index].Kind
+                : strideIndex(Entry)          ? spirv::OperandKind::ScopeId
+                                              : spirv::OperandKind::Id;
+    Arguments[Index] = kernelOperand(I.operand(Index), Kind);
   });
   if (Problem)
     return nullptr;
@@ -244,6 +244,13 @@ Value *Translator::instructionCall(Inst I) {
   Type *Pointee = Stride && pointer(I.operand(0))
                       ? addressMatrix(I, *Stride, Arguments)
                       : nullptr;
+  if (Stride && *Stride < Arguments.size() && isVolatile(I.operand(0))) {
+    size_t Mask = *Stride + 1;
+    uint32_t Given = Mask < I.operands().size() ? I.operand(Mask) : 0;
+    Arguments.resize(std::max(Arguments.size(), Mask + 1));
+    Arguments[Mask] =
+        B.getInt32(Given | uint32_t(spv::MemoryAccessMask::Volatile));
+  }
   SmallVector<Parameter> Parameters =
       describeArguments(Entry, Result, I.operands(), Arguments);
   if (Pointee)

@@ -170,7 +170,8 @@ Value *Translator::dynamicElement(Inst I) {
 Value *Translator::copyLogical(Value *From, Type *To) {
   if (From->getType() == To)
     return From;
-  if (!To->isAggregateType() || !From->getType()->isAggregateType() ||
+  if (!(To->isAggregateType() || To->isVectorTy()) ||
+      !(From->getType()->isAggregateType() || From->getType()->isVectorTy()) ||
       numMembers(To) != numMembers(From->getType()))
     return mismatch();
   Value *Result = PoisonValue::get(To);

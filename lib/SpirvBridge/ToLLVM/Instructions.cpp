@@ -37,6 +37,10 @@ Value *Translator::arithmetic(Inst I, unsigned Opcode) {
   if (Left->getType() != T || Right->getType() != T ||
       !(IsFloat ? T->isFPOrFPVectorTy() : T->isIntOrIntVectorTy()))
     return mismatch();
+  // A constant is computed ahead of any test that guards its uses.
+  if (Instruction::isIntDivRem(Opcode) && Deferred.contains(I.result()))
+    Right =
+        B.CreateSelect(B.CreateIsNull(Right), ConstantInt::get(T, 1), Right);
   Value *Result = B.CreateBinOp(Instruction::BinaryOps(Opcode), Left, Right);
   addFlags(I, Result);
   return Result;

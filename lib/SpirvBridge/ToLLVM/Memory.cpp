@@ -13,13 +13,22 @@ struct MemoryOperands {
     auto Has = [&](Mask Bit) {
       return !Operands.empty() && Operands[0] & uint32_t(Bit);
     };
-    IsVolatile = Has(Mask::Volatile);
+    // The last two are Coherent, as Vulkan's memory model says it.
+    IsVolatile = Has(Mask::Volatile) || Has(Mask::MakePointerAvailable) ||
+                 Has(Mask::MakePointerVisible);
     if (Has(Mask::Aligned) && Operands.size() > 1 && isPowerOf2_32(Operands[1]))
       Alignment = Align(Operands[1]);
+    size_t Count = 1;
+    for (Mask Bit :
+         {Mask::Aligned, Mask::MakePointerAvailable, Mask::MakePointerVisible,
+          Mask::AliasScopeINTELMask, Mask::NoAliasINTELMask})
+      Count += Has(Bit);
+    Rest = Operands.drop_front(std::min(Count, Operands.size()));
   }
 
   bool IsVolatile;
   MaybeAlign Alignment;
+  ArrayRef<uint32_t> Rest; ///< What follows this set of operands.
 };
 } // namespace
 
@@ -40,6 +49,8 @@ Id Translator::pointeeOf(Id Pointer) const {
 void Translator::inheritPointee(Inst Copy) {
   if (Id Pointee = pointeeOf(Copy.operand(0)))
     UntypedPointees[Copy.result()] = Pointee;
+  if (HasVolatileMemory && value(Copy.operand(0))->getType()->isPointerTy())
+    DerivedVolatile.try_emplace(Copy.result(), isVolatile(Copy.operand(0)));
 }
 
 Id Translator::variableContents(Inst I) {
@@ -58,7 +69,7 @@ Id Translator::variableInitializer(Inst I) {
 
 Type *Translator::storageType(const TypeInfo &Info) {
   if (Info.IsNatural)
-    return Info.Ty;
+    return Info.Stored;
   // Ending in an empty array, it says that a buffer goes on.
   Type *Bytes = ArrayType::get(B.getInt8Ty(), Info.Size);
   Type *Last = Info.Ty->subtypes().back();
@@ -116,13 +127,14 @@ Value *Translator::accessChain(Inst I) {
     const TypeInfo &Info = info(Current);
     uint64_t Stride =
         decorationWord(M.typeOf(BaseId), Decoration::ArrayStride).value_or(0);
-    Source = Info.Ty;
+    Source = Info.Stored;
     if (Info.IsNatural && (!Stride || Stride == Info.Size))
       Path.push_back(Rest.consume_front());
     else
       Address =
           step(Address, Rest.consume_front(), Stride ? Stride : Info.Size);
   }
+  bool IsVolatile = isVolatile(BaseId);
   for (Value *Index : Rest) {
     const TypeInfo &Info = info(Current);
     uint64_t Member = 0;
@@ -131,6 +143,9 @@ Value *Translator::accessChain(Inst I) {
       if (!Fixed || Fixed->uge(numMembers(Info.Ty)))
         return mismatch();
       Index = B.getInt32(Member = Fixed->getZExtValue());
+      IsVolatile |= isDeclaredVolatile(Current, Member);
+    } else if (Info.Ty->isVectorTy() && Info.Ty->isIntOrIntVectorTy(4)) {
+      return refuse("the address of a 4-bit integer in a vector");
     } else if (!Info.Ty->isArrayTy() && !Info.Ty->isVectorTy() &&
                !asMatrix(Info.Ty)) {
       return mismatch();
@@ -146,7 +161,7 @@ Value *Translator::accessChain(Inst I) {
                     : step(Address, Index, Info.Stride);
     } else {
       if (Path.empty()) {
-        Source = Info.Ty;
+        Source = Info.Stored;
         Path.push_back(B.getInt32(0));
       }
       Path.push_back(Index);
@@ -155,6 +170,8 @@ Value *Translator::accessChain(Inst I) {
   }
   Flush();
   UntypedPointees[I.result()] = Current;
+  if (HasVolatileMemory)
+    DerivedVolatile[I.result()] = IsVolatile;
   return Address;
 }
 
@@ -173,10 +190,15 @@ Value *Translator::load(Id TypeId, Value *From, MaybeAlign Alignment,
   const TypeInfo &Info = info(TypeId);
   if (!Info.Ty->isSized())
     return mismatch();
+  IsVolatile |= Info.HasVolatileMember;
+  if (Info.Stored != Info.Ty && !canExpand(Info))
+    return nullptr;
   if (Info.IsNatural)
-    return B.CreateAlignedLoad(Info.Ty, From,
-                               Alignment.value_or(defaultAlignment(Info.Ty)),
-                               IsVolatile);
+    return copyLogical(
+        B.CreateAlignedLoad(Info.Stored, From,
+                            Alignment.value_or(defaultAlignment(Info.Stored)),
+                            IsVolatile),
+        Info.Ty);
   Value *Result = PoisonValue::get(Info.Ty);
   for (uint32_t Index = 0; canExpand(Info) && Index != numMembers(Info.Ty);
        ++Index) {
@@ -195,9 +217,13 @@ Value *Translator::store(Id TypeId, Value *V, Value *To, MaybeAlign Alignment,
   const TypeInfo &Info = info(TypeId);
   if (!V || V->getType() != Info.Ty)
     return mismatch();
+  IsVolatile |= Info.HasVolatileMember;
+  if (Info.Stored != Info.Ty && !canExpand(Info))
+    return nullptr;
   if (Info.IsNatural)
     return B.CreateAlignedStore(
-        V, To, Alignment.value_or(defaultAlignment(Info.Ty)), IsVolatile);
+        copyLogical(V, Info.Stored), To,
+        Alignment.value_or(defaultAlignment(Info.Stored)), IsVolatile);
   for (uint32_t Index = 0; canExpand(Info) && Index != numMembers(Info.Ty);
        ++Index) {
     uint64_t Offset = Info.offset(Index);
@@ -211,10 +237,12 @@ Value *Translator::store(Id TypeId, Value *V, Value *To, MaybeAlign Alignment,
 Value *Translator::memoryAccess(Inst I) {
   bool Loads = I.is(Op::OpLoad);
   MemoryOperands Access(I.operands().drop_front(Loads ? 1 : 2));
-  if (Id Source = I.operand(0);
-      Loads && Deferred.contains(Source) && pointeeOf(Source) == I.type())
+  if (Id Source = I.operand(0); Loads && Deferred.contains(Source) &&
+                                isVariable(M.definition(Source)) &&
+                                pointeeOf(Source) == I.type())
     return readBuiltIn(M.definition(Source));
   Value *Address = pointer(I.operand(0));
+  Access.IsVolatile |= isVolatile(I.operand(0));
   return Loads ? load(I.type(), Address, Access.Alignment, Access.IsVolatile)
                : store(M.typeOf(I.operand(1)), value(I.operand(1)), Address,
                        Access.Alignment, Access.IsVolatile);
@@ -224,13 +252,15 @@ Value *Translator::copyMemory(Inst I) {
   bool IsSized = I.is(Op::OpCopyMemorySized);
   Value *To = pointer(I.operand(0)), *From = pointer(I.operand(1));
   // A second set of operands is the source's; assuming nothing covers both.
-  ArrayRef<uint32_t> Operands = I.operands().drop_front(2 + IsSized);
-  MemoryOperands Access(Operands);
-  if (Operands.size() > 1U + Access.Alignment.has_value()) {
+  MemoryOperands Access(I.operands().drop_front(2 + IsSized));
+  if (!Access.Rest.empty()) {
     Access.Alignment = Align(1);
-    Access.IsVolatile |=
-        MemoryOperands(Operands.drop_front(1 + !!(Operands[0] & 2))).IsVolatile;
+    Access.IsVolatile |= MemoryOperands(Access.Rest).IsVolatile;
   }
+  for (Id Pointer : I.operands().take_front(2))
+    Access.IsVolatile |=
+        isVolatile(Pointer) ||
+        (pointeeOf(Pointer) && info(pointeeOf(Pointer)).HasVolatileMember);
   if (!IsSized) {
     bool TargetIsTyped =
         M.definition(M.typeOf(I.operand(0))).is(Op::OpTypePointer);

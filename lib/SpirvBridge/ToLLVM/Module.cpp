@@ -28,8 +28,9 @@ static MDNode *numberNode(LLVMContext &Context, ArrayRef<uint32_t> Numbers) {
                      }));
 }
 
-Translator::Translator(const spirv::Module &M, Module &Out)
-    : M(M), Out(Out), Context(Out.getContext()), B(Context) {}
+Translator::Translator(const spirv::Module &M, Module &Out,
+                       const Specialization &Chosen)
+    : M(M), Out(Out), Chosen(Chosen), Context(Out.getContext()), B(Context) {}
 
 std::nullptr_t Translator::refuse(const Twine &What) {
   Problem.report(What + " is not supported");
@@ -42,12 +43,32 @@ std::nullptr_t Translator::invalid(const Twine &Why) {
   return nullptr;
 }
 
+/// Those that are neither translated nor refused here are promises and hints.
+void Translator::checkDecoration(uint32_t Kind) {
+  const spirv::Enumeration &Known = spirv::enumeration("Decoration");
+  if (!Known.find(Kind) ||
+      is_contained({Decoration::ArrayStrideIdEXT, Decoration::OffsetIdEXT,
+                    Decoration::MemberOffsetNV, Decoration::BankNV,
+                    Decoration::ConditionalINTEL,
+                    Decoration::FPMaxErrorDecorationINTEL,
+                    Decoration::FunctionDenormModeINTEL,
+                    Decoration::FunctionFloatingPointModeINTEL,
+                    Decoration::FunctionRoundingModeINTEL,
+                    Decoration::GlobalVariableOffsetINTEL},
+                   Decoration(Kind)))
+    refuse("the decoration " + Known.nameOf(Kind));
+}
+
 void Translator::readAnnotations() {
   for (Inst I : M[Section::Names])
     if (I.is(Op::OpName))
       Names[I.operand(0)] = I;
   for (Inst I : M[Section::Annotations]) {
     ArrayRef<uint32_t> Operands = I.operands();
+    if (I.is(Op::OpDecorate) || I.is(Op::OpDecorateId))
+      checkDecoration(Operands[1]);
+    else if (I.is(Op::OpMemberDecorate) || I.is(Op::OpMemberDecorateIdEXT))
+      checkDecoration(Operands[2]);
     if (I.is(Op::OpDecorate))
       Decorations[{Operands[0], NoMember}].push_back(Operands.drop_front());
     else if (I.is(Op::OpMemberDecorate))
@@ -108,11 +129,32 @@ void Translator::claimName(GlobalObject &Object, StringRef Name) {
   }
 }
 
+/// \p C as its stored type \p T; null if it is not of that shape.
+static Constant *asStored(Constant *C, Type *T) {
+  if (C->getType() == T)
+    return C;
+  if (C->isNullValue())
+    return Constant::getNullValue(T);
+  if (isa<UndefValue>(C))
+    return UndefValue::get(T);
+  if (!T->isAggregateType() || numMembers(T) != numMembers(C->getType()))
+    return nullptr;
+  SmallVector<Constant *> Members;
+  for (unsigned Index = 0; Index != numMembers(T); ++Index) {
+    Constant *Member = C->getAggregateElement(Index);
+    Type *Wanted = T->getContainedType(T->isStructTy() ? Index : 0);
+    if (!Member || !Members.emplace_back(asStored(Member, Wanted)))
+      return nullptr;
+  }
+  return T->isArrayTy() ? ConstantArray::get(cast<ArrayType>(T), Members)
+                        : ConstantStruct::get(cast<StructType>(T), Members);
+}
+
 Value *Translator::globalVariable(Inst I) {
   auto Storage = I.operandAs<StorageClass>(0);
   Id Result = I.result(), ContentsId = variableContents(I);
   if (decoration(Result, Decoration::BuiltIn)) {
-    Deferred.insert(Result);
+    Deferred.try_emplace(Result);
     return nullptr;
   }
   if (Storage == StorageClass::Input || Storage == StorageClass::Function)
@@ -133,10 +175,11 @@ Value *Translator::globalVariable(Inst I) {
   Type *T = storageType(Contents);
   Constant *Initializer = IsDefined ? UndefValue::get(T) : nullptr;
   if (Id Initial = variableInitializer(I)) {
-    Initializer = dyn_cast_or_null<Constant>(Globals.lookup(Initial));
-    if (Initializer && Initializer->isNullValue())
-      Initializer = Constant::getNullValue(T);
-    if (!Initializer || Initializer->getType() != T)
+    Constant *Given = fixedValue(Initial, "an initializer");
+    Initializer = Contents.IsNatural || Given->isNullValue()
+                      ? asStored(Given, T)
+                      : nullptr;
+    if (!Initializer)
       return refuse("this initializer");
   }
 
@@ -205,16 +248,15 @@ void Translator::translateGlobal(Inst I) {
     return;
   if (StringRef(spirv::opcodeName(I.opcode())).starts_with("OpType"))
     return declareType(I);
-  bool IsVariable = I.is(Op::OpVariable) || I.is(Op::OpUntypedVariableKHR);
-  Value *Result = IsVariable ? globalVariable(I) : constant(I);
+  if (!isVariable(I) && decorationWord(I.result(), Decoration::BuiltIn) ==
+                            uint32_t(spv::BuiltIn::WorkgroupSize))
+    WorkgroupSize = I;
+  Value *Result = isVariable(I) ? globalVariable(I) : constant(I);
   if (!Result)
     return;
   if (Result->getType() != type(I.type()))
     mismatch();
   Globals[I.result()] = Result;
-  if (decorationWord(I.result(), Decoration::BuiltIn) ==
-      uint32_t(spv::BuiltIn::WorkgroupSize))
-    WorkgroupSize = I;
 }
 
 MaybeAlign Translator::declaredAlignment(Id Target) const {
@@ -241,9 +283,11 @@ void Translator::addParameterAttributes(Inst Parameter, Argument &Argument) {
     else if (Meaning == Kind::NoWrite && IsPointer)
       Argument.addAttr(Attribute::ReadOnly);
     else if (Id Pointee = pointeeOf(Target); Meaning == Kind::Sret && Pointee)
-      Argument.addAttr(Attribute::getWithStructRetType(Context, type(Pointee)));
+      Argument.addAttr(
+          Attribute::getWithStructRetType(Context, info(Pointee).Stored));
     else if (Meaning == Kind::ByVal && Pointee)
-      Argument.addAttr(Attribute::getWithByValType(Context, type(Pointee)));
+      Argument.addAttr(
+          Attribute::getWithByValType(Context, info(Pointee).Stored));
     else if (Meaning == Kind::ByVal)
       refuse("ByVal on an untyped pointer, which has no size,");
   }
@@ -292,18 +336,32 @@ void Translator::translateEntryPoint(Inst I) {
   Kernel->setLinkage(Function::ExternalLinkage);
   claimName(*Kernel, I.string(2));
   if (WorkgroupSize)
-    setSizes(*Kernel, KernelMetadata[0].first, WorkgroupSize.operands(),
-             /*AreIds=*/true);
+    takeWorkgroupSize(*Kernel);
+}
+
+void Translator::takeWorkgroupSize(Function &Kernel) {
+  Constant *Vector =
+      fixedValue(WorkgroupSize.result(), "the size of a workgroup");
+  Words Sizes;
+  for (unsigned Axis = 0; Axis != 3; ++Axis)
+    if (auto *Size = dyn_cast_or_null<ConstantInt>(
+            Vector->getType()->isVectorTy() ? Vector->getAggregateElement(Axis)
+                                            : nullptr))
+      Sizes.add(Size->getZExtValue());
+    else
+      mismatch();
+  setSizes(Kernel, KernelMetadata[0].first, Sizes, /*AreIds=*/false);
 }
 
 void Translator::setSizes(Function &Kernel, StringRef Name,
                           ArrayRef<uint32_t> Sizes, bool AreIds) {
+  // A WorkgroupSize constant comes first, and overrides LocalSize.
+  if (Kernel.hasMetadata(Name))
+    return;
   Words Numbers;
   for (uint32_t Size : Sizes)
-    Numbers.add(AreIds ? number(Size) : Size);
-  // A WorkgroupSize constant comes first, and overrides LocalSize.
-  if (!Kernel.hasMetadata(Name))
-    Kernel.setMetadata(Name, numberNode(Context, Numbers));
+    Numbers.add(AreIds ? number(Size, "the size of a workgroup") : Size);
+  Kernel.setMetadata(Name, numberNode(Context, Numbers));
 }
 
 void Translator::translateExecutionMode(Inst I) {
@@ -406,11 +464,15 @@ Error Translator::run() {
   readAnnotations();
   if (Problem)
     return Problem.take();
+  findVolatileMemory();
   for (Inst I : M[Section::Globals]) {
     translateGlobal(I);
     if (Problem)
       return Problem.take(describe(I));
   }
+  for (uint32_t SpecId : make_first_range(Chosen.Values))
+    if (!SpecIds.count(SpecId))
+      return makeError("the module has no specialization constant {0}", SpecId);
   for (const spirv::Function &F : M.Functions) {
     declareFunction(F);
     if (Problem)
@@ -440,9 +502,10 @@ Error Translator::run() {
 }
 
 Expected<std::unique_ptr<Module>> toLLVM(const spirv::Module &Source,
-                                         LLVMContext &Context) {
+                                         LLVMContext &Context,
+                                         const Specialization &Chosen) {
   auto Result = std::make_unique<Module>("", Context);
-  if (Error E = Translator(Source, *Result).run())
+  if (Error E = Translator(Source, *Result, Chosen).run())
     return E;
   return Result;
 }

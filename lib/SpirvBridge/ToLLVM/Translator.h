@@ -6,6 +6,7 @@
 #define DXC_LIB_SPIRVBRIDGE_TOLLVM_TRANSLATOR_H
 
 #include "SpirvBridge/Conventions.h"
+#include "SpirvBridge/Kernels.h"
 #include "SpirvBridge/Mangling.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -13,15 +14,21 @@
 #include "llvm/IR/NoFolder.h"
 
 #include <map>
+#include <set>
 
 namespace dxc::bridge {
 
 /// Of a vector, an array or a struct; otherwise 0.
 uint64_t numMembers(llvm::Type *T);
 
+inline bool isVariable(spirv::Instruction I) {
+  return I.is(Op::OpVariable) || I.is(Op::OpUntypedVariableKHR);
+}
+
 class Translator {
 public:
-  Translator(const spirv::Module &M, llvm::Module &Out);
+  Translator(const spirv::Module &M, llvm::Module &Out,
+             const Specialization &Chosen);
   llvm::Error run();
 
 private:
@@ -34,13 +41,18 @@ private:
     Type *Ty = nullptr;
     Inst Definition;
     uint64_t Size = 0;
-    /// LLVM lays Ty out in the same way. Otherwise, as with many of Vulkan's
-    /// blocks, members are reached by byte offsets and moved one by one.
+    /// Ty, with arrays for vectors of booleans: LLVM packs those into bits,
+    /// which have no address.
+    Type *Stored = Ty;
+    /// LLVM lays Stored out in the same way. Otherwise, as with many of
+    /// Vulkan's blocks, members are reached by byte offsets and moved one by
+    /// one.
     bool IsNatural = true;
     uint64_t Stride = 0;                 ///< Of an array or a vector.
     llvm::SmallVector<uint64_t> Offsets; ///< Of a struct.
     unsigned Depth = 0;
     uint64_t NumLeaves = 1;
+    bool HasVolatileMember = false;
 
     Id member(uint64_t Index) const {
       return Definition.operand(Ty->isStructTy() ? Index : 0);
@@ -50,6 +62,13 @@ private:
     }
   };
 
+  /// A constant or a built-in variable that takes code.
+  struct DeferredInfo {
+    unsigned Depth = 0;
+    /// A specialization constant that it depends on.
+    std::optional<uint32_t> SpecId;
+  };
+
   // These report a problem and return null.
   std::nullptr_t refuse(const llvm::Twine &What);
   std::nullptr_t invalid(const llvm::Twine &Why);
@@ -57,6 +76,7 @@ private:
 
   // Module.cpp
   void readAnnotations();
+  void checkDecoration(uint32_t Kind);
   /// The operands of a decoration, if \p Target or its member has it.
   std::optional<llvm::ArrayRef<uint32_t>>
   decoration(Id Target, spv::Decoration Kind, uint32_t Member = NoMember) const;
@@ -75,6 +95,7 @@ private:
   void addParameterAttributes(Inst Parameter, llvm::Argument &Argument);
   void translateEntryPoint(Inst I);
   void translateExecutionMode(Inst I);
+  void takeWorkgroupSize(llvm::Function &Kernel);
   void setSizes(llvm::Function &Kernel, llvm::StringRef Name,
                 llvm::ArrayRef<uint32_t> Sizes, bool AreIds);
   llvm::Error translateBody(const spirv::Function &F);
@@ -87,7 +108,6 @@ private:
   const TypeInfo &info(Id TypeId);
   Type *type(Id TypeId) { return info(TypeId).Ty; }
   Value *value(Id ValueId);
-  uint64_t number(Id ValueId);
   llvm::BasicBlock *block(Id Label);
   void declareType(Inst I);
   Type *newType(Inst I);
@@ -95,10 +115,27 @@ private:
   Type *matrixType(Inst I);
   Type *aggregateType(Inst I);
   Type *pointerType(spv::StorageClass Storage);
+  Type *storedType(const TypeInfo &Info);
   void layOut(TypeInfo &Info);
+
+  // Constants.cpp
+  /// Null if it is deferred.
   Value *constant(Inst I);
+  llvm::Constant *scalarConstant(Inst I);
+  Value *specConstant(Inst I);
   Value *constantComposite(Inst I);
   Value *constantOperation(Inst I);
+  bool deferWithOperands(Inst I, bool TakesCode);
+  Value *computeInner(Inst I);
+  Value *materialize(Inst I);
+  /// For where LLVM takes nothing but a constant; \p What names that place.
+  llvm::Constant *fixedValue(Id ValueId, llvm::StringRef What);
+  uint64_t number(Id ValueId, llvm::StringRef What);
+
+  // Volatile.cpp
+  void findVolatileMemory();
+  bool isDeclaredVolatile(Id Target, uint32_t Member = NoMember) const;
+  bool isVolatile(Id Pointer) const;
 
   // Instructions.cpp
   void translate(Inst I);
@@ -154,7 +191,7 @@ private:
   Value *instructionCall(Inst I);
   Value *extendedCall(Inst I);
   std::string builtinName(Inst I, const GrammarEntry &Entry);
-  Value *kernelOperand(Value *Operand, spirv::OperandKind Kind);
+  Value *kernelOperand(Id Operand, spirv::OperandKind Kind);
   llvm::SmallVector<Parameter>
   describeArguments(const GrammarEntry &Entry, Type *Result,
                     llvm::ArrayRef<Id> Operands,
@@ -167,6 +204,7 @@ private:
 
   const spirv::Module &M;
   llvm::Module &Out;
+  const Specialization &Chosen;
   llvm::LLVMContext &Context;
   llvm::IRBuilder<llvm::NoFolder> B;
   bool IsVulkan = false;
@@ -178,9 +216,15 @@ private:
       Decorations;
   std::map<Id, TypeInfo> Types;
   llvm::DenseMap<Id, llvm::WeakTrackingVH> Globals;
-  /// Built-in variables and constants that hold matrices: these take code, so
+  /// Built-in variables, and constants that hold matrices or can still be set:
   /// each function that uses one makes its own.
-  llvm::DenseSet<Id> Deferred;
+  llvm::DenseMap<Id, DeferredInfo> Deferred;
+  std::set<uint32_t> SpecIds;
+  bool HasVolatileMemory = false;
+  /// Whether two bindings may be the same memory.
+  bool HasAliasedBindings = false;
+  /// Whether each pointer that was derived from another is volatile.
+  llvm::DenseMap<Id, bool> DerivedVolatile;
   llvm::DenseMap<Id, Id> UntypedPointees;
   llvm::DenseMap<llvm::GlobalVariable *, llvm::GlobalVariable *> BufferSizes;
   /// Vulkan's variables that are the same memory: a set and a binding, or none.

@@ -1,7 +1,5 @@
-// Types and constants.
+// Types, and what ids stand for.
 #include "SpirvBridge/ToLLVM/Translator.h"
-
-#include "llvm/Analysis/ConstantFolding.h"
 
 using namespace llvm;
 using spv::Decoration;
@@ -28,21 +26,12 @@ Value *Translator::value(Id ValueId) {
     if (PrologueEnd && Deferred.contains(ValueId)) {
       IRBuilderBase::InsertPointGuard Guard(B);
       B.SetInsertPoint(PrologueEnd);
-      Inst I = M.definition(ValueId);
-      bool IsVariable = I.is(Op::OpVariable) || I.is(Op::OpUntypedVariableKHR);
-      if (Value *Made = IsVariable ? builtInVariable(I) : construct(I))
+      if (Value *Made = materialize(M.definition(ValueId)))
         return Locals[ValueId] = Made;
     }
   }
   invalid("%" + Twine(ValueId) + " is not a value defined before this");
   return PoisonValue::get(B.getInt32Ty());
-}
-
-uint64_t Translator::number(Id ValueId) {
-  if (auto *Integer = dyn_cast<ConstantInt>(value(ValueId)))
-    return Integer->getZExtValue();
-  invalid("%" + Twine(ValueId) + " is not an integer constant");
-  return 0;
 }
 
 BasicBlock *Translator::block(Id Label) {
@@ -75,7 +64,7 @@ Type *Translator::matrixType(Inst I) {
     return mismatch();
   SmallVector<unsigned, 4> Shape;
   for (Id Operand : I.operands().drop_front())
-    Shape.push_back(number(Operand));
+    Shape.push_back(number(Operand, "the shape of a matrix"));
   return TargetExtType::get(Context, MatrixTypeName, Component, Shape);
 }
 
@@ -94,9 +83,11 @@ Type *Translator::aggregateType(Inst I) {
         Context, Members, Text.empty() ? "struct" : Text,
         decoration(I.result(), Decoration::CPacked).has_value());
   }
-  uint64_t Count = I.is(Op::OpTypeArray) ? number(I.operand(1)) : 0;
+  uint64_t Count = I.is(Op::OpTypeArray)
+                       ? number(I.operand(1), "the length of an array")
+                       : 0;
   uint64_t Each = std::max<uint64_t>(
-      Out.getDataLayout().getTypeAllocSize(Members[0]),
+      Out.getDataLayout().getTypeAllocSize(info(I.operand(0)).Stored),
       decorationWord(I.result(), Decoration::ArrayStride).value_or(1));
   if (SaturatingMultiply(Count, Each) > MaxTypeBytes)
     return refuse("an array of more than 2^40 bytes");
@@ -167,16 +158,34 @@ Type *Translator::newType(Inst I) {
   }
 }
 
+Type *Translator::storedType(const TypeInfo &Info) {
+  Type *T = Info.Ty;
+  if (T->isVectorTy() && T->isIntOrIntVectorTy(1))
+    return ArrayType::get(B.getInt1Ty(), numMembers(T));
+  if (!T->isAggregateType())
+    return T;
+  SmallVector<Type *> Members;
+  for (unsigned Index = 0; Index != T->getNumContainedTypes(); ++Index)
+    Members.push_back(info(Info.member(Index)).Stored);
+  if (equal(Members, T->subtypes()))
+    return T;
+  if (auto *Struct = dyn_cast<StructType>(T))
+    return StructType::create(Context, Members,
+                              (Struct->getName() + ".stored").str(),
+                              Struct->isPacked());
+  return ArrayType::get(Members[0], numMembers(T));
+}
+
 /// An explicit layout counts as natural only if it has no padding at all: in
 /// Vulkan something else may lie where LLVM would pad.
 void Translator::layOut(TypeInfo &Info) {
   const DataLayout &DL = Out.getDataLayout();
-  Type *T = Info.Ty;
+  Type *T = Info.Stored = storedType(Info);
   Id Self = Info.Definition.result();
   Info.Size = DL.getTypeAllocSize(T);
-  if (T->isVectorTy())
-    Info.Stride = DL.getTypeAllocSize(T->getScalarType());
-  if (!T->isAggregateType())
+  if (Info.Ty->isVectorTy())
+    Info.Stride = DL.getTypeAllocSize(Info.Ty->getScalarType());
+  if (!Info.Ty->isAggregateType())
     return;
 
   uint64_t End = 0;
@@ -187,7 +196,9 @@ void Translator::layOut(TypeInfo &Info) {
     Info.NumLeaves =
         SaturatingAdd(Info.NumLeaves, std::max<uint64_t>(Member.NumLeaves, 1));
     Info.IsNatural &= Member.IsNatural;
-    uint64_t Tight = DL.getTypeStoreSize(Member.Ty);
+    Info.HasVolatileMember |=
+        Member.HasVolatileMember || isDeclaredVolatile(Self, Index);
+    uint64_t Tight = DL.getTypeStoreSize(Member.Stored);
     if (auto *Struct = dyn_cast<StructType>(T)) {
       auto Declared = decorationWord(Self, Decoration::Offset, Index);
       uint64_t Natural = DL.getStructLayout(Struct)->getElementOffset(Index);
@@ -227,96 +238,6 @@ void Translator::declareType(Inst I) {
   auto [Entry, IsNew] = Types.try_emplace(Self, Info);
   if (!IsNew && Entry->second.Ty != Info.Ty)
     mismatch();
-}
-
-Value *Translator::constantComposite(Inst I) {
-  Type *T = type(I.type());
-  if (asMatrix(T) || any_of(I.operands(), [&](Id Member) {
-        return Deferred.contains(Member);
-      })) {
-    // Members that come earlier and are less deep bound construct's recursion.
-    for (Id Member : I.operands())
-      if (!Deferred.contains(Member))
-        value(Member);
-      else if (info(M.typeOf(Member)).Depth >= info(I.type()).Depth)
-        return mismatch();
-    Deferred.insert(I.result());
-    return nullptr;
-  }
-  SmallVector<Constant *> Members;
-  for (Value *Member : constituents(I))
-    Members.push_back(cast<Constant>(Member));
-  if (Problem)
-    return nullptr;
-  if (T->isVectorTy())
-    return ConstantVector::get(Members);
-  return T->isArrayTy() ? ConstantArray::get(cast<ArrayType>(T), Members)
-                        : ConstantStruct::get(cast<StructType>(T), Members);
-}
-
-/// Translates the operation into a function of its own, and folds that.
-Value *Translator::constantOperation(Inst I) {
-  const GrammarEntry *Inner = spirv::findOpcode(I.operandAs<Op>(0));
-  if (!Inner || !Inner->HasType || I.operand(0) == uint32_t(I.opcode()) ||
-      is_contained({Op::OpPhi, Op::OpVariable, Op::OpUntypedVariableKHR},
-                   Op(Inner->Value)))
-    return refuse(spirv::opcodeName(I.operandAs<Op>(0)) + " in a constant");
-  Function *Scratch = Function::Create(FunctionType::get(B.getVoidTy(), false),
-                                       Function::InternalLinkage, "", Out);
-  B.SetInsertPoint(BasicBlock::Create(Context, "", Scratch));
-  Words Body = {I.type(), I.result(), I.operands().drop_front()};
-  WeakTrackingVH Result = compute(Inst(Op(Inner->Value), Body));
-  if (!Problem)
-    for (Instruction &Step : Scratch->getEntryBlock())
-      if (Constant *Folded =
-              ConstantFoldInstruction(&Step, Out.getDataLayout()))
-        Step.replaceAllUsesWith(Folded);
-  auto *Folded = dyn_cast_or_null<Constant>(Result);
-  B.ClearInsertionPoint();
-  MaybeUnused.clear();
-  Scratch->eraseFromParent();
-  return Folded ? Folded : refuse(Inner->Name + " in a constant");
-}
-
-/// Specialization constants take their default values.
-Value *Translator::constant(Inst I) {
-  if (!I.type())
-    return refuse("this instruction outside a function");
-  Type *T = type(I.type());
-  if (!T->isSized())
-    return mismatch();
-  switch (I.opcode()) {
-  case Op::OpUndef:
-    return UndefValue::get(T);
-  case Op::OpConstantNull:
-    return Constant::getNullValue(T);
-  case Op::OpConstantTrue:
-  case Op::OpSpecConstantTrue:
-    return B.getTrue();
-  case Op::OpConstantFalse:
-  case Op::OpSpecConstantFalse:
-    return B.getFalse();
-  case Op::OpConstant:
-  case Op::OpSpecConstant: {
-    if (!isNumberOrVector(T) || T->isVectorTy())
-      return mismatch();
-    ArrayRef<uint32_t> Parts = I.operands();
-    APInt Bits = APInt(64, Make_64(Parts.size() > 1 ? Parts[1] : 0, Parts[0]))
-                     .trunc(T->getScalarSizeInBits());
-    return T->isIntegerTy()
-               ? ConstantInt::get(T, Bits)
-               : ConstantFP::get(T, APFloat(T->getFltSemantics(), Bits));
-  }
-  case Op::OpConstantComposite:
-  case Op::OpSpecConstantComposite:
-  case Op::OpConstantCompositeReplicateEXT:
-  case Op::OpSpecConstantCompositeReplicateEXT:
-    return constantComposite(I);
-  case Op::OpSpecConstantOp:
-    return constantOperation(I);
-  default:
-    return refuse("this instruction outside a function");
-  }
 }
 
 } // namespace dxc::bridge

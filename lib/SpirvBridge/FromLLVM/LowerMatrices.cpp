@@ -1,5 +1,7 @@
 #include "SpirvBridge/FromLLVM/Lowering.h"
 
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
 using namespace llvm;
 
 namespace dxc::bridge {
@@ -95,6 +97,20 @@ Value *lowerMatrixMemory(Rewriter &R, Instruction &I) {
         GEP && isByteOffset(*GEP))
       return refuseBytes(R, "a matrix at a byte offset");
   return nullptr;
+}
+
+Value *lowerMatrixSelect(Rewriter &R, Instruction &I) {
+  auto *Select = dyn_cast<SelectInst>(&I);
+  if (!Select || !holdsMatrix(I.getType()))
+    return nullptr;
+  BasicBlock *Head = I.getParent();
+  Instruction *Then = SplitBlockAndInsertIfThen(Select->getCondition(), &I,
+                                                /*Unreachable=*/false);
+  R.SetInsertPoint(&I);
+  PHINode *Chosen = R.CreatePHI(I.getType(), 2);
+  Chosen->addIncoming(Select->getTrueValue(), Then->getParent());
+  Chosen->addIncoming(Select->getFalseValue(), Head);
+  return Chosen;
 }
 
 } // namespace dxc::bridge
