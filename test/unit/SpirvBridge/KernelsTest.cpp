@@ -58,7 +58,8 @@ TEST(Mangling, ReadsBackWhatItWrites) {
 TEST(Kernels, SurviveDamagedModules) {
   for (const char *Name :
        {"Matrix/kernel-untyped-parameters", "Matrix/kernel-checked-intel",
-        "Matrix/vulkan-untyped-storage-classes", "ToLLVM/vulkan-layout"}) {
+        "Matrix/vulkan-untyped-storage-classes", "ToLLVM/vulkan-layout",
+        "ToLLVM/volatile"}) {
     auto Text =
         cantFail(readFile(std::string("SpirvBridge/") + Name + ".spvasm"));
     const std::vector<uint32_t> Good =
@@ -74,8 +75,10 @@ TEST(Kernels, SurviveDamagedModules) {
       auto Source = expectedToOptional(spirv::readBinary(
           {reinterpret_cast<const char *>(Bad.data()), Bad.size() * 4}));
       LLVMContext Context;
-      auto IR =
-          Source ? expectedToOptional(toLLVM(*Source, Context)) : std::nullopt;
+      Specialization Chosen;
+      Chosen.TakeDefaults = Round % 4 < 2;
+      auto IR = Source ? expectedToOptional(toLLVM(*Source, Context, Chosen))
+                       : std::nullopt;
       Translated +=
           IR && expectedToOptional(fromLLVM(**IR, Pointers(Round % 2)));
     }
