@@ -72,10 +72,15 @@ Error dxc::writeFiles(ArrayRef<OutputFile> Files) {
         return makeError("{0} is given for two outputs", File.Path);
   }
   std::deque<StagedFile> Staged;
-  for (const OutputFile &File : Files)
-    if (std::error_code Failure =
-            Staged.emplace_back().write(File.Path, File.Bytes))
+  for (const OutputFile &File : Files) {
+    StagedFile &Next = Staged.emplace_back();
+    if (File.IsAbsent)
+      Next.remove(File.Path);
+    else if (std::error_code Failure = Next.write(File.Path, File.Bytes))
       return Fail(File, Failure);
+  }
+  if (Staged.size() > 1)
+    Staged.back().backdateOld();
   for (auto [File, Ready] : zip(Files, Staged))
     if (std::error_code Failure = Ready.commit())
       return Fail(File, Failure);
@@ -83,13 +88,8 @@ Error dxc::writeFiles(ArrayRef<OutputFile> Files) {
 }
 
 std::string dxc::getPlace(StringRef Path) {
-  if (Path.empty() || Path == "-")
-    return "";
-  SmallString<128> Real;
-  if (!sys::fs::is_symlink_file(Path) || sys::fs::real_path(Path, Real))
-    Real = Path;
-  sys::fs::file_status Status;
-  if (!sys::fs::status(Path, Status) && !sys::fs::is_regular_file(Status))
+  SmallString<128> Real = findReplacedFile(Path);
+  if (Real.empty())
     return "";
   SmallString<128> Folder = sys::path::parent_path(Real);
   sys::path::append(Folder, ".");
@@ -105,6 +105,28 @@ bool dxc::isSameFile(StringRef A, StringRef B) {
   return A != "-" && B != "-" && !sys::fs::status(A, First) &&
          sys::fs::is_regular_file(First) && !sys::fs::status(B, Second) &&
          sys::fs::equivalent(First, Second);
+}
+
+Error dxc::checkNotInput(StringRef Output, ArrayRef<std::string> Inputs) {
+  for (StringRef Input : Inputs)
+    if (isSameFile(Output, Input))
+      return makeError("{0} is both an input and an output\nnote: give the "
+                       "output another name",
+                       Input);
+  return Error::success();
+}
+
+Expected<std::string> dxc::decodeText(StringRef Bytes) {
+  ArrayRef<char> Raw(Bytes.data(), Bytes.size());
+  std::string Converted;
+  if (hasUTF16ByteOrderMark(Raw) && convertUTF16ToUTF8String(Raw, Converted))
+    Bytes = Converted;
+  Expected<StringRef> Text = asText(Bytes);
+  if (!Text)
+    return Text.takeError();
+  if (Text->contains('\0'))
+    return makeError("this is not a text file\nnote: save it as UTF-8");
+  return Text->str();
 }
 
 Expected<StringRef> dxc::asText(StringRef Bytes) {

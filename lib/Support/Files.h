@@ -17,9 +17,13 @@ readFile(llvm::StringRef Path);
 struct OutputFile {
   std::string Path;
   llvm::StringRef Bytes;
+  /// The job has no such output, so a file from an earlier one must go.
+  bool IsAbsent = false;
 };
 
 /// Replaces each file whole, in order, once all have been written elsewhere.
+/// The last one is what a build looks at: while the others change, it is dated
+/// 1970, so that a job which is killed then is run again.
 llvm::Error writeFiles(llvm::ArrayRef<OutputFile> Files);
 
 inline llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Bytes) {
@@ -32,6 +36,13 @@ std::string getPlace(llvm::StringRef Path);
 
 /// True if both name one regular file that exists.
 bool isSameFile(llvm::StringRef A, llvm::StringRef B);
+
+/// An error if writing \p Output would replace one of \p Inputs.
+llvm::Error checkNotInput(llvm::StringRef Output,
+                          llvm::ArrayRef<std::string> Inputs);
+
+/// The text of a file that people write, in UTF-8 or UTF-16, as UTF-8.
+llvm::Expected<std::string> decodeText(llvm::StringRef Bytes);
 
 /// \p Bytes without a UTF-8 byte order mark; an error if they are UTF-16, or
 /// have classic Mac line ends.
