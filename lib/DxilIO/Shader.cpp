@@ -1,6 +1,8 @@
 #include "dxc/DxilIO/Shader.h"
 #include "DXIL/ImportedForm.h"
+#include "DXIL/ShaderInfo.h"
 #include "DxilIO/Bitcode.h"
+#include "DxilIO/Parts/CarriedParts.h"
 #include "DxilIO/Parts/ContainerIO.h"
 #include "DxilIO/Read/Import.h"
 #include "DxilIO/Text.h"
@@ -61,6 +63,39 @@ static Expected<Shader> withKind(Expected<std::unique_ptr<Module>> M,
   return Shader{std::move(*M), Kind};
 }
 
+/// Whether \p M, which was read from \p Text, is what dxc -Fc makes of a
+/// container. Ours has the same comments, but for the hash.
+static bool isDxcListing(StringRef Text, const Module &M) {
+  if (Text.contains("; shader hash: "))
+    return true;
+  // Before validator 1.5 a container has no hash.
+  auto Validator = expectedToOptional(getValidatorVersion(M));
+  return Validator && Validator->getMajor() == 1 &&
+         *Validator < VersionTuple(1, 5) &&
+         Text.contains("; Resource Bindings:");
+}
+
+/// Whether \p M is the DXIL part of a container, which has lost its names.
+static bool isBareProgram(const Module &M) {
+  auto Info = expectedToOptional(ShaderInfo::read(M));
+  return Info && !Info->Resources.empty() &&
+         all_of(Info->Resources,
+                [](const Resource &R) { return R.Name.empty(); });
+}
+
+/// Nothing in an extract says whether the shader has a root signature, so the
+/// module remembers that it is one, through any other kind of file.
+static Expected<Shader> markIfExtract(Expected<Shader> Read, StringRef Bytes) {
+  if (!Read || Read->Module->getNamedMetadata(PartsMetadata))
+    return Read;
+  Module &M = *Read->Module;
+  CarriedParts Carried;
+  Carried.IsExtract = Read->Kind == FileKind::Bitcode ? isBareProgram(M)
+                                                      : isDxcListing(Bytes, M);
+  Carried.write(M);
+  return Read;
+}
+
 Expected<Shader> dxc::readShader(StringRef Bytes, LLVMContext &Context) {
   if (Bytes.empty())
     return makeError("the file is empty");
@@ -70,7 +105,8 @@ Expected<Shader> dxc::readShader(StringRef Bytes, LLVMContext &Context) {
   if (Bytes.starts_with("BC\xC0\xDE\x35"))
     return withKind(readLLVMBitcode(Bytes, Context), FileKind::LLVMBitcode);
   if (Bytes.starts_with("BC\xC0"))
-    return withKind(readDxilBitcode(Bytes, Context), FileKind::Bitcode);
+    return markIfExtract(
+        withKind(readDxilBitcode(Bytes, Context), FileKind::Bitcode), Bytes);
   if (Bytes.starts_with("\x03\x02\x23\x07"))
     return makeError("this is SPIR-V, not DXIL\n"
                      "note: use dxspv, or compile without -spirv");
@@ -83,7 +119,7 @@ Expected<Shader> dxc::readShader(StringRef Bytes, LLVMContext &Context) {
     return makeError(
         "this is not a DXIL container, bitcode or UTF-8 text, or "
         "its start is corrupt\nnote: give what dxc -Fo or -Fc wrote");
-  return readText(Text->rtrim('\0'), Context);
+  return markIfExtract(readText(Text->rtrim('\0'), Context), *Text);
 }
 
 Expected<std::string> dxc::writeShader(Module &M, FileKind Kind) {

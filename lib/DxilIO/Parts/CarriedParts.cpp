@@ -2,6 +2,7 @@
 
 #include "DXIL/ImportedForm.h"
 #include "DXIL/MetadataRecord.h"
+#include "DXIL/ShaderInfo.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -19,6 +20,10 @@ constexpr std::pair<StringLiteral, bool ContainerLayout::*> LayoutWords[] = {
     {"source-hash", &ContainerLayout::HashIncludesSource},
     {"signed", &ContainerLayout::Signed},
     {"bypass", &ContainerLayout::Bypass}};
+
+/// The bytes are only the version.
+constexpr StringLiteral ExtractName = "extract";
+constexpr StringLiteral ExtractVersion = "1";
 
 static ContainerLayout parseLayout(StringRef Text, MetadataReader &Reader) {
   SmallVector<StringRef, 8> Words;
@@ -40,6 +45,8 @@ Expected<CarriedParts> CarriedParts::read(const Module &M) {
     Part P{Record.string(0), Record.string(1)};
     if (P.Name == LayoutName)
       Result.Layout = parseLayout(P.Bytes, Reader);
+    else if (P.Name == ExtractName && P.Bytes == ExtractVersion)
+      Result.IsExtract = true;
     else if (P.Name.size() == 4)
       Result.Parts.push_back(P);
     else
@@ -62,9 +69,15 @@ void CarriedParts::write(Module &M) const {
         Words.push_back(Word);
     Add(LayoutName, join(Words, " "));
   }
+  if (IsExtract)
+    Add(ExtractName, ExtractVersion);
   for (const Part &P : Parts)
     Add(P.Name, P.Bytes);
   setNamedMetadata(M, PartsMetadata, Nodes);
+}
+
+bool CarriedParts::mayLackRootSignature(const Module &M) const {
+  return IsExtract && !M.getNamedMetadata(RootSignatureMetadata);
 }
 
 const Part *CarriedParts::find(StringRef Name) const {

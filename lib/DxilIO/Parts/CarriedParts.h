@@ -25,11 +25,16 @@ struct CarriedParts {
   std::optional<ContainerLayout> Layout;
   /// Those that cannot be derived, and ILDN if a user chose the name.
   llvm::SmallVector<Part, 4> Parts;
+  /// It came from a container, by a way that drops the other parts unnoticed.
+  bool IsExtract = false;
 
   static llvm::Expected<CarriedParts> read(const llvm::Module &M);
   void write(llvm::Module &M) const;
 
   const Part *find(llvm::StringRef Name) const;
+
+  /// True for an extract, unless a user has given \p M its root signature back.
+  bool mayLackRootSignature(const llvm::Module &M) const;
 };
 
 } // namespace dxc

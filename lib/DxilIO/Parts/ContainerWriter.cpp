@@ -53,7 +53,8 @@ ContainerWriter::ContainerWriter(const Module &M, const ShaderInfo &Info,
       HasDebugInfo(M.getNamedMetadata("llvm.dbg.cu")) {
   Layout.ReflectionInProgram = Info.Model.isOffline();
   Layout.DebugNamePart = HasDebugInfo;
-  Layout.Signed = Info.Validator.getMajor() != 0;
+  Layout.Signed =
+      Info.Validator.getMajor() != 0 && !Carried.mayLackRootSignature(M);
   Layout = Carried.Layout.value_or(Layout);
   auto Override = [](bool &Choice, std::optional<bool> Option) {
     Choice = Option.value_or(Choice);
