@@ -20,13 +20,21 @@ function(dxil_link)
   if(arg_ENTRY)
     list(APPEND arg_FLAGS -E "${arg_ENTRY}")
   endif()
+  set(response_files)
+  foreach(flag IN LISTS arg_FLAGS)
+    if(flag MATCHES "^@(.+)")
+      cmake_path(ABSOLUTE_PATH CMAKE_MATCH_1 BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+        OUTPUT_VARIABLE file)
+      list(APPEND response_files "${file}")
+    endif()
+  endforeach()
   foreach(setting IN LISTS arg_SET)
     list(APPEND arg_FLAGS --set "${setting}")
   endforeach()
 
   add_custom_command(OUTPUT "${arg_OUTPUT}"
     COMMAND DxilPasses::dxlink -T ${arg_PROFILE} ${arg_FLAGS} ${libraries} -Fo "${arg_OUTPUT}"
-    DEPENDS DxilPasses::dxlink ${libraries}
+    DEPENDS DxilPasses::dxlink ${libraries} ${response_files}
     VERBATIM)
   if(arg_TARGET)
     add_custom_target(${arg_TARGET} ALL DEPENDS "${arg_OUTPUT}")

@@ -1,7 +1,8 @@
-#include "Driver/Link.h"
+#include "Driver/LinkCommand.h"
 #include "Driver/Optimize.h"
 #include "Driver/Tool.h"
 #include "Support/Error.h"
+#include "Support/FatalErrors.h"
 
 #define DXILPASSES_API LLVM_ALWAYS_EXPORT
 #include "dxc/dxilpasses.h"
@@ -33,8 +34,9 @@ static_assert(int(DxilOutputShader) == ContainerOutput &&
 static DxilResult *runJob(bool HasAllArguments,
                           function_ref<Error(DxilResult &)> Job) {
   auto *Result = new DxilResult;
-  handleAllErrors(HasAllArguments ? Job(*Result)
-                                  : makeError("an argument is null"),
+  handleAllErrors(HasAllArguments
+                      ? catchFatalErrors([&] { return Job(*Result); })
+                      : makeError("an argument is null"),
                   [&](const ErrorInfoBase &Info) {
                     Result->Succeeded = false;
                     Result->note("error", Info.message());
@@ -49,28 +51,31 @@ static bool areGiven(const char *const *Arguments, size_t Count) {
 
 const char *dxilGetVersion() { return getVersion(); }
 
+static Error optimize(StringRef Shader, ArrayRef<const char *> Arguments,
+                      DxilResult &Result) {
+  PipelineOptions Options;
+  if (Error E = PassList::parse(toWords(Arguments)).moveInto(Options.Passes))
+    return E;
+  Options.OnWarning = [&](StringRef Text) { Result.note("warning", Text); };
+  Expected<Pipeline> Passes = Pipeline::create(Options);
+  if (!Passes)
+    return Passes.takeError();
+  Expected<OptimizedShader> Done = OptimizedShader::create(Shader, *Passes);
+  if (!Done)
+    return Done.takeError();
+  std::string &Written = Result.Outputs[DxilOutputShader];
+  if (Error E = Done->write(Done->getInputKind()).moveInto(Written))
+    return E;
+  for_each(Done->findLosses(Written), Options.OnWarning);
+  return Error::success();
+}
+
 DxilResult *dxilOptimize(const void *Shader, size_t Size,
                          const char *const *Arguments, size_t NumArguments) {
   return runJob(Shader && areGiven(Arguments, NumArguments),
-                [&](DxilResult &Result) -> Error {
-                  PassList List;
-                  if (Error E = List.addAll(SmallVector<StringRef>(
-                          ArrayRef(Arguments, NumArguments))))
-                    return E;
-                  PipelineOptions Options;
-                  Options.Passes = List.get();
-                  Options.OnWarning = [&](StringRef Text) {
-                    Result.note("warning", Text);
-                  };
-                  Expected<Pipeline> Passes = Pipeline::create(Options);
-                  if (!Passes)
-                    return Passes.takeError();
-                  Expected<OptimizedShader> Done = OptimizedShader::create(
-                      {static_cast<const char *>(Shader), Size}, *Passes);
-                  if (!Done)
-                    return Done.takeError();
-                  return Done->write(Done->getInputKind())
-                      .moveInto(Result.Outputs[DxilOutputShader]);
+                [&](DxilResult &Result) {
+                  return optimize({static_cast<const char *>(Shader), Size},
+                                  {Arguments, NumArguments}, Result);
                 });
 }
 
@@ -85,22 +90,32 @@ DxilResult *dxilAddLibrary(DxilLibrarySet *Set, const char *Name,
   });
 }
 
+static Error link(LibrarySet &Set, ArrayRef<const char *> Arguments,
+                  DxilResult &Result) {
+  // No file is read or written, so no option has a use for a path.
+  auto IsLibrary = [&](StringRef Word, StringRef Value) {
+    return Set.has(Word.split(';').first) || Value.contains('/');
+  };
+  Expected<LinkCommand> Command =
+      LinkCommand::parse(toWords(Arguments), {}, IsLibrary);
+  if (!Command)
+    return Command.takeError();
+  if (Error E = Command->checkComplete())
+    return E;
+  Expected<LinkResult> Linked = Set.link(Command->Request);
+  if (!Linked)
+    return Linked.takeError();
+  for (const std::string &Warning : Linked->Warnings)
+    Result.note("warning", Warning);
+  Result.Outputs = std::move(Linked->Outputs);
+  return Error::success();
+}
+
 DxilResult *dxilLink(DxilLibrarySet *Set, const char *const *Arguments,
                      size_t NumArguments) {
   return runJob(Set && areGiven(Arguments, NumArguments),
-                [&](DxilResult &Result) -> Error {
-                  Expected<LinkCommand> Command = LinkCommand::parse(
-                      SmallVector<StringRef>(ArrayRef(Arguments, NumArguments)),
-                      {});
-                  if (!Command)
-                    return Command.takeError();
-                  Expected<LinkResult> Linked = Set->link(Command->Request);
-                  if (!Linked)
-                    return Linked.takeError();
-                  for (const std::string &Warning : Linked->Warnings)
-                    Result.note("warning", Warning);
-                  Result.Outputs = std::move(Linked->Outputs);
-                  return Error::success();
+                [&](DxilResult &Result) {
+                  return link(*Set, {Arguments, NumArguments}, Result);
                 });
 }
 

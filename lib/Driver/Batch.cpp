@@ -1,6 +1,5 @@
 #include "Driver/Batch.h"
 
-#include "Driver/Arguments.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 
@@ -15,15 +14,18 @@ namespace {
 /// threads run.
 class FileClaims {
 public:
-  FileClaims(Batch &Owner, StringRef Path, const LinkCommand &Defaults)
-      : Owner(Owner) {
-    read(Path);
-    for (StringRef Library : Defaults.Request.Libraries)
-      read(Library);
+  FileClaims(Batch &Owner, const LinkCommand &Defaults) : Owner(Owner) {
+    for (StringRef Path : Defaults.getInputs())
+      read(Path);
+    // They have all been read by now, so no line can write one for another.
+    for (const Batch::Line &Line : Owner.Lines)
+      for (StringRef Path : Line.ResponseFiles)
+        read(Path);
   }
 
-  /// For the last line of the batch. It gives the line's prerequisites.
-  Expected<SmallVector<size_t, 2>> add(const LinkCommand &Command);
+  /// For each line in turn. It gives the line's prerequisites.
+  Expected<SmallVector<size_t, 2>> add(size_t Index,
+                                       const LinkCommand &Command);
   /// For the outputs of the batch itself.
   Error finish();
 
@@ -64,8 +66,9 @@ Error FileClaims::write(StringRef Path) {
                    Current == WholeBatch ? "-MF or -Fe" : "this line");
 }
 
-Expected<SmallVector<size_t, 2>> FileClaims::add(const LinkCommand &Command) {
-  Current = Owner.Lines.size() - 1;
+Expected<SmallVector<size_t, 2>> FileClaims::add(size_t Index,
+                                                 const LinkCommand &Command) {
+  Current = Index;
   SmallVector<size_t, 2> Prerequisites;
   for (StringRef Path : Command.Request.Libraries)
     if (Claim First = read(Path); First.Writes)
@@ -94,42 +97,55 @@ Error FileClaims::finish() {
   return write(Owner.ErrorFile);
 }
 
-Expected<Batch> Batch::parse(MemoryBufferRef File, LinkCommand Defaults) {
-  Expected<StringRef> Text = asText(File.getBuffer());
+Error Batch::split(StringRef Text, Line &L) {
+  if (Text.size() > MaxCommandBytes)
+    return makeError("the line has more than {0} bytes", MaxCommandBytes);
+  StringSaver Saver(Storage);
+  Expected<WordList> Typed = splitWords(Text, Saver);
+  if (!Typed)
+    return Typed.takeError();
+  std::vector<std::string> Files;
+  Expected<WordList> Words = expandResponseFiles(*Typed, Saver, Files);
+  SmallVector<StringRef, 2> Saved;
+  for (StringRef File : Files)
+    Saved.push_back(Saver.save(File));
+  L.ResponseFiles = ArrayRef(Saved).copy(Storage);
+  if (!Words)
+    return Words.takeError();
+  L.Words = ArrayRef(*Words).copy(Storage);
+  return Error::success();
+}
+
+Expected<Batch> Batch::parse(StringRef Bytes, LinkCommand Defaults) {
+  Expected<std::string> Text = decodeText(Bytes);
   if (!Text)
     return Text.takeError();
-  if (Text->contains('\0'))
-    return makeError("a batch is a UTF-8 text file, and this is not one");
 
   Batch Result;
   Result.DependencyFile = std::exchange(Defaults.DependencyFile, "");
   Result.ErrorFile = std::exchange(Defaults.ErrorFile, "");
   Result.Defaults = std::move(Defaults);
   StringSaver Saver(Result.Storage);
-  FileClaims Claims(Result, File.getBufferIdentifier(), Result.Defaults);
-  auto Read = [&](StringRef Content, Line &L) -> Error {
-    if (Content.size() > MaxCommandBytes)
-      return makeError("the line has more than {0} bytes", MaxCommandBytes);
-    auto Arguments = expandResponseFiles(splitWords(Content, Saver), Saver);
-    if (!Arguments)
-      return Arguments.takeError();
-    L.Arguments = ArrayRef(*Arguments).copy(Result.Storage);
-    Expected<LinkCommand> Command = Result.getCommand(L);
-    auto Prerequisites = Command ? Claims.add(*Command) : Command.takeError();
-    if (!Prerequisites)
-      return Prerequisites.takeError();
-    L.Prerequisites = ArrayRef(*Prerequisites).copy(Result.Storage);
-    return Error::success();
-  };
   size_t Number = 0;
-  for (StringRef Content : split(*Text, '\n')) {
+  for (StringRef Content : llvm::split(*Text, '\n')) {
     ++Number;
     Content = Content.trim();
     if (Content.empty() || Content.starts_with("#"))
       continue;
     Line &L = Result.Lines.emplace_back(Line{Number});
-    if (Error E = Read(Content, L))
+    if (Error E = Result.split(Content, L))
       L.Problem = Saver.save(toString(std::move(E)));
+  }
+
+  FileClaims Claims(Result, Result.Defaults);
+  for (auto [Index, L] : enumerate(Result.Lines)) {
+    Expected<LinkCommand> Command = Result.getCommand(L);
+    auto Prerequisites =
+        Command ? Claims.add(Index, *Command) : Command.takeError();
+    if (Prerequisites)
+      L.Prerequisites = ArrayRef(*Prerequisites).copy(Result.Storage);
+    else
+      L.Problem = Saver.save(toString(Prerequisites.takeError()));
   }
   if (Error E = Claims.finish())
     return E;
@@ -139,5 +155,8 @@ Expected<Batch> Batch::parse(MemoryBufferRef File, LinkCommand Defaults) {
 Expected<LinkCommand> Batch::getCommand(const Line &L) const {
   if (!L.Problem.empty())
     return makeError("{0}", L.Problem);
-  return LinkCommand::parse(L.Arguments, Defaults);
+  LinkCommand Start = Defaults;
+  for (StringRef File : L.ResponseFiles)
+    Start.CommandFiles.push_back(File.str());
+  return LinkCommand::parse(L.Words, std::move(Start), isLibraryPath);
 }

@@ -2,7 +2,7 @@
 #ifndef DXC_LIB_DRIVER_BATCH_H
 #define DXC_LIB_DRIVER_BATCH_H
 
-#include "Driver/Link.h"
+#include "Driver/LinkCommand.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -16,13 +16,15 @@ public:
     size_t Number = 0;
     /// The indices of the earlier lines that write its libraries.
     llvm::ArrayRef<size_t> Prerequisites;
-    llvm::ArrayRef<llvm::StringRef> Arguments;
+    llvm::ArrayRef<Word> Words;
+    llvm::ArrayRef<llvm::StringRef> ResponseFiles;
     /// Why the line cannot run; empty if it can.
     llvm::StringRef Problem;
   };
 
-  /// Each line adds to \p Defaults. A wrong line is not an error yet.
-  static llvm::Expected<Batch> parse(llvm::MemoryBufferRef File,
+  /// Each line adds to \p Defaults, whose command files should include the
+  /// batch. A wrong line is not an error yet.
+  static llvm::Expected<Batch> parse(llvm::StringRef Bytes,
                                      LinkCommand Defaults);
 
   llvm::Expected<LinkCommand> getCommand(const Line &L) const;
@@ -34,6 +36,8 @@ public:
   std::string DependencyFile, ErrorFile;
 
 private:
+  llvm::Error split(llvm::StringRef Text, Line &L);
+
   LinkCommand Defaults;
   llvm::BumpPtrAllocator Storage;
 };

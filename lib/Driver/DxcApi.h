@@ -121,6 +121,48 @@ struct Compiler3 : Unknown {
   virtual Status disassembleBuffer(const Buffer *, const Guid &, void **) = 0;
 };
 
+struct VersionInfo : Unknown {
+  static constexpr Guid Id = {0xB04F5B50, 0x2059, 0x4F12, {0xA8, 0xFF, 0xA1, 0xE0, 0xCD, 0xE1, 0xCC, 0x7E}};
+  virtual Status getVersion(uint32_t *Major, uint32_t *Minor) = 0;
+  virtual Status getFlags(uint32_t *) = 0;
+};
+
+struct VersionInfo2 : VersionInfo {
+  static constexpr Guid Id = {0xFB6904C4, 0x42F0, 0x4B62, {0x9C, 0x46, 0x98, 0x3A, 0xF7, 0xDA, 0x7C, 0x83}};
+  virtual Status getCommitInfo(uint32_t *Count, char **Hash) = 0;
+};
+
+struct VersionInfo3 : Unknown {
+  static constexpr Guid Id = {0x5E13E843, 0x9D25, 0x473C, {0x9A, 0xD2, 0x03, 0xB2, 0xD0, 0xB4, 0x4B, 0x1E}};
+  virtual Status getCustomVersion(char **) = 0;
+};
+
+struct Extensions : Unknown {
+  static constexpr Guid Id = {0x282A56B4, 0x3F56, 0x4360, {0x98, 0xC7, 0x9E, 0xA0, 0x4A, 0x75, 0x22, 0x72}};
+  virtual Status addSemanticDefine(WideText) = 0;
+  virtual Status excludeSemanticDefine(WideText) = 0;
+  virtual Status addDefine(WideText) = 0;
+  virtual Status addIntrinsics(Unknown *Table) = 0;
+  virtual Status setSemanticDefineValidator(Unknown *) = 0;
+  virtual Status setSemanticDefineMetadata(const char *Name) = 0;
+};
+
+struct Extensions2 : Extensions {
+  static constexpr Guid Id = {0x2490C368, 0x89EE, 0x4491, {0xA4, 0xB2, 0xC6, 0x54, 0x7B, 0x6C, 0x93, 0x81}};
+  virtual Status setTriple(const char *) = 0;
+};
+
+struct Extensions3 : Extensions2 {
+  static constexpr Guid Id = {0xA1B19880, 0xFB1F, 0x4920, {0x9B, 0xC5, 0x50, 0x35, 0x64, 0x83, 0xBA, 0xC1}};
+  virtual Status addRequiredSemanticDefine(WideText) = 0;
+};
+
+struct ContainerEvents : Unknown {
+  static constexpr Guid Id = {0x0CFC5058, 0x342B, 0x4FF2, {0x83, 0xF7, 0x04, 0xC1, 0x2A, 0xAD, 0x3D, 0x01}};
+  virtual Status addHandler(Unknown *Handler, uint64_t *Cookie) = 0;
+  virtual Status removeHandler(uint64_t Cookie) = 0;
+};
+
 struct Linker : Unknown {
   static constexpr Guid Id = {0xF1B5BE2A, 0x62DD, 0x4327, {0xA1, 0xC2, 0x42, 0xAC, 0x1E, 0x1E, 0x78, 0xE6}};
   virtual Status registerLibrary(WideText Name, Blob *) = 0;

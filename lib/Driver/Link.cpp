@@ -1,12 +1,16 @@
 #include "Driver/Link.h"
 
 #include "DXIL/ImportedForm.h"
+#include "DXIL/ShaderFlags.h"
 #include "DXIL/UpdateMetadata.h"
+#include "Driver/CompileFlags.h"
 #include "Driver/LinkOutputs.h"
 #include "DxilIO/Parts/CarriedParts.h"
 #include "DxilLinker/Linker.h"
+#include "DxilPasses/Diagnostics.h"
 #include "DxilPasses/Emulate/Emulate.h"
 #include "Support/Error.h"
+#include "Support/FatalErrors.h"
 
 #include "llvm/ADT/ScopeExit.h"
 
@@ -63,6 +67,7 @@ struct LibrarySet::State {
   std::unique_ptr<Session> takeSession();
   Expected<Library &> getLibrary(StringRef Name, Session &Own,
                                  bool SplitsVectors);
+  Expected<LinkResult> link(const LinkRequest &Request);
 
   Loader Load;
   std::mutex Lock;
@@ -91,6 +96,16 @@ Error LibrarySet::add(StringRef Name, StringRef Bytes) {
     return makeError("there is a library named '{0}' already", Name);
   File->Bytes.Value = MemoryBuffer::getMemBufferCopy(Bytes, Name);
   return Error::success();
+}
+
+bool LibrarySet::has(StringRef Name) const {
+  std::unique_lock Guard(Shared->Lock);
+  std::shared_ptr<LibraryFile> File = Shared->Files.lookup(Name);
+  Guard.unlock();
+  if (!File)
+    return false;
+  std::scoped_lock FileGuard(File->Lock);
+  return File->Bytes.Value != nullptr;
 }
 
 void LibrarySet::forget(StringRef Name) {
@@ -199,14 +214,36 @@ static Expected<LinkedModule> linkAndEmulate(ArrayRef<Library *> Libraries,
   if (!Linked)
     return Linked;
   Module &M = *Linked->Module;
-  if (Error E = emulateForModel(M, Minor).takeError())
+  DiagnosticCollector Diagnostics(M.getContext());
+  Error Failure = emulateForModel(M, Minor).takeError();
+  if (Error E = joinErrors(Diagnostics.takeErrors(), std::move(Failure)))
     return E;
+  append_range(Linked->Warnings, Diagnostics.takeWarnings());
   if (Validator && !Options.Target.isOffline()) {
     setValidatorVersion(M, *Validator);
     if (Error E = updateMetadata(M).takeError())
       return E;
   }
   return Linked;
+}
+
+static Error allowAliasing(Module &M) {
+  Expected<ShaderInfo> Info = ShaderInfo::read(M);
+  if (!Info)
+    return Info.takeError();
+  Info->Main.Flags &= ~flag::ResourcesMayNotAlias;
+  for (EntryPoint &Entry : Info->Exported)
+    Entry.Flags &= ~flag::ResourcesMayNotAlias;
+  Info->write(M);
+  return Error::success();
+}
+
+static Error promoteWarnings(ArrayRef<std::string> Warnings) {
+  Error All = Error::success();
+  for (const std::string &Warning : Warnings)
+    All = joinErrors(std::move(All),
+                     makeError("{0}\nnote: -WX makes this an error", Warning));
+  return All;
 }
 
 static Expected<LinkResult> linkAndWrite(ArrayRef<Library *> Libraries,
@@ -224,8 +261,18 @@ static Expected<LinkResult> linkAndWrite(ArrayRef<Library *> Libraries,
       (Validator.getMajor() == 0 || Validator >= VersionTuple(1, 8)))
     CarriedParts{std::nullopt, {**Version}}.write(*Linked->Module);
 
+  if (Request.ResourcesMayAlias)
+    if (Error E = allowAliasing(*Linked->Module))
+      return E;
+
   LinkResult Result;
-  Result.Warnings = std::move(Linked->Warnings);
+  if (!Request.HidesWarnings)
+    Result.Warnings = std::move(Linked->Warnings);
+  if (Request.WarningsAreErrors)
+    if (Error E = promoteWarnings(Result.Warnings))
+      return E;
+  if (auto Warning = checkCompileFlags(Request, Libraries, *Linked->Module))
+    Result.Warnings.push_back(std::move(*Warning));
   if (Error E = makeOutputs(*Linked->Module, Request, Result))
     return E;
   if (Request.Validator && Verify && Validator.getMajor() != 0)
@@ -234,23 +281,39 @@ static Expected<LinkResult> linkAndWrite(ArrayRef<Library *> Libraries,
   return Result;
 }
 
-Expected<LinkResult> LibrarySet::link(const LinkRequest &Request) {
-  if (Request.Libraries.empty())
-    return makeError("there are no libraries to link");
-  std::unique_ptr<Session> Own = Shared->takeSession();
+Expected<LinkResult> LibrarySet::State::link(const LinkRequest &Request) {
+  std::unique_ptr<Session> Own = takeSession();
   scope_exit GiveBack([&] {
-    std::scoped_lock Guard(Shared->Lock);
-    Shared->Idle.push_back(std::move(Own));
+    std::scoped_lock Guard(Lock);
+    Idle.push_back(std::move(Own));
   });
+  // For any step that reports an error without collecting it.
+  DiagnosticCollector Diagnostics(Own->Context);
 
   bool SplitsVectors =
       Request.Options.Target.Minor < 9 && !Request.EmulateLinAlg;
   SmallSetVector<Library *, 4> Libraries;
   for (StringRef Name : Request.Libraries) {
-    Expected<Library &> L = Shared->getLibrary(Name, *Own, SplitsVectors);
+    Expected<Library &> L = getLibrary(Name, *Own, SplitsVectors);
     if (!L)
       return L.takeError();
     Libraries.insert(&*L);
   }
-  return linkAndWrite(Libraries.getArrayRef(), Request);
+  Expected<LinkResult> Result = linkAndWrite(Libraries.getArrayRef(), Request);
+  if (!Diagnostics.hasErrors())
+    return Result;
+  // What was reported may be in a library, which would not report it again.
+  Own->Links = Session::MostLinks - 1;
+  return joinErrors(Diagnostics.takeErrors(), Result.takeError());
+}
+
+Expected<LinkResult> LibrarySet::link(const LinkRequest &Request) {
+  if (Request.Libraries.empty())
+    return makeError("there are no libraries to link");
+  // After a fatal error the session is not given back.
+  LinkResult Result;
+  if (Error E = catchFatalErrors(
+          [&] { return Shared->link(Request).moveInto(Result); }))
+    return E;
+  return Result;
 }

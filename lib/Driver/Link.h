@@ -9,6 +9,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <functional>
+#include <map>
 
 namespace dxc {
 
@@ -32,6 +33,14 @@ struct LinkRequest {
   /// or to EmulatedMinor if that is older.
   bool EmulateLinAlg = false;
   std::optional<unsigned> EmulatedMinor;
+  /// Whatever the libraries say, make no promise that the UAVs are distinct.
+  bool ResourcesMayAlias = false;
+  /// For the warnings about the code; the second wins.
+  bool WarningsAreErrors = false, HidesWarnings = false;
+  /// The flags that would change the result, had they been given when the
+  /// libraries were compiled: their names without a dash, and their values.
+  std::map<std::string, std::string> CompileFlags;
+  bool HidesCompileFlags = false;
   /// Sign is false for -Vd, which also skips verification.
   ContainerOptions Container;
   /// The container is always made.
@@ -50,22 +59,6 @@ struct LinkResult {
   std::vector<std::string> Warnings;
 };
 
-/// A command line of dxl's, parsed.
-struct LinkCommand {
-  LinkRequest Request;
-  /// Empty for an output that is not wanted.
-  std::array<std::string, LinkOutputCount> Paths;
-  std::string DependencyFile;
-  std::string ErrorFile;
-  /// False until -T has been given.
-  bool HasProfile = false;
-
-  /// \p Arguments has no program name, and its @files are already expanded.
-  /// What it leaves out stays as it is in \p Defaults.
-  static llvm::Expected<LinkCommand>
-  parse(llvm::ArrayRef<llvm::StringRef> Arguments, LinkCommand Defaults);
-};
-
 /// Libraries that are read once and linked many times. All methods may be
 /// called from many threads at once; each link at a time has its own parsed
 /// copy of the libraries that it uses, and later links reuse it.
@@ -82,6 +75,9 @@ public:
 
   /// Copies \p Bytes, a container. An error if \p Name is taken.
   llvm::Error add(llvm::StringRef Name, llvm::StringRef Bytes);
+
+  /// True if \p Name was added.
+  bool has(llvm::StringRef Name) const;
 
   /// Frees a library. Links that are running still have it.
   void forget(llvm::StringRef Name);

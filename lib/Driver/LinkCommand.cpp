@@ -1,222 +1,208 @@
-// dxl's command line.
-#include "Driver/Link.h"
+#include "Driver/LinkCommand.h"
+#include "Driver/Options/Tables.h"
 #include "DxilPasses/Emulate/Emulate.h"
 #include "Support/Error.h"
-#include "Support/NearMatches.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace dxc;
+using namespace dxc::link_options;
 
-namespace {
-enum class Takes : uint8_t {
-  Nothing,
-  /// -Fo FILE, or -FoFILE.
-  JoinedOrNext,
-  /// -exports LIST, or -exports=LIST.
-  Next,
-};
-
-struct Option {
-  StringLiteral Name;
-  Takes Value;
-  /// Null for an option that is only for compiling, and is ignored.
-  Error (*Apply)(LinkCommand &, StringRef) = nullptr;
-};
-} // namespace
-
-static Error setProfile(LinkCommand &C, StringRef Profile) {
-  C.HasProfile = true;
-  return ShaderModel::parse(Profile).moveInto(C.Request.Options.Target);
+bool dxc::isLibraryPath(StringRef Word, StringRef Value) {
+  if (sys::fs::exists(Word.substr(0, Word.find_first_of("/;", 1))))
+    return true;
+  // /Foliage/lib is -Fo only if there is a folder liage to write to.
+  StringRef Folder = sys::path::parent_path(Value);
+  if (Word.starts_with("/F") || Word.starts_with("/MF"))
+    return !Folder.empty() && !sys::fs::is_directory(Folder);
+  return Value.find_first_of("/.") != StringRef::npos && !Word.contains('=');
 }
 
-static Error setValidatorVersion(LinkCommand &C, StringRef Text) {
+static Error reportUnknown(StringRef Text, StringRef Nearest) {
+  return makeError("unknown option '{0}'\nnote: {1}", Text,
+                   Nearest.empty() ? "--help lists the options"
+                                   : "did you mean '" + Nearest.str() + "'?");
+}
+
+/// A flag with a wrong capital may read as another with its value joined on:
+/// -Emulate-linalg is not -E mulate-linalg.
+static Error checkCapitals(StringRef Text) {
+  const opt::OptTable &Table = getTable();
+  for (unsigned Id : seq_inclusive(1U, Table.getNumOptions()))
+    if (Table.getOptionKind(Id) != opt::Option::GroupClass &&
+        Table.getOptionName(Id).equals_insensitive(Text.ltrim("-/")))
+      return reportUnknown(Text, Table.getOptionPrefixedName(Id));
+  return Error::success();
+}
+
+static Error checkSpelling(const opt::Arg &A, StringRef Text) {
+  constexpr unsigned ShortestHint = 2, MostTypos = 2;
+  opt::Option Option = A.getOption();
+  if (Option.matches(OPT_UNKNOWN)) {
+    std::string Nearest;
+    getTable().findNearest(Text, Nearest, opt::Visibility(), ShortestHint,
+                           MostTypos);
+    return reportUnknown(Text, Nearest);
+  }
+  bool IsJoined = !Option.matches(OPT_INPUT) && A.getNumValues() == 1 &&
+                  Text.ltrim("-/") != Option.getName();
+  return IsJoined ? checkCapitals(Text) : Error::success();
+}
+
+static Error setValidatorVersion(LinkOptions &Options, StringRef Text) {
   VersionTuple Version;
   if (Version.tryParse(Text) || !Version.getMinor() || Version.getSubminor())
     return makeError(
         "'{0}' is not a validator version\nnote: write it like 1.8", Text);
-  C.Request.Options.Validator = Version;
+  Options.Validator = Version;
   return Error::success();
 }
 
-static Error setEmulatedModel(LinkCommand &C, StringRef Text) {
-  return parseEmulatedModel(Text).moveInto(C.Request.EmulatedMinor);
+static std::optional<LinkOutput> getOutput(unsigned Id) {
+  constexpr std::pair<unsigned, LinkOutput> Outputs[] = {
+      {OPT_Fo, ContainerOutput},
+      {OPT_Fc, ListingOutput},
+      {OPT_Fh, HeaderOutput},
+      {OPT_Fre, ReflectionOutput},
+      {OPT_Frs, RootSignatureOutput},
+      {OPT_Fsh, HashOutput},
+      {OPT_Fd, PdbOutput}};
+  for (auto [Flag, Kind] : Outputs)
+    if (Flag == Id)
+      return Kind;
+  return std::nullopt;
 }
 
-template <LinkOutput Kind>
-static Error setOutput(LinkCommand &C, StringRef Path) {
-  C.Paths[Kind] = Path;
-  C.Request.Wanted[Kind] = true;
-  return Error::success();
-}
-
-template <std::optional<bool> ContainerOptions::*Choice, bool Value>
-static Error setChoice(LinkCommand &C, StringRef) {
-  C.Request.Container.*Choice = Value;
-  return Error::success();
-}
-
-#define ACTION(Statement)                                                      \
-  [](LinkCommand &C, [[maybe_unused]] StringRef Value) -> Error {              \
-    Statement;                                                                 \
-    return Error::success();                                                   \
+static void chooseParts(ContainerOptions &Container, unsigned Id) {
+  switch (Id) {
+  case OPT_Qembed_debug:
+    Container.DebugInfoPart = Container.DebugInfoPart.value_or(true);
+    break;
+  case OPT_Qstrip_debug:
+    Container.DebugInfoPart = false;
+    break;
+  case OPT_Qstrip_reflect:
+    Container.ReflectionPart = false;
+    break;
+  case OPT_Qstrip_rootsignature:
+    Container.RootSignaturePart = false;
+    break;
+  case OPT_Qkeep_reflect_in_dxil:
+  case OPT_Qstrip_reflect_from_dxil:
+    Container.ReflectionInProgram = Id == OPT_Qkeep_reflect_in_dxil;
+    break;
+  case OPT_Zss:
+  case OPT_Zsb:
+    Container.HashIncludesSource = Id == OPT_Zss;
+    break;
+  default:
+    llvm_unreachable("a flag of the group Parts has no case");
   }
-
-using Choices = ContainerOptions;
-constexpr Option Options[] = {
-    {"T", Takes::JoinedOrNext, setProfile},
-    {"E", Takes::JoinedOrNext, ACTION(C.Request.Options.Entry = Value)},
-    {"Fo", Takes::JoinedOrNext, setOutput<ContainerOutput>},
-    {"Fc", Takes::JoinedOrNext, setOutput<ListingOutput>},
-    {"Fh", Takes::JoinedOrNext, setOutput<HeaderOutput>},
-    {"Fre", Takes::JoinedOrNext, setOutput<ReflectionOutput>},
-    {"Frs", Takes::JoinedOrNext, setOutput<RootSignatureOutput>},
-    {"Fsh", Takes::JoinedOrNext, setOutput<HashOutput>},
-    {"Fd", Takes::JoinedOrNext, setOutput<PdbOutput>},
-    {"Fe", Takes::JoinedOrNext, ACTION(C.ErrorFile = Value)},
-    {"Vn", Takes::JoinedOrNext, ACTION(C.Request.HeaderVariable = Value)},
-    {"MF", Takes::JoinedOrNext, ACTION(C.DependencyFile = Value)},
-    {"exports", Takes::Next,
-     ACTION(C.Request.Options.Exports.emplace_back(Value))},
-    {"export-shaders-only", Takes::Nothing,
-     ACTION(C.Request.Options.ExportShadersOnly = true)},
-    {"set", Takes::Next,
-     ACTION(C.Request.Options.Constants.emplace_back(Value))},
-    {"emulate-linalg", Takes::Nothing, ACTION(C.Request.EmulateLinAlg = true)},
-    {"shader-model", Takes::Next, setEmulatedModel},
-    {"validator-version", Takes::Next, setValidatorVersion},
-    {"Od", Takes::Nothing, ACTION(C.Request.Options.Optimize = false)},
-    {"O0", Takes::Nothing, ACTION(C.Request.Options.Optimize = false)},
-    {"O1", Takes::Nothing, ACTION(C.Request.Options.Optimize = true)},
-    {"O2", Takes::Nothing, ACTION(C.Request.Options.Optimize = true)},
-    {"O3", Takes::Nothing, ACTION(C.Request.Options.Optimize = true)},
-    {"Vd", Takes::Nothing, setChoice<&Choices::Sign, false>},
-    {"Qembed_debug", Takes::Nothing,
-     ACTION(C.Request.Container.DebugInfoPart =
-                C.Request.Container.DebugInfoPart.value_or(true))},
-    {"Qstrip_debug", Takes::Nothing, setChoice<&Choices::DebugInfoPart, false>},
-    {"Qstrip_reflect", Takes::Nothing,
-     setChoice<&Choices::ReflectionPart, false>},
-    {"Qstrip_rootsignature", Takes::Nothing,
-     setChoice<&Choices::RootSignaturePart, false>},
-    {"Qkeep_reflect_in_dxil", Takes::Nothing,
-     setChoice<&Choices::ReflectionInProgram, true>},
-    {"Qstrip_reflect_from_dxil", Takes::Nothing,
-     setChoice<&Choices::ReflectionInProgram, false>},
-    {"Zss", Takes::Nothing, setChoice<&Choices::HashIncludesSource, true>},
-    {"Zsb", Takes::Nothing, setChoice<&Choices::HashIncludesSource, false>},
-    {"D", Takes::JoinedOrNext},
-    {"I", Takes::JoinedOrNext},
-    {"U", Takes::JoinedOrNext},
-    {"HV", Takes::JoinedOrNext},
-    {"import-binding-table", Takes::Next},
-    {"memdep-block-scan-limit", Takes::Next},
-    {"precise-output", Takes::Next},
-    {"auto-binding-space", Takes::Next},
-    {"binding-table-define", Takes::Next},
-    {"default-linkage", Takes::Next},
-    {"denorm", Takes::Next},
-    {"encoding", Takes::Next},
-    {"force-rootsig-ver", Takes::Next},
-    {"force_rootsig_ver", Takes::Next},
-    {"ignore-semdef", Takes::Next},
-    {"opt-disable", Takes::Next},
-    {"opt-enable", Takes::Next},
-    {"override-semdef", Takes::Next},
-    {"rootsig-define", Takes::Next},
-
-};
-
-/// The other flags that are only for compiling. A * stands for any ending.
-constexpr StringLiteral IgnoredFlags =
-    "link nologo all-resources-bound all_resources_bound res-may-alias "
-    "res_may_alias pack-* pack_* enable-* enable_* disable-* no-* not_use_* "
-    "ignore-line-directives f* W* Gec Ges Gfa Gfp Gis Gpp Cc Lx Ni No Zi Zs "
-    "Zpc Zpr Vi H Qsource_in_debug_module Qstrip_priv Qpdb_in_private "
-    "Qunused-arguments w line-directive ignore-opt-semdefs "
-    "preserve-intermediate-values";
-
-static bool isIgnored(StringRef Name) {
-  return any_of(split(IgnoredFlags, ' '), [&](StringRef Flag) {
-    return Flag.consume_back("*") ? Name.starts_with(Flag) : Name == Flag;
-  });
 }
 
-/// Sets \p Value if it is joined to the option in \p Word.
-static const Option *findOption(StringRef Word,
-                                std::optional<StringRef> &Value) {
-  for (const Option &O : Options)
-    if (Word == O.Name)
-      return &O;
-  for (const Option &O : Options) {
-    StringRef Rest = Word;
-    if (O.Value != Takes::Nothing && Rest.consume_front(O.Name) &&
-        (Rest.consume_front("=") || O.Value == Takes::JoinedOrNext)) {
-      Value = Rest;
-      return &O;
+static Error apply(LinkCommand &C, const opt::Arg &A, const Word &Typed,
+                   OptionHandler ForProgram) {
+  if (Error E = checkSpelling(A, Typed.Text))
+    return E;
+  opt::Option Option = A.getOption();
+  unsigned Id = Option.getID();
+  StringRef Value = A.getNumValues() ? A.getValue() : "";
+  LinkRequest &Request = C.Request;
+  switch (Id) {
+  case OPT_INPUT:
+    for (StringRef Name : split(Value, ';'))
+      if (!Name.empty())
+        Request.Libraries.emplace_back(Name);
+    break;
+  case OPT_T:
+    C.HasProfile = true;
+    return ShaderModel::parse(Value).moveInto(Request.Options.Target);
+  case OPT_E:
+    Request.Options.Entry = Value;
+    break;
+  case OPT_exports:
+    Request.Options.Exports.emplace_back(Value);
+    break;
+  case OPT_export_shaders_only:
+    Request.Options.ExportShadersOnly = true;
+    break;
+  case OPT_set:
+    Request.Options.Constants.emplace_back(Value);
+    break;
+  case OPT_emulate_linalg:
+    Request.EmulateLinAlg = true;
+    break;
+  case OPT_shader_model:
+    return parseEmulatedModel(Value).moveInto(Request.EmulatedMinor);
+  case OPT_res_may_alias:
+    Request.ResourcesMayAlias = true;
+    break;
+  case OPT_Od:
+  case OPT_O3:
+    Request.Options.Optimize = Id == OPT_O3;
+    break;
+  case OPT_Vn:
+    Request.HeaderVariable = Value;
+    break;
+  case OPT_Fe:
+    C.ErrorFile = Value;
+    break;
+  case OPT_MF:
+    C.DependencyFile = Value;
+    break;
+  case OPT_validator_version:
+    return setValidatorVersion(Request.Options, Value);
+  case OPT_Vd:
+    Request.Container.Sign = false;
+    break;
+  case OPT_WX:
+    Request.WarningsAreErrors = true;
+    break;
+  case OPT_no_warnings:
+    Request.HidesWarnings = true;
+    break;
+  case OPT_Qunused_arguments:
+    Request.HidesCompileFlags = true;
+    break;
+  default:
+    if (std::optional<LinkOutput> Kind = getOutput(Id)) {
+      C.Paths[*Kind] = Value;
+      Request.Wanted[*Kind] = true;
+    } else if (Option.matches(OPT_Parts)) {
+      chooseParts(Request.Container, Id);
+    } else if (Option.matches(OPT_ForCompiling)) {
+      Request.CompileFlags[Option.getName().str()] = Value.lower();
+    } else if (Option.matches(OPT_OtherJob)) {
+      return makeError("{0} is not for a link\nnote: give it to dxc, in a "
+                       "command of its own",
+                       Typed.Text);
+    } else if (!Option.matches(OPT_Harmless)) {
+      return ForProgram ? ForProgram(A, Typed)
+                        : makeError("{0} is only for dxlink's own command line",
+                                    Typed.Text);
     }
   }
-  return nullptr;
+  return Error::success();
 }
 
-/// An option may start with a slash, and so may a path.
-static StringRef getOptionWord(StringRef Argument) {
-  if (Argument.consume_front("--") || Argument.consume_front("-"))
-    return Argument;
-  StringRef Word = Argument;
-  std::optional<StringRef> Value;
-  if (!Word.consume_front("/") || sys::fs::exists(Argument.split(';').first))
-    return "";
-  const Option *O = findOption(Word, Value);
-  bool IsPlain = Word.find_first_of("/.") == StringRef::npos;
-  return (O && (IsPlain || O->Name.starts_with("F"))) ||
-                 (IsPlain && isIgnored(Word))
-             ? Word
-             : "";
-}
-
-static Error reportUnknown(StringRef Argument, StringRef Word) {
-  SmallVector<StringRef, 64> Names;
-  for (const Option &O : Options)
-    Names.push_back(O.Name);
-  SmallVector<StringRef, 4> Near = findNearest(Word, Names, 1);
-  return makeError("unknown option '{0}'\nnote: {1}", Argument,
-                   Near.empty() ? "--help lists the options"
-                                : "did you mean '-" + Near[0].str() + "'?");
-}
-
-Expected<LinkCommand> LinkCommand::parse(ArrayRef<StringRef> Arguments,
-                                         LinkCommand Defaults) {
+Expected<LinkCommand> LinkCommand::parse(ArrayRef<Word> Words,
+                                         LinkCommand Defaults,
+                                         PathTest IsLibrary,
+                                         OptionHandler ForProgram) {
   LinkCommand C = std::move(Defaults);
-  while (!Arguments.empty()) {
-    StringRef Argument = Arguments.consume_front();
-    StringRef Word = getOptionWord(Argument);
-    if (Word.empty()) {
-      for (StringRef Name : split(Argument, ';'))
-        if (!Name.empty())
-          C.Request.Libraries.emplace_back(Name);
-      continue;
-    }
-    std::optional<StringRef> Value;
-    const Option *O = findOption(Word, Value);
-    if (!O && !isIgnored(Word))
-      return reportUnknown(Argument, Word);
-    if (!O)
-      continue;
-    if (O->Value != Takes::Nothing && !Value && !Arguments.empty())
-      Value = Arguments.consume_front();
-    if (O->Value != Takes::Nothing && Value.value_or("").empty())
-      return makeError("{0} needs a value", Argument);
-    if (O->Apply)
-      if (Error E = O->Apply(C, Value.value_or("")))
-        return E;
-  }
+  auto Apply = [&](const opt::Arg &A, const Word &Typed) {
+    return apply(C, A, Typed, ForProgram);
+  };
+  if (Error E = forEachOption(getTable(), Words, Apply, IsLibrary))
+    return E;
 
   if (!C.DependencyFile.empty())
-    for (StringRef Path : concat<std::string>(C.Request.Libraries, C.Paths))
+    for (StringRef Path :
+         concat<std::string>(C.Request.Libraries, C.CommandFiles, C.Paths))
       if (Path.contains('\n'))
         return makeError("-MF cannot name '{0}', which has a line end", Path);
 
@@ -227,4 +213,16 @@ Expected<LinkCommand> LinkCommand::parse(ArrayRef<StringRef> Arguments,
     Container.DebugName = sys::path::is_separator(Pdb.back()) ? "" : Pdb;
   }
   return C;
+}
+
+Error LinkCommand::checkComplete() const {
+  if (!HasProfile)
+    return makeError("there is no target\nnote: give one, such as -T ps_6_6");
+  return Error::success();
+}
+
+std::vector<std::string> LinkCommand::getInputs() const {
+  std::vector<std::string> Inputs = Request.Libraries;
+  append_range(Inputs, CommandFiles);
+  return Inputs;
 }

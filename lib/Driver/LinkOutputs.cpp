@@ -70,7 +70,10 @@ Error dxc::makeOutputs(Module &M, const LinkRequest &Request,
                        LinkResult &Result) {
   FinalStructNames Names(M);
   ContainerOptions Options = Request.Container;
-  Options.DebugNamePart = Options.DebugNamePart.value_or(true);
+  // A name without a PDB would send tools looking for one.
+  bool HasDebugInfo =
+      M.getNamedMetadata("llvm.dbg.cu") && Options.DebugInfoPart.value_or(true);
+  Options.DebugNamePart = HasDebugInfo || Request.Wanted[PdbOutput];
   std::string &Bytes = Result.Outputs[ContainerOutput];
   if (Error E = writeContainer(M, Options).moveInto(Bytes))
     return E;

@@ -1,4 +1,8 @@
 #include "Driver/Optimize.h"
+#include "DXIL/ImportedForm.h"
+#include "DxilContainer/Pdb.h"
+#include "DxilIO/Parts/CarriedParts.h"
+#include "DxilIO/Parts/ContainerIO.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -30,6 +34,52 @@ Expected<std::string> OptimizedShader::write(FileKind Kind, bool Reencode) {
     if (Error E = finishModule(getModule()))
       return std::move(E);
   return writeShader(getModule(), Kind);
+}
+
+/// The name of a PDB that was written with \p Old and does not match \p New.
+static std::optional<StringRef>
+findStalePdb(const Container &Old, const Container &New, const Module &M) {
+  const Part *Stored = Old.find(DebugNamePart);
+  if (!Stored)
+    return std::nullopt;
+  auto Name = expectedToOptional(parseDebugName(*Stored));
+  auto OldHash = expectedToOptional(getShaderHash(Old));
+  auto NewHash = expectedToOptional(getShaderHash(New));
+  if (!Name || !OldHash || !NewHash || OldHash->Value == NewHash->Value)
+    return std::nullopt;
+  // Only -Fd chooses a name.
+  if (*Name != OldHash->getDebugName())
+    return Name;
+  // dxl names a PDB in all that it links, and writes none. Its results are the
+  // ones without a data layout.
+  if (Old.find(DebugProgramPart) || getDxilLayout(M).empty())
+    return std::nullopt;
+  return Name;
+}
+
+std::vector<std::string> OptimizedShader::findLosses(StringRef Written) const {
+  if (!looksLikeContainer(Written) || Written == Input)
+    return {};
+  std::vector<std::string> Warnings;
+  auto Old = expectedToOptional(Container::parse(Input));
+  auto New = expectedToOptional(Container::parse(Written));
+  if (Old && New)
+    if (auto Name = findStalePdb(*Old, *New, *Read.Module))
+      Warnings.push_back(
+          formatv("the shader's hash changed, so its PDB no longer matches\n"
+                  "note: rewrite {0} too, with dxopt --pdb IN -Fd OUT",
+                  *Name));
+  auto Carried = expectedToOptional(CarriedParts::read(*Read.Module));
+  if (Carried && Carried->mayLackRootSignature(*Read.Module))
+    Warnings.emplace_back(
+        "the container is not signed, as it may be incomplete\n"
+        "note: DXC's listing and bare program have no root signature, "
+        "subobjects or reflection\n"
+        "note: start from the container; to edit it as text, use dxopt "
+        "IN.dxil -o=IN.ll\n"
+        "note: if the shader has no root signature or subobjects, dxv IN "
+        "-o=OUT signs it");
+  return Warnings;
 }
 
 Expected<std::optional<SplitShader>>

@@ -22,6 +22,9 @@ public:
   /// The input itself if it is of this kind and unchanged, unless \p Reencode.
   llvm::Expected<std::string> write(FileKind Kind, bool Reencode = false);
 
+  /// Warnings about what \p Written, a result of write, does not bring along.
+  std::vector<std::string> findLosses(llvm::StringRef Written) const;
+
 private:
   OptimizedShader() = default;
 

@@ -27,27 +27,27 @@ bool dxc::needsExtraPasses(const PassSpec &Pass) {
   return errorToBool(PassArguments(Known->Name, Pass.Arguments).check());
 }
 
+static Error addStep(ModulePassManager &Step, const PassSpec &Pass,
+                     ExtraPasses *Extra) {
+  if (Pass.Name == PassList::PrintModule)
+    return Error::success();
+  if (Extra && needsExtraPasses(Pass)) {
+    Error E = Extra->add(Step, Pass);
+    // Ours is the better message, unless the mistake is inside brackets.
+    if (!E || StringRef(Pass.Text).contains('('))
+      return E;
+    consumeError(std::move(E));
+  }
+  const RegisteredPass *Known = findPass(Pass.Name);
+  return Known ? addPass(Step, *Known, Pass.Arguments)
+               : makeUnknownPassError(Pass.Name);
+}
+
 Expected<Pipeline> Pipeline::create(const PipelineOptions &Options) {
   Pipeline Result(Options);
-  for (const PassSpec &Pass : Options.Passes) {
-    ModulePassManager &Step = Result.Steps.emplace_back();
-    if (Pass.Name == PassList::PrintModule)
-      continue;
-    const RegisteredPass *Known = findPass(Pass.Name);
-    if (Options.Extra && needsExtraPasses(Pass)) {
-      Error E = Options.Extra->add(Step, Pass);
-      if (!E)
-        continue;
-      // Ours is the better message, unless the mistake is inside brackets.
-      if (StringRef(Pass.Text).contains('('))
-        return std::move(E);
-      consumeError(std::move(E));
-    }
-    if (!Known)
-      return makeUnknownPassError(Pass.Name);
-    if (Error E = addPass(Step, *Known, Pass.Arguments))
-      return std::move(E);
-  }
+  for (const PassSpec &Pass : Options.Passes)
+    if (Error E = addStep(Result.Steps.emplace_back(), Pass, Options.Extra))
+      return addPlace(Pass.Where, std::move(E));
   return std::move(Result);
 }
 
@@ -133,6 +133,11 @@ static Change classify(const PreservedAnalyses &Kept, bool OnModule) {
              : Change::Code;
 }
 
+static bool isOurs(const PassSpec &Pass) {
+  const RegisteredPass *Known = findPass(Pass.Name);
+  return Known && Known->IsOurs;
+}
+
 Expected<Change> Pipeline::run(Module &M) {
   if (Steps.empty())
     return Change::None;
@@ -155,6 +160,8 @@ Expected<Change> Pipeline::run(Module &M) {
   DiagnosticCollector Diagnostics(M.getContext());
   Watcher Watch(*Options, M);
   Change Total = Change::None;
+  // The module as it is now, if that is known.
+  std::optional<std::string> Snapshot;
   for (auto [Step, Pass] : zip(Steps, Options->Passes)) {
     if (Pass.Name == PassList::PrintModule) {
       StringRef Banner =
@@ -164,21 +171,32 @@ Expected<Change> Pipeline::run(Module &M) {
                        << print(M);
       continue;
     }
+    // What a pass preserves says which analyses still hold, not whether it
+    // changed anything. Only ours keep to the stricter meaning.
+    bool Compares =
+        !isOurs(Pass) && (Total != Change::Code || Options->Statistics);
+    if (Compares && !Snapshot)
+      Snapshot = to_string(M);
     Made = Change::None;
     size_t NumGlobals = M.size() + M.global_size();
     auto Start = std::chrono::steady_clock::now();
     Step.run(M, Managers.Modules);
     std::chrono::duration<double> Taken =
         std::chrono::steady_clock::now() - Start;
-    if (NumGlobals != M.size() + M.global_size())
-      Made = Change::Code;
-    Total = std::max(Total, Made);
-
     for (const std::string &Warning : Diagnostics.takeWarnings())
       if (Options->OnWarning)
         Options->OnWarning(Warning);
     if (Diagnostics.hasErrors())
-      return Diagnostics.takeErrors();
+      return addPlace(Pass.Where, Diagnostics.takeErrors());
+
+    std::optional<std::string> Before = std::exchange(Snapshot, std::nullopt);
+    if (Compares) {
+      Snapshot = to_string(M);
+      Made = Snapshot == Before ? Change::None : Change::Code;
+    } else if (NumGlobals != M.size() + M.global_size()) {
+      Made = Change::Code;
+    }
+    Total = std::max(Total, Made);
     if (Options->VerifyEach)
       if (Error E = verifyIR(M))
         return addContext("after " + Pass.Text, std::move(E));

@@ -16,11 +16,6 @@ std::string dxc::writeReflection(const Container &Full) {
   return Out.take();
 }
 
-bool dxc::hasSeparatePdb(StringRef Bytes) {
-  std::optional<Container> C = expectedToOptional(Container::parse(Bytes));
-  return C && C->find(DebugNamePart) && !C->find(DebugProgramPart);
-}
-
 /// \p Storage keeps the bytes that \p Debug points into.
 static Error parsePdb(StringRef Pdb, std::string &Storage, Container &Debug) {
   if (Pdb.empty())

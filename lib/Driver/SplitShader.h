@@ -24,10 +24,6 @@ struct SplitShader {
 /// What -Fre writes for \p Full.
 std::string writeReflection(const Container &Full);
 
-/// True if \p Bytes are a container that names a PDB and has no debug info
-/// itself.
-bool hasSeparatePdb(llvm::StringRef Bytes);
-
 } // namespace dxc
 
 #endif

@@ -11,6 +11,10 @@
 
 #include <csignal>
 
+#ifdef LLVM_ON_UNIX
+#include <unistd.h>
+#endif
+
 using namespace llvm;
 
 dxc::ToolScope::ToolScope(int &Argc, const char **&Argv) : Init(Argc, Argv) {
@@ -23,7 +27,7 @@ dxc::ToolScope::ToolScope(int &Argc, const char **&Argv) : Init(Argc, Argv) {
 }
 
 Expected<int> dxc::runSibling(const char *Self, StringRef Program,
-                              ArrayRef<StringRef> Arguments,
+                              ArrayRef<const char *> Arguments,
                               StringRef Purpose) {
   std::string Own =
       sys::fs::getMainExecutable(Self, reinterpret_cast<void *>(&runSibling));
@@ -33,14 +37,22 @@ Expected<int> dxc::runSibling(const char *Self, StringRef Program,
     return makeError("{0} must be beside {1} for {2}\n"
                      "note: build or install it too",
                      Program, Own, Purpose);
-  SmallVector<StringRef, 16> Command = {Self};
+  SmallVector<const char *, 16> Command = {Self};
   append_range(Command, Arguments);
+#ifdef LLVM_ON_UNIX
+  // A child would outlive a kill of this process, and go on writing outputs.
+  Command.push_back(nullptr);
+  ::execv(Other->c_str(), const_cast<char **>(Command.data()));
+  return makeError("cannot run {0}: {1}", *Other, errnoAsErrorCode().message());
+#else
   std::string Problem;
-  int Status =
-      sys::ExecuteAndWait(*Other, Command, std::nullopt, {}, 0, 0, &Problem);
+  int Status = sys::ExecuteAndWait(
+      *Other, SmallVector<StringRef>(Command.begin(), Command.end()),
+      std::nullopt, {}, 0, 0, &Problem);
   if (Status < 0)
     return makeError("{0} failed: {1}", *Other, Problem);
   return Status;
+#endif
 }
 
 const char *dxc::getVersion() { return DXC_VERSION; }

@@ -18,10 +18,11 @@ private:
   llvm::InitLLVM Init;
 };
 
-/// Runs \p Program, which lies beside this one, and returns its exit status.
+/// Becomes \p Program, which lies beside this one, or where that cannot be
+/// done, runs it and returns its exit status.
 /// \p Self is argv[0], and \p Purpose says in an error what needs it.
 llvm::Expected<int> runSibling(const char *Self, llvm::StringRef Program,
-                               llvm::ArrayRef<llvm::StringRef> Arguments,
+                               llvm::ArrayRef<const char *> Arguments,
                                llvm::StringRef Purpose);
 
 /// Such as "1.2.3".

@@ -3,7 +3,9 @@
 #include "Driver/SplitShader.h"
 #include "DxcPlugin/EditedResult.h"
 #include "DxcPlugin/Plugin.h"
+#include "DxcPlugin/SideInterfaces.h"
 #include "Support/Error.h"
+#include "Support/FatalErrors.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -12,12 +14,14 @@ using namespace dxc::plugin;
 
 namespace {
 class WrappedCompiler final
-    : public Counted<WrappedCompiler, Compiler2, Compiler3> {
+    : public Counted<WrappedCompiler, Compiler2, Compiler3, SideInterfaces> {
 public:
   WrappedCompiler(Ref<Unknown> Inner, Settings Wanted, DxcValidator Validator)
-      : Real(std::move(Inner)), Real2(query<Compiler2>(Real.get())),
-        Real3(query<Compiler3>(Real.get())), Wanted(std::move(Wanted)),
-        Validator(Validator) {}
+      : Real2(query<Compiler2>(Inner.get())),
+        Real3(query<Compiler3>(Inner.get())), Wanted(std::move(Wanted)),
+        Validator(Validator) {
+    forwardTo(std::move(Inner));
+  }
 
   Status queryInterface(const Guid &Interface, void **Out) override {
     if (Interface == Unknown::Id || Interface == Compiler::Id ||
@@ -25,7 +29,7 @@ public:
       return answer(Real2 ? static_cast<Compiler2 *>(this) : nullptr, Out);
     if (Interface == Compiler3::Id)
       return answer(Real3 ? static_cast<Compiler3 *>(this) : nullptr, Out);
-    return Real->queryInterface(Interface, Out);
+    return answer(findSideInterface(Interface), Out);
   }
 
   Status compile(Blob *Source, WideText Name, WideText Entry, WideText Profile,
@@ -78,7 +82,6 @@ private:
   Ref<EditedResult> finish(const Guid &Interface, void **Slot);
   Error runPasses(EditedResult &Edited, bool IsValidated);
 
-  Ref<Unknown> Real;
   Ref<Compiler2> Real2;
   Ref<Compiler3> Real3;
   Settings Wanted;
@@ -121,23 +124,31 @@ Error WrappedCompiler::runPasses(EditedResult &Edited, bool IsValidated) {
 
 Ref<EditedResult> WrappedCompiler::finish(const Guid &Interface, void **Slot) {
   auto *Made = static_cast<Unknown *>(*Slot);
-  Ref<Result> Theirs = query<Result>(Made);
+  Ref<OperationResult> Done = query<OperationResult>(Made);
   Status Code = Failed;
   Ref<Blob> Object;
-  if (!Theirs || Theirs->getStatus(&Code) < 0 || Code < 0 ||
-      Theirs->getResult(Object.put()) < 0 || !Object)
+  if (!Done || Done->getStatus(&Code) < 0 || Code < 0 ||
+      Done->getResult(Object.put()) < 0 || !Object)
     return {};
   // Preprocessed text, SPIR-V, high-level bitcode and root signatures are not
   // ours.
-  std::optional<Container> Parts =
-      expectedToOptional(Container::parse(Object->getBytes()));
-  if (!Parts || !Parts->find(ProgramPart))
+  if (!Object->getBytes().starts_with(ContainerMagic))
+    return {};
+  Expected<Container> Parts = Container::parse(Object->getBytes());
+  if (Parts && !Parts->find(ProgramPart))
     return {};
 
-  Ref<EditedResult> Edited(new EditedResult(std::move(Theirs)));
-  if (Error E =
-          runPasses(*Edited.get(), Parts->Signing != DigestKind::Unsigned))
-    Edited->fail(std::move(E));
+  Ref<EditedResult> Edited(new EditedResult(query<Result>(Made)));
+  Error Failure = catchFatalErrors([&]() -> Error {
+    if (!Parts)
+      return Parts.takeError();
+    if (!Edited->hasOutput(Output::Object))
+      return makeError("this DXC has no IDxcResult, so the passes cannot run\n"
+                       "note: use a newer one");
+    return runPasses(*Edited.get(), Parts->Signing != DigestKind::Unsigned);
+  });
+  if (Failure)
+    Edited->fail(std::move(Failure));
   Made->release();
   Edited->queryInterface(Interface, Slot);
   return Edited;

@@ -1,7 +1,8 @@
 // Our linker as an IDxcLinker.
-#include "Driver/Link.h"
+#include "Driver/LinkCommand.h"
 #include "DxcPlugin/EditedResult.h"
 #include "DxcPlugin/Plugin.h"
+#include "Support/Error.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -39,12 +40,21 @@ private:
 
 Error OurLinker::run(ArrayRef<std::string> Words, ArrayRef<WideText> Names,
                      EditedResult &Result) {
-  Expected<LinkCommand> Command =
-      LinkCommand::parse(SmallVector<StringRef>(Words), {});
+  WordList Typed;
+  for (const std::string &Text : Words)
+    Typed.push_back({Text.c_str()});
+  auto IsLibrary = [&](StringRef Word, StringRef) {
+    return Libraries.has(Word.split(';').first);
+  };
+  Expected<LinkCommand> Command = LinkCommand::parse(Typed, {}, IsLibrary);
   if (!Command)
     return Command.takeError();
   LinkRequest &Request = Command->Request;
-  Request.Libraries.clear();
+  // The libraries are in Names. DXC allows a file name among the arguments too,
+  // but a misspelt /Flag must not pass for one.
+  for (StringRef Word : std::exchange(Request.Libraries, {}))
+    if (Word.find_last_of("/.") == 0 && Word[0] == '/' && !Libraries.has(Word))
+      return makeError("unknown option '{0}'", Word);
   for (WideText Name : Names)
     Request.Libraries.push_back(toUtf8(Name));
   Request.Validator = &Validator;

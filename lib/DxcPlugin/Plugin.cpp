@@ -2,7 +2,6 @@
 #include "Support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -14,17 +13,18 @@ using namespace llvm;
 using namespace dxc;
 using namespace dxc::plugin;
 
-Settings Settings::fromEnvironment() {
-  Settings Result;
+static Expected<std::vector<PassSpec>> parsePasses(StringRef Text) {
   BumpPtrAllocator Storage;
   StringSaver Saver(Storage);
-  SmallVector<const char *, 8> Words;
-  cl::TokenizeGNUCommandLine(
-      sys::Process::GetEnv("DXC_PASSES").value_or("-dxil-late"), Saver, Words);
-  PassList List;
+  Expected<WordList> Words = splitWords(Text, Saver);
+  return Words ? PassList::parse(*Words) : Words.takeError();
+}
+
+Settings Settings::fromEnvironment() {
+  Settings Result;
+  std::string Text = sys::Process::GetEnv("DXC_PASSES").value_or("-dxil-late");
   Result.Problem = toString(
-      addContext("DXC_PASSES", List.addAll(to_vector_of<StringRef>(Words))));
-  Result.Passes = List.get();
+      addContext("DXC_PASSES", parsePasses(Text).moveInto(Result.Passes)));
 
   std::string Paths = sys::Process::GetEnv("DXC_PASS_PLUGINS").value_or("");
   for (StringRef Path : split(Paths, sys::EnvPathSeparator))

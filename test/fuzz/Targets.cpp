@@ -162,8 +162,7 @@ static bool runCommands(StringRef Input) {
                                                 : "material/stone.dxil"));
   });
   bool WasUnderstood = false;
-  if (auto Work =
-          expectedToOptional(Batch::parse(MemoryBufferRef(Input, ""), {})))
+  if (auto Work = expectedToOptional(Batch::parse(Input, {})))
     for (const Batch::Line &Line : ArrayRef(Work->Lines).take_front(MostRun))
       if (auto Command = expectedToOptional(Work->getCommand(Line))) {
         std::vector<std::string> &Names = Command->Request.Libraries;
@@ -176,7 +175,7 @@ static bool runCommands(StringRef Input) {
   static const std::string Shader =
       load(DXC_TEST_FOLDER "/Inputs/compile/la_gemm_wave.dxil");
   PassList List;
-  if (!errorToBool(List.addLines(Input)))
+  if (!errorToBool(List.addLines(Input, "passes")))
     WasUnderstood |=
         !convert(Shader, ArrayRef(List.get()).take_front(2 * MostRun),
                  FileKind::Container)

@@ -103,7 +103,7 @@ void Runner::run() {
         !Problem && runJob(Libraries, *Command, Where, Result.Messages);
     printErrors(std::move(Problem), Where, Result.Messages);
     if (Succeeded && !Work.DependencyFile.empty())
-      Result.Rule = makeDependencyRule(*Command, Path == "-" ? "" : Path);
+      Result.Rule = makeDependencyRule(*Command);
 
     std::scoped_lock Guard(Lock);
     Failed += !Succeeded;
@@ -119,7 +119,8 @@ Error dxc::runBatch(LibrarySet &Libraries, StringRef Path, LinkCommand Defaults,
   Expected<std::unique_ptr<MemoryBuffer>> File = readFile(Path);
   if (!File)
     return File.takeError();
-  Expected<Batch> Work = Batch::parse(**File, std::move(Defaults));
+  Expected<Batch> Work =
+      Batch::parse((*File)->getBuffer(), std::move(Defaults));
   if (!Work)
     return addContext(Path, Work.takeError());
   File->reset();

@@ -2,7 +2,7 @@
 #ifndef DXC_TOOLS_DXLINK_BATCH_H
 #define DXC_TOOLS_DXLINK_BATCH_H
 
-#include "Driver/Link.h"
+#include "Driver/LinkCommand.h"
 
 namespace dxc {
 

@@ -26,17 +26,18 @@ static std::string escapeForMake(StringRef Path) {
   return Text;
 }
 
-std::string dxc::makeDependencyRule(const LinkCommand &Command,
-                                    StringRef Also) {
+std::string dxc::makeDependencyRule(const LinkCommand &Command) {
   const auto *Target = find_if(Command.Paths, [](StringRef Path) {
     return !Path.empty() && Path != "-";
   });
   if (Target == Command.Paths.end())
     return "";
   std::string Rule = escapeForMake(*Target) + ":";
-  for (StringRef Library : Command.Request.Libraries)
-    Rule += " " + escapeForMake(Library);
-  return Rule + (Also.empty() ? "" : " " + escapeForMake(Also)) + "\n";
+  for (StringRef Input : Command.getInputs())
+    // A pipe is not there for the next build.
+    if (!getPlace(Input).empty())
+      Rule += " " + escapeForMake(Input);
+  return Rule + "\n";
 }
 
 static void print(StringRef Severity, StringRef Where, StringRef Message,
@@ -53,19 +54,17 @@ void dxc::printErrors(Error E, StringRef Where, std::string &Messages) {
 
 static Error writeOutputs(ArrayRef<OutputFile> Files,
                           const LinkCommand &Command) {
+  std::vector<std::string> Inputs = Command.getInputs();
   for (const OutputFile &File : Files)
-    for (StringRef Library : Command.Request.Libraries)
-      if (isSameFile(File.Path, Library))
-        return makeError("{0} is both an input and an output\nnote: give the "
-                         "output another name",
-                         Library);
+    if (Error E = checkNotInput(File.Path, Inputs))
+      return E;
   return writeFiles(Files);
 }
 
 static Error linkToFiles(LibrarySet &Libraries, const LinkCommand &Command,
                          StringRef Where, std::string &Messages) {
-  if (!Command.HasProfile)
-    return makeError("there is no target\nnote: give one, such as -T ps_6_6");
+  if (Error E = Command.checkComplete())
+    return E;
   Expected<LinkResult> Result = Libraries.link(Command.Request);
   if (!Result)
     return Result.takeError();
@@ -73,7 +72,7 @@ static Error linkToFiles(LibrarySet &Libraries, const LinkCommand &Command,
   SmallVector<OutputFile, 2> Files;
   std::string Rule;
   if (!Command.DependencyFile.empty()) {
-    Rule = makeDependencyRule(Command, "");
+    Rule = makeDependencyRule(Command);
     Files.push_back({Command.DependencyFile, Rule});
   }
   // The container comes last, as a build takes it to mean success.
@@ -86,8 +85,8 @@ static Error linkToFiles(LibrarySet &Libraries, const LinkCommand &Command,
     if (Result->Outputs[Kind].empty())
       Result->Warnings.push_back(Path +
                                  " is not written: there is no root signature");
-    else
-      Files.push_back({Path, Result->Outputs[Kind]});
+    Files.push_back({Path, Result->Outputs[Kind],
+                     /*IsAbsent=*/Result->Outputs[Kind].empty()});
   }
   for (StringRef Warning : Result->Warnings)
     print("warning", Where, Warning, Messages);

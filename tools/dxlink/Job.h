@@ -2,16 +2,14 @@
 #ifndef DXC_TOOLS_DXLINK_JOB_H
 #define DXC_TOOLS_DXLINK_JOB_H
 
-#include "Driver/Link.h"
+#include "Driver/LinkCommand.h"
 
 namespace dxc {
 
 constexpr llvm::StringLiteral ProgramName = "dxlink";
 
 /// The rule for make or ninja that says what \p Command's outputs depend on.
-/// \p Also, if not empty, is one more such file.
-std::string makeDependencyRule(const LinkCommand &Command,
-                               llvm::StringRef Also);
+std::string makeDependencyRule(const LinkCommand &Command);
 
 /// Links and writes the outputs. \p Messages gets the warnings and errors, each
 /// after \p Where. True on success.

@@ -1,12 +1,11 @@
 #include "Batch.h"
-#include "Driver/Arguments.h"
+#include "Driver/Options/Tables.h"
 #include "Driver/Tool.h"
 #include "Host.h"
 #include "Job.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Process.h"
 
@@ -20,41 +19,6 @@ usage: dxlink -T PROFILE [-E ENTRY] "A;B"... [-Fo OUT] [OPTION]...
        dxlink --batch FILE [-j N] [OPTION]...
 
 Options may start with / too, and @FILE stands for the arguments in FILE.
-
-What to make
-  -T PROFILE              The target, such as ps_6_6, lib_6_8 or lib_6_x
-  -E ENTRY                The shader (default: main)
-  -exports "a,b=f;g"      For a library: export f as a and b, and g
-  -export-shaders-only    For a library: export only the shaders
-  --set NAME=VALUE        Fix a cbuffer member or a uniform to a constant
-  --emulate-linalg        Rewrite LinAlg as plain DXIL, for shader model 6.9 at most
-  --shader-model 6.N      With that: for this model, from 6.6
-  -Od                     Do not optimise
-
-Output (without any, the listing is printed)
-  -Fo FILE                The container
-  -Fc FILE                The listing
-  -Fh FILE [-Vn NAME]     A C header
-  -Fre, -Frs, -Fsh FILE   Reflection, the root signature, the hash
-  -Fd FILE                A PDB; FOLDER/ names it after the hash
-  -Fe FILE                A copy of the warnings and errors
-  -MF FILE                A rule for make or ninja
-  -Qembed_debug           Keep debug info in the container beside a PDB
-  -Qstrip_debug, -Qstrip_reflect, -Qstrip_rootsignature
-                          Leave that out of the container
-  -Qkeep_reflect_in_dxil  Keep reflection in the program too
-
-Validation
-  --validator LIBRARY     Also run DXC's validator (default: $DXC_LIBRARY)
-  -validator-version M.N  Write for an older validator
-  -Vd                     Neither verify nor sign
-
-Batches
-  --batch FILE            Run a link for each line; other options apply to all
-  -j N                    Use up to N threads (default: one for each core)
-
-  -?, --help              Show this
-  --version               Show the versions
 )";
 
 namespace {
@@ -64,67 +28,81 @@ struct Invocation {
   std::string Batch;
   std::string Validator = sys::Process::GetEnv("DXC_LIBRARY").value_or("");
   unsigned Threads = 0;
-  SmallVector<StringRef, 16> LinkArguments;
+  std::vector<std::string> ResponseFiles;
 
-  Error parse(ArrayRef<StringRef> Arguments);
+  Error apply(const opt::Arg &A);
 };
 } // namespace
 
-Error Invocation::parse(ArrayRef<StringRef> Arguments) {
-  ShowsHelp = Arguments.empty();
-  while (!Arguments.empty()) {
-    StringRef Argument = Arguments.consume_front();
-    auto [Name, Value] = Argument.split('=');
-    if (Name.starts_with("--"))
-      Name = Name.drop_front();
-    if (Name.starts_with("-j") && Name.size() > 2 && isDigit(Name[2]))
-      std::tie(Name, Value) = std::pair(Name.take_front(2), Name.drop_front(2));
-
-    if (is_contained({"-?", "/?", "-h", "-help"}, Name)) {
-      ShowsHelp = true;
-    } else if (Name == "-version") {
-      ShowsVersion = true;
-    } else if (!is_contained({"-batch", "-validator", "-j"}, Name)) {
-      LinkArguments.push_back(Argument);
-    } else {
-      if (Value.empty() && !Argument.contains('=') && !Arguments.empty())
-        Value = Arguments.consume_front();
-      if (Value.empty())
-        return makeError("{0} needs a value", Argument);
-      if (Name != "-j")
-        (Name == "-batch" ? Batch : Validator) = Value;
-      else if (Value.getAsInteger(10, Threads) || !Threads)
-        return makeError("-j takes a number of threads, not '{0}'", Value);
-    }
+Error Invocation::apply(const opt::Arg &A) {
+  using namespace link_options;
+  switch (A.getOption().getID()) {
+  case OPT_help:
+    ShowsHelp = true;
+    break;
+  case OPT_version:
+    ShowsVersion = true;
+    break;
+  case OPT_batch:
+    Batch = A.getValue();
+    break;
+  case OPT_validator:
+    Validator = A.getValue();
+    break;
+  case OPT_j:
+    if (StringRef(A.getValue()).getAsInteger(10, Threads) || !Threads)
+      return makeError("-j takes a number of threads, not '{0}'", A.getValue());
+    break;
+  case OPT_expanded:
+    ResponseFiles.emplace_back(A.getValue());
+    break;
+  default:
+    llvm_unreachable("an option in Link.td has no case");
   }
   return Error::success();
+}
+
+/// A response file may be a pipe, so dxlink-dynamic does not read it again.
+static Expected<int> handOver(const char *Self, ArrayRef<Word> Words,
+                              const Invocation &Run, StringSaver &Saver) {
+  SmallVector<const char *, 16> Arguments;
+  for (StringRef File : Run.ResponseFiles)
+    Arguments.push_back(Saver.save("--expanded=" + File).data());
+  for (const Word &W : Words)
+    Arguments.push_back(W.Text);
+  return runSibling(Self, "dxlink-dynamic", Arguments, "the validator");
 }
 
 /// The exit status.
 static Expected<int> run(ArrayRef<const char *> Argv) {
   BumpPtrAllocator Allocator;
   StringSaver Saver(Allocator);
-  auto Arguments = expandResponseFiles(WordList(Argv.drop_front()), Saver);
-  if (!Arguments)
-    return Arguments.takeError();
   Invocation Run;
-  if (Error E = Run.parse(*Arguments))
-    return E;
+  Run.ShowsHelp = Argv.size() == 1;
+  Expected<WordList> Words =
+      expandResponseFiles(toWords(Argv.drop_front()), Saver, Run.ResponseFiles);
+  if (!Words)
+    return Words.takeError();
+  Expected<LinkCommand> Command = LinkCommand::parse(
+      *Words, {}, isLibraryPath,
+      [&](const opt::Arg &A, const Word &) { return Run.apply(A); });
+  if (!Command)
+    return Command.takeError();
   if (Run.ShowsHelp)
-    outs() << Usage;
+    printOptions(link_options::getTable(), outs() << Usage);
   else if (Run.ShowsVersion)
     printVersion(outs(), ProgramName);
   if (Run.ShowsHelp || Run.ShowsVersion)
     return 0;
 
-  Expected<LinkCommand> Command = LinkCommand::parse(Run.LinkArguments, {});
-  if (!Command)
-    return Command.takeError();
+  Command->CommandFiles = Run.ResponseFiles;
+  if (!Run.Batch.empty())
+    Command->CommandFiles.push_back(Run.Batch);
   std::optional<DxcValidator> Validator;
   if (!Run.Validator.empty() &&
       Command->Request.Container.Sign.value_or(true)) {
     if (!canLoadLibraries())
-      return runSibling(Argv[0], "dxlink-dynamic", *Arguments, "the validator");
+      return handOver(Argv[0], *Words, Run, Saver);
     if (Error E = DxcValidator::load(Run.Validator).moveInto(Validator))
       return E;
     Command->Request.Validator = &*Validator;

@@ -1,5 +1,4 @@
-// dxopt's command line. DXC's takes any pass as an option, which neither
-// cl::opt nor an option table can say.
+// dxopt's command line. Driver/Options/Optimize.td lists its options.
 #ifndef DXC_TOOLS_DXOPT_COMMANDLINE_H
 #define DXC_TOOLS_DXOPT_COMMANDLINE_H
 
@@ -17,12 +16,13 @@ struct CommandLine {
   std::string Emit;
   bool PrintText = false;
   bool Reencode = false;
-  std::string Model;
-  bool Strict = false;
   bool Info = false;
   bool Json = false;
   std::vector<std::string> Plugins;
   PipelineOptions Passes;
+  std::vector<std::string> PassFiles;
+  /// The text of those that cannot be read twice.
+  std::vector<std::string> PipedPasses;
 
   static llvm::Expected<CommandLine>
   parse(llvm::ArrayRef<const char *> Arguments);
@@ -30,7 +30,7 @@ struct CommandLine {
   FileKind getOutputKind(FileKind InputKind) const;
 };
 
-extern const char *const Usage;
+void printUsage(llvm::raw_ostream &OS);
 
 } // namespace dxc
 

@@ -4,8 +4,13 @@
 
 using namespace llvm;
 
-Expected<int> dxc::runWithExtraPasses(CommandLine &,
+Expected<int> dxc::runWithExtraPasses(CommandLine &Line,
                                       ArrayRef<const char *> Argv) {
-  return runSibling(Argv[0], "dxopt-llvm",
-                    SmallVector<StringRef>(Argv.drop_front()), "these passes");
+  BumpPtrAllocator Storage;
+  StringSaver Saver(Storage);
+  SmallVector<const char *, 16> Arguments;
+  for (StringRef Text : Line.PipedPasses)
+    Arguments.push_back(Saver.save("--piped-passes=" + Text).data());
+  append_range(Arguments, Argv.drop_front());
+  return runSibling(Argv[0], "dxopt-llvm", Arguments, "these passes");
 }

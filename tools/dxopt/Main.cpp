@@ -1,10 +1,10 @@
 #include "Driver/Optimize.h"
 #include "Driver/Tool.h"
-#include "DxilIO/Parts/ContainerIO.h"
 #include "DxilIO/Parts/Info.h"
 #include "DxilPasses/Registry.h"
 #include "Host.h"
 #include "Support/Error.h"
+#include "Support/FatalErrors.h"
 #include "Support/Files.h"
 
 #include "llvm/Support/BuryPointer.h"
@@ -44,17 +44,27 @@ static Error render(const CommandLine &Line, StringRef Input,
                             Shader.getModule(), Line.Json, OS))
       return E;
   }
+  File = std::move(Written);
   if (ToScreen) {
-    Screen += Written;
+    Screen += File;
     return Error::success();
   }
-  File = std::move(Written);
   // As in DXC, -S prints even when a binary goes to a file.
   if (!Line.PrintText || Kind == FileKind::Text || Kind == FileKind::LLVMText)
     return Error::success();
   Error E = Shader.write(FileKind::Text, /*Reencode=*/true).moveInto(Written);
   Screen += Written;
   return E;
+}
+
+/// An output may replace the input of its own kind, but not \p Other, nor the
+/// files that say what to do.
+static Error checkOutput(const CommandLine &Line, StringRef Path,
+                         StringRef Other) {
+  std::vector<std::string> Inputs = {Other.str()};
+  append_range(Inputs, Line.PassFiles);
+  append_range(Inputs, Line.Plugins);
+  return checkNotInput(Path, Inputs);
 }
 
 static Error runWithPdb(const CommandLine &Line, StringRef Input,
@@ -77,11 +87,15 @@ static Error runWithPdb(const CommandLine &Line, StringRef Input,
   if (sys::path::is_separator(Path.back()))
     Path += sys::path::filename(New && !New->DebugName.empty() ? New->DebugName
                                                                : Line.InputPdb);
+  if (Error E = checkOutput(Line, Path, Line.Input))
+    return E;
   const SplitShader &Result = New ? *New : Old;
   return writeFiles({{Path, Result.Pdb}, {Line.Output, Result.Container}});
 }
 
-Error dxc::runJob(const CommandLine &Line) {
+static Error optimize(const CommandLine &Line) {
+  if (Error E = checkOutput(Line, Line.Output, Line.InputPdb))
+    return E;
   std::string Screen, File;
   raw_string_ostream Printed(Screen);
   PipelineOptions Options = Line.Passes;
@@ -106,9 +120,7 @@ Error dxc::runJob(const CommandLine &Line) {
     return addContext(getInputName(Line), Shader.takeError());
   if (Error E = render(Line, Bytes, *Shader, Screen, File))
     return addContext(getInputName(Line), std::move(E));
-  if (looksLikeContainer(File) && File != Bytes && hasSeparatePdb(Bytes))
-    Options.OnWarning("the shader's hash changed, so its PDB no longer "
-                      "matches\nnote: rewrite that too, with --pdb IN -Fd OUT");
+  for_each(Shader->findLosses(File), Options.OnWarning);
   // Freeing a module takes as long as writing it.
   BuryPointer(std::make_unique<OptimizedShader>(std::move(*Shader)));
 
@@ -120,13 +132,17 @@ Error dxc::runJob(const CommandLine &Line) {
   return writeFile(Line.Output, File);
 }
 
+Error dxc::runJob(const CommandLine &Line) {
+  return catchFatalErrors([&] { return optimize(Line); });
+}
+
 static Expected<int> run(ArrayRef<const char *> Argv) {
   Expected<CommandLine> Line = CommandLine::parse(Argv.drop_front());
   if (!Line)
     return Line.takeError();
   switch (Line->Action) {
   case CommandLine::Help:
-    outs() << Usage;
+    printUsage(outs());
     break;
   case CommandLine::Version:
     printVersion(outs(), "dxopt");

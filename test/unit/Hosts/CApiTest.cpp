@@ -1,4 +1,5 @@
 #include "../Containers/Samples.h"
+#include "dxc/DxilIO/Shader.h"
 #include "dxc/dxilpasses.h"
 
 #include <thread>
@@ -37,6 +38,56 @@ TEST(CApi, ReportsErrors) {
   EXPECT_EQ(Source.Shader, "");
   EXPECT_FALSE(optimize(load("vs_skinned.dxil"), "-absent").Succeeded);
   EXPECT_FALSE(optimize(load("vs_skinned.dxil"), nullptr).Succeeded);
+}
+
+TEST(CApi, TakesTheOptionsOfPasses) {
+  std::string Shader = load("la_gemm_wave.ll");
+  const char *Arguments[] = {"-dxil-emulate-linalg", "--shader-model", "6.7"};
+  Outcome Done(dxilOptimize(Shader.data(), Shader.size(), Arguments, 3));
+  EXPECT_NE(Done.Shader.find("!{!\"cs\", i32 6, i32 7}"), std::string::npos);
+  EXPECT_FALSE(optimize(Shader, "-o=out").Succeeded);
+}
+
+TEST(CApi, WarnsOfAPdbThatIsLeftBehind) {
+  EXPECT_NE(optimize(load("../split/train.dxil"), "-dxil-trim-target-types")
+                .Messages.find("its PDB no longer matches"),
+            std::string::npos);
+}
+
+namespace {
+struct CApiLink : testing::Test {
+  void TearDown() override { dxilDestroyLibrarySet(Set); }
+  void add(const char *Name, const std::string &Bytes) {
+    ASSERT_TRUE(Outcome(dxilAddLibrary(Set, Name, Bytes.data(), Bytes.size()))
+                    .Succeeded);
+  }
+  Outcome link(llvm::ArrayRef<const char *> Arguments) {
+    return Outcome(dxilLink(Set, Arguments.data(), Arguments.size()));
+  }
+
+  DxilLibrarySet *Set = dxilCreateLibrarySet();
+};
+} // namespace
+
+TEST_F(CApiLink, ANameInTheSetIsNotAFlag) {
+  add("/Foliage/lib", load("../link/raster/math.dxil"));
+  add("/Terrain", load("../link/raster/stages.dxil"));
+  Outcome Done = link({"/Tps_6_6", "/E", "propPS", "/Foliage/lib", "/Terrain"});
+  EXPECT_TRUE(Done.Succeeded) << Done.Messages;
+  EXPECT_EQ(link({"-T", "lib_6_x", "/Terrain", "/Foliage/other"}).Messages,
+            "error: there is no library named '/Foliage/other'\n");
+  EXPECT_EQ(link({"/Terrain"}).Messages.find("error: there is no target"), 0U);
+}
+
+TEST_F(CApiLink, SurvivesAnErrorInEmulation) {
+  llvm::LLVMContext Context;
+  Shader Endless = orDie(
+      readShader(load("../../tools/Inputs/endless-when-emulated.ll"), Context));
+  add("endless", orDie(writeShader(*Endless.Module, FileKind::Container)));
+  Outcome Failed = link({"-T", "cs_6_9", "--emulate-linalg", "endless"});
+  EXPECT_FALSE(Failed.Succeeded);
+  EXPECT_NE(Failed.Messages.find("this loop never ends"), std::string::npos);
+  EXPECT_TRUE(link({"-T", "lib_6_x", "endless"}).Succeeded);
 }
 
 TEST(CApi, LinksOneSetFromManyThreads) {

@@ -51,11 +51,12 @@ struct DxcPlugin : testing::Test {
 };
 } // namespace
 
-static Outcome compile(StringRef Path) {
+static Outcome
+compile(StringRef Path,
+        const Ref<Compiler3> &With = create<Compiler3>(CompilerClass)) {
   Buffer Source{Path.data(), Path.size(), Utf8Page};
   Ref<OperationResult> Made;
-  create<Compiler3>(CompilerClass)
-      ->compileBuffer(&Source, nullptr, 0, nullptr, Result::Id, Made.putVoid());
+  With->compileBuffer(&Source, nullptr, 0, nullptr, Result::Id, Made.putVoid());
   return Outcome(std::move(Made));
 }
 
@@ -99,6 +100,30 @@ TEST_F(DxcPlugin, ErrorsGoToTheErrorBuffer) {
   EXPECT_EQ(Misspelt.Code, Failed);
   EXPECT_NE(Misspelt.Messages.find("DXC_PASSES: there is no pass 'dxil-lat'"),
             std::string::npos);
+}
+
+TEST_F(DxcPlugin, RefusesAnOpenQuoteInItsPasses) {
+  setenv("DXC_PASSES", "-print-module:'first -dxil-late", 1);
+  EXPECT_NE(compile(Stale).Messages.find("is not closed"), std::string::npos);
+}
+
+TEST_F(DxcPlugin, EveryInterfaceLeadsBackToOurCompiler) {
+  Ref<VersionInfo> Version = create<VersionInfo>(CompilerClass);
+  uint32_t Major = 0, Minor = 0;
+  EXPECT_EQ(Version->getVersion(&Major, &Minor), Ok);
+  EXPECT_EQ(std::pair(Major, Minor), std::pair(1U, 7U));
+  EXPECT_FALSE(query<VersionInfo3>(Version.get()));
+  Outcome Done = compile(Stale, query<Compiler3>(Version.get()));
+  EXPECT_EQ(list(Done.get()).find("!dx.targetTypes"), std::string::npos);
+}
+
+TEST_F(DxcPlugin, SurvivesAFatalErrorInLLVM) {
+  setenv("DXC_PASSES", "-passes=function(trigger-verifier-error,verify)", 1);
+  Outcome Broken = compile(Stale);
+  EXPECT_EQ(Broken.Code, Failed);
+  EXPECT_NE(Broken.Messages.find("LLVM gave up"), std::string::npos);
+  setenv("DXC_PASSES", "-passes=function(verify)", 1);
+  EXPECT_EQ(compile(Stale).Code, Ok);
 }
 
 TEST_F(DxcPlugin, LoadsAUsersPass) {
@@ -148,6 +173,13 @@ TEST_F(DxcPlugin, Links) {
   EXPECT_NE(list(Link(L"propVS").get()).find("define void @propVS()"),
             std::string::npos);
   EXPECT_NE(Link(L"propV").Messages.find("propVS"), std::string::npos);
+
+  for (WideText Misspelt : {L"-pack-optimised", L"/Qstrip_reflct"}) {
+    Ref<OperationResult> Made;
+    Ours->link(L"propVS", L"vs_6_0", Names, 2, &Misspelt, 1, Made.put());
+    EXPECT_NE(Outcome(std::move(Made)).Messages.find("unknown option"),
+              std::string::npos);
+  }
 }
 
 TEST_F(DxcPlugin, ServesManyThreads) {

@@ -29,12 +29,15 @@ static Ref<EditedResult> serve(StringRef Stem) {
 }
 
 namespace {
-struct StandIn final : Counted<StandIn, Compiler2, Compiler3, Validator> {
+struct StandIn final
+    : Counted<StandIn, Compiler2, Compiler3, Validator, VersionInfo> {
   Status queryInterface(const Guid &Wanted, void **Out) override {
     if (Wanted == Compiler3::Id)
       return answer(static_cast<Compiler3 *>(this), Out);
     if (Wanted == Validator::Id)
       return answer(static_cast<Validator *>(this), Out);
+    if (Wanted == VersionInfo::Id)
+      return answer(static_cast<VersionInfo *>(this), Out);
     bool Has = Wanted == Unknown::Id || Wanted == Compiler::Id ||
                Wanted == Compiler2::Id;
     return answer(Has ? static_cast<Compiler2 *>(this) : nullptr, Out);
@@ -71,6 +74,12 @@ struct StandIn final : Counted<StandIn, Compiler2, Compiler3, Validator> {
   Status disassembleBuffer(const Buffer *, const Guid &, void **) override {
     return Failed;
   }
+  Status getVersion(uint32_t *Major, uint32_t *Minor) override {
+    *Major = 1;
+    *Minor = 7;
+    return Ok;
+  }
+  Status getFlags(uint32_t *) override { return Failed; }
   Status validate(Blob *, uint32_t, OperationResult **Out) override {
     Ref<EditedResult> Verdict(new EditedResult);
     if (sys::Process::GetEnv("STAND_IN_REJECTS"))
