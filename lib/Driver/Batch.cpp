@@ -1,5 +1,6 @@
 #include "Driver/Batch.h"
 
+#include "Driver/Options/Tables.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 
@@ -26,6 +27,9 @@ public:
   /// For each line in turn. It gives the line's prerequisites.
   Expected<SmallVector<size_t, 2>> add(size_t Index,
                                        const LinkCommand &Command);
+  /// For a line that cannot be parsed, so that those which need its library
+  /// fail too, and do not link an old one.
+  void addBroken(size_t Index);
   /// For the outputs of the batch itself.
   Error finish();
 
@@ -90,11 +94,35 @@ Expected<SmallVector<size_t, 2>> FileClaims::add(size_t Index,
   return Prerequisites;
 }
 
+void FileClaims::addBroken(size_t Index) {
+  auto Note = [&](const opt::Arg &A, const Word &) {
+    if (A.getOption().matches(link_options::OPT_Fo))
+      if (std::string Place = getPlace(A.getValue()); !Place.empty())
+        Claims.try_emplace(Place, Claim{Index, true});
+    return Error::success();
+  };
+  // In pairs, as a mistake would end the parse of the whole line.
+  for (ArrayRef<Word> Rest = Owner.Lines[Index].Words; !Rest.empty();
+       Rest = Rest.drop_front())
+    consumeError(
+        forEachOption(link_options::getTable(), Rest.take_front(2), Note));
+}
+
 Error FileClaims::finish() {
   Current = WholeBatch;
   if (Error E = write(Owner.DependencyFile))
     return E;
   return write(Owner.ErrorFile);
+}
+
+/// For a line whose quoting is wrong: enough to find a plainly named output.
+static WordList guessWords(StringRef Text, StringSaver &Saver) {
+  SmallVector<StringRef, 16> Parts;
+  SplitString(Text.take_front(MaxCommandBytes), Parts, " \t\"'");
+  WordList Words;
+  for (StringRef Part : Parts)
+    Words.push_back({Saver.save(Part).data()});
+  return Words;
 }
 
 Error Batch::split(StringRef Text, Line &L) {
@@ -133,8 +161,10 @@ Expected<Batch> Batch::parse(StringRef Bytes, LinkCommand Defaults) {
     if (Content.empty() || Content.starts_with("#"))
       continue;
     Line &L = Result.Lines.emplace_back(Line{Number});
-    if (Error E = Result.split(Content, L))
+    if (Error E = Result.split(Content, L)) {
       L.Problem = Saver.save(toString(std::move(E)));
+      L.Words = ArrayRef(guessWords(Content, Saver)).copy(Result.Storage);
+    }
   }
 
   FileClaims Claims(Result, Result.Defaults);
@@ -142,10 +172,12 @@ Expected<Batch> Batch::parse(StringRef Bytes, LinkCommand Defaults) {
     Expected<LinkCommand> Command = Result.getCommand(L);
     auto Prerequisites =
         Command ? Claims.add(Index, *Command) : Command.takeError();
-    if (Prerequisites)
+    if (Prerequisites) {
       L.Prerequisites = ArrayRef(*Prerequisites).copy(Result.Storage);
-    else
+    } else {
       L.Problem = Saver.save(toString(Prerequisites.takeError()));
+      Claims.addBroken(Index);
+    }
   }
   if (Error E = Claims.finish())
     return E;

@@ -140,9 +140,9 @@ let Group = ForCompiling in {
 def OtherJob : OptionGroup<"other job">;
 let Group = OtherJob in {
   foreach name = [
-      "ast-dump", "dumpbin", "external", "external-fn", "extractrootsignature",
-      "fcgl", "help-hidden", "M", "MD", "metal", "Odump", "P", "Po",
-      "recompile", "skip-serialization", "spirv", "verify"] in
+      "ast-dump", "ast-dump-implicit", "dumpbin", "external", "external-fn",
+      "extractrootsignature", "fcgl", "help-hidden", "M", "MD", "metal", "Odump",
+      "P", "Po", "recompile", "skip-serialization", "spirv", "verify"] in
     def : Flag<AsInDxc, name>;
   foreach name = ["Fi", "getprivate", "setprivate", "setrootsignature",
                   "verifyrootsignature"] in
