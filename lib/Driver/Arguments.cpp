@@ -59,9 +59,7 @@ static Expected<std::string> takeWord(StringRef &Line) {
       Text += Line[0];
     } else if (Quote && C == Quote) {
       Quote = 0;
-    } else if (Quote) {
-      Text += C;
-    } else if (C == '"' || C == '\'') {
+    } else if (!Quote && (C == '"' || C == '\'')) {
       // Two apostrophes on one line would pass for a pair of quotes.
       char Last = Typed.data() == Line.data() ? ' ' : Line.data()[-1];
       if (C == '\'' && (isAlnum(Last) || !isASCII(Last)))
@@ -69,7 +67,7 @@ static Expected<std::string> takeWord(StringRef &Line) {
                          "note: put the whole name in double quotes",
                          Typed);
       Quote = C;
-    } else if (startsWithLookalike(Line)) {
+    } else if (!Quote && startsWithLookalike(Line)) {
       return makeError("{0} has a curly quote or a no-break space\nnote: type "
                        "a plain one, or put the whole name in double quotes",
                        Typed);
@@ -93,7 +91,7 @@ Expected<WordList> dxc::splitWords(StringRef Line, StringSaver &Saver) {
     Expected<std::string> Text = takeWord(Line);
     if (!Text)
       return Text.takeError();
-    Words.push_back({Saver.save(*Text).data()});
+    Words.push_back({saveText(Saver, *Text)});
   }
   return Words;
 }
@@ -156,11 +154,11 @@ Error Expander::addFile(const Word &Reference) {
     Expected<WordList> Words = splitWords(Line, Saver);
     if (Words && Words->empty())
       continue;
-    StringRef Where = Saver.save(Path + ":" + Twine(Number));
+    const char *Where = saveText(Saver, Path + ":" + Twine(Number));
     if (!Words)
       return addContext(Where, Words.takeError());
     for (Word &W : *Words)
-      W.Where = Where.data();
+      W.Where = Where;
     if (Error E = add(*Words))
       return E;
   }

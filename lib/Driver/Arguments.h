@@ -20,6 +20,11 @@ struct Word {
 
 using WordList = llvm::SmallVector<Word, 16>;
 
+/// A copy of \p Text that ends in a null byte.
+inline const char *saveText(llvm::StringSaver &Saver, const llvm::Twine &Text) {
+  return Saver.save(Text).data();
+}
+
 /// The result points into \p Arguments.
 WordList toWords(llvm::ArrayRef<const char *> Arguments);
 

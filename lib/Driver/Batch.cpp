@@ -121,7 +121,7 @@ static WordList guessWords(StringRef Text, StringSaver &Saver) {
   SplitString(Text.take_front(MaxCommandBytes), Parts, " \t\"'");
   WordList Words;
   for (StringRef Part : Parts)
-    Words.push_back({Saver.save(Part).data()});
+    Words.push_back({saveText(Saver, Part)});
   return Words;
 }
 

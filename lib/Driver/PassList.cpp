@@ -108,7 +108,7 @@ static Expected<WordList> splitPassLine(StringRef Line, StringSaver &Saver) {
   Line = Line.trim();
   if (Line.starts_with("-") &&
       Line.take_until(isSpace).find_first_of("=,:") != StringRef::npos)
-    return WordList{{Saver.save(Line.split(" # ").first.rtrim()).data()}};
+    return WordList{{saveText(Saver, Line.split(" # ").first.rtrim())}};
   return splitWords(Line, Saver);
 }
 

@@ -67,7 +67,7 @@ static Expected<int> handOver(const char *Self, ArrayRef<Word> Words,
                               const Invocation &Run, StringSaver &Saver) {
   SmallVector<const char *, 16> Arguments;
   for (StringRef File : Run.ResponseFiles)
-    Arguments.push_back(Saver.save("--expanded=" + File).data());
+    Arguments.push_back(saveText(Saver, "--expanded=" + File));
   for (const Word &W : Words)
     Arguments.push_back(W.Text);
   return runSibling(Self, "dxlink-dynamic", Arguments, "the validator");

@@ -10,7 +10,7 @@ Expected<int> dxc::runWithExtraPasses(CommandLine &Line,
   StringSaver Saver(Storage);
   SmallVector<const char *, 16> Arguments;
   for (StringRef Text : Line.PipedPasses)
-    Arguments.push_back(Saver.save("--piped-passes=" + Text).data());
+    Arguments.push_back(saveText(Saver, "--piped-passes=" + Text));
   append_range(Arguments, Argv.drop_front());
   return runSibling(Argv[0], "dxopt-llvm", Arguments, "these passes");
 }

@@ -10,7 +10,8 @@ else()
 endif()
 
 dxil_link(TARGET shader OUTPUT "linked shader.dxil" PROFILE vs_6_0 ENTRY propVS
-  LIBRARIES ${INPUTS}/link/raster/math.dxil ${INPUTS}/link/raster/stages.dxil)
+  LIBRARIES ${INPUTS}/link/raster/math.dxil ${INPUTS}/link/raster/stages.dxil FLAGS @flags)
+file(CONFIGURE OUTPUT flags CONTENT "-Qstrip_reflect")
 
 add_executable(version version.c)
 target_link_libraries(version DxilPasses::DxilPassesC)
