@@ -5,8 +5,10 @@
 using namespace llvm;
 using namespace dxc;
 
-SmallVector<uint64_t, 8> DxilLayout::getOffsets(StructType *Struct) {
-  SmallVector<uint64_t, 8> Offsets;
+const DxilLayout::Members &DxilLayout::layOut(StructType *Struct) {
+  if (auto Known = Structs.find(Struct); Known != Structs.end())
+    return Known->second;
+  std::vector<uint64_t> Offsets;
   Extent Whole;
   for (Type *Field : Struct->elements()) {
     Extent Part = measure(Field);
@@ -14,16 +16,13 @@ SmallVector<uint64_t, 8> DxilLayout::getOffsets(StructType *Struct) {
     Offsets.push_back(alignTo(Whole.Size, Alignment));
     Whole = {Offsets.back() + Part.Size, std::max(Whole.Alignment, Alignment)};
   }
-  Structs[Struct] = {alignTo(Whole.Size, Whole.Alignment), Whole.Alignment};
-  return Offsets;
+  Whole.Size = alignTo(Whole.Size, Whole.Alignment);
+  return Structs[Struct] = {Whole, std::move(Offsets)};
 }
 
 DxilLayout::Extent DxilLayout::measure(Type *T) {
-  if (auto *Struct = dyn_cast<StructType>(T)) {
-    if (!Structs.contains(Struct))
-      getOffsets(Struct);
-    return Structs.at(Struct);
-  }
+  if (auto *Struct = dyn_cast<StructType>(T))
+    return layOut(Struct).Whole;
   if (isa<ArrayType, FixedVectorType>(T)) {
     Extent Element = measure(T->getContainedType(0));
     Element.Size *= T->isArrayTy() ? T->getArrayNumElements()

@@ -14,17 +14,25 @@ public:
 
   /// Zero for a type without a size.
   uint64_t getSize(llvm::Type *T) { return measure(T).Size; }
-  llvm::SmallVector<uint64_t, 8> getOffsets(llvm::StructType *Struct);
+  /// Valid as long as this object.
+  llvm::ArrayRef<uint64_t> getOffsets(llvm::StructType *Struct) {
+    return layOut(Struct).Offsets;
+  }
 
 private:
   struct Extent {
     uint64_t Size = 0;
     llvm::Align Alignment;
   };
+  struct Members {
+    Extent Whole;
+    std::vector<uint64_t> Offsets;
+  };
   Extent measure(llvm::Type *T);
+  const Members &layOut(llvm::StructType *Struct);
 
   const llvm::DataLayout &DL;
-  llvm::SmallDenseMap<llvm::Type *, Extent> Structs;
+  llvm::SmallDenseMap<llvm::Type *, Members> Structs;
 };
 
 } // namespace dxc

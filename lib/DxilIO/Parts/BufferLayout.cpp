@@ -77,7 +77,7 @@ void LayoutPrinter::printStruct(StructType *Struct, const Twine &Name,
   } else if (Lines > MaxLines) {
     OS << Margin << "    ...\n";
   } else {
-    SmallVector<uint64_t, 8> Packed = Layout.getOffsets(Struct);
+    ArrayRef<uint64_t> Packed = Layout.getOffsets(Struct);
     Indent += 4;
     for (auto [I, Field] : enumerate(Annotation->Fields))
       printField(Struct->getElementType(I), Field,

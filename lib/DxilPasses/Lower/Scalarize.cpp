@@ -1,5 +1,6 @@
 // LLVM's scalarizer knows no dx.op call, and cannot split vectors of one
 // element alone, which are the only ones that shader model 6.9 lacks.
+#include "DXIL/ImportedForm.h"
 #include "DXIL/Layout.h"
 #include "DxilPasses/Lower/OlderModels.h"
 
@@ -234,7 +235,11 @@ void Scalarizer::visitOp(CallInst &Call, OpCode Op) {
                      callLike(Call, OpCode(unsigned(OpCode::Dot2) + Count - 2),
                               Element, A));
     }
-    Value *Sum = Builder.CreateFMul(A[0], B[0]);
+    FastMathFlags Flags;
+    Flags.setFast(!Call.getAttributes().hasFnAttr(PreciseAttribute));
+    Flags.setNoNaNs(false);
+    Flags.setNoInfs(false);
+    Value *Sum = Builder.CreateFMulFMF(A[0], B[0], Flags);
     for (unsigned I = 1; I != Count; ++I)
       Sum = callLike(Call, OpCode::FMad, Element, {A[I], B[I], Sum});
     replace(Call, Sum);
@@ -351,6 +356,7 @@ void Scalarizer::finish() {
 
 void Scalarizer::run() {
   EliminateUnreachableBlocks(F);
+  lower::regroupBits(F);
   SmallVector<Instruction *, 0> Original;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     append_range(Original, make_pointer_range(*Block));
