@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 
 set(programs dxopt dxopt-llvm dxlink dxlink-dynamic)
 set(shared_libraries DxilPassesC dxcpasses dxcpasses-llvm DxilPassesPlugin)
-set(static_libraries DxilLLVM DxilSupport DxilContainer DxilIR DxilIO DxilPasses)
+set(static_libraries DxilLLVM DxilSupport DxilContainer DxilIR DxilAnalysis DxilIO DxilPasses)
 if(DXC_HAVE_SPIRV)
   list(APPEND programs dxspv)
   # SPIRV-Tools may be outside the system's folders.

@@ -191,20 +191,18 @@ static void moveToConvergentTwin(CallInst &Call, const OpInfo &Op) {
   Call.setCalledFunction(Twin);
 }
 
-void dxc::markNonUniform(Use &Index) {
+void dxc::markIndex(Use &Index, StringRef Name) {
   auto *User = cast<Instruction>(Index.getUser());
   IRBuilder<> Builder(User);
   Type *I32 = Builder.getInt32Ty();
-  auto *Marker =
-      cast<Function>(User->getModule()
-                         ->getOrInsertFunction(NonUniformMarker, I32, I32)
-                         .getCallee());
+  auto *Marker = cast<Function>(
+      User->getModule()->getOrInsertFunction(Name, I32, I32).getCallee());
   Marker->setDoesNotAccessMemory();
   Marker->setDoesNotThrow();
   Marker->setWillReturn();
   // Keeps the marker beside its getelementptr.
   Marker->setConvergent();
-  Index = Builder.CreateCall(Marker, Index.get());
+  Index = Builder.CreateCall(Marker, Builder.CreateSExtOrTrunc(Index, I32));
 }
 
 Value *dxc::getNonUniformIndex(const Value *V) {
@@ -280,11 +278,12 @@ void dxc::protectBody(Function &F) {
         Call->addFnAttr(Attribute::get(Context, PreciseAttribute));
       }
     } else if (isa<GetElementPtrInst>(I) && I.getMetadata(NonUniform)) {
-      Use &Index = I.getOperandUse(I.getNumOperands() - 1);
-      if (!isa<Constant>(Index) && Index->getType()->isIntegerTy(32)) {
-        I.setMetadata(NonUniform, nullptr);
-        markNonUniform(Index);
-      }
+      // The mark does not say which index varies.
+      for (Use &Index : cast<GetElementPtrInst>(I).indices())
+        if (!isa<Constant>(Index) && Index->getType()->isIntegerTy()) {
+          I.setMetadata(NonUniform, nullptr);
+          markNonUniform(Index);
+        }
     }
   }
 }

@@ -85,8 +85,11 @@ llvm::Error checkOpShape(const OpInfo &Op, const llvm::Function &F);
 /// The name that DXIL has for \p F.
 llvm::StringRef getDxilName(const llvm::Function &F);
 
-/// Passes \p Index, an i32 of a getelementptr, through the marker.
-void markNonUniform(llvm::Use &Index);
+/// Passes \p Index, as an i32, through a call of the marker named \p Marker.
+void markIndex(llvm::Use &Index, llvm::StringRef Marker);
+inline void markNonUniform(llvm::Use &Index) {
+  markIndex(Index, NonUniformMarker);
+}
 
 /// The index that \p V marks as non-uniform, or null.
 llvm::Value *getNonUniformIndex(const llvm::Value *V);

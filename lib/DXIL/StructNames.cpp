@@ -5,6 +5,8 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/TypeFinder.h"
 
+#include "llvm/IR/TypedPointerType.h"
+
 using namespace llvm;
 using namespace dxc;
 
@@ -42,7 +44,8 @@ static void renameOverloads(Module &M) {
     const OpInfo *Op = Old->use_empty() ? nullptr : getOpInfo(Old->user_back());
     auto Overloads =
         Op ? expectedToOptional(getOverloads(*Op, *Old)) : std::nullopt;
-    if (!Overloads || none_of(*Overloads, IsaPred<StructType>))
+    if (!Overloads ||
+        none_of(*Overloads, IsaPred<StructType, TypedPointerType>))
       continue;
     // Any that still has the new name is on its way to another.
     std::string Name = getOpName(*Op, *Overloads);

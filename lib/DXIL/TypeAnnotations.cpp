@@ -133,6 +133,24 @@ const StructAnnotation *TypeAnnotations::find(Type *T) const {
   return Found == Structs.end() ? nullptr : &Found->second;
 }
 
+static FieldAnnotation readSlot(Function &F, MDNode *Slots, unsigned Index) {
+  if (!Slots || Index >= Slots->getNumOperands())
+    return {};
+  MetadataReader Reader(*F.getParent(), TypeAnnotationsMetadata);
+  MetadataRecord Slot(Reader, Slots->getOperand(Index),
+                      "a parameter's annotation");
+  return readField(Slot.record(1, "a field's annotation"));
+}
+
+FieldAnnotation TypeAnnotations::findResult(Function &F) const {
+  return readSlot(F, Functions.lookup(&F), 0);
+}
+
+FieldAnnotation TypeAnnotations::findParameter(Function &F,
+                                               unsigned Index) const {
+  return readSlot(F, Functions.lookup(&F), Index + 1);
+}
+
 static MDNode *restrictTags(LLVMContext &Context, MDNode *Node,
                             unsigned Minor) {
   static constexpr std::pair<FieldTag, unsigned> FirstModel[] = {

@@ -51,6 +51,10 @@ struct TypeAnnotations {
   /// Null if \p T is not an annotated struct.
   const StructAnnotation *find(llvm::Type *T) const;
 
+  /// Empty if \p F has no annotation.
+  FieldAnnotation findResult(llvm::Function &F) const;
+  FieldAnnotation findParameter(llvm::Function &F, unsigned Index) const;
+
   /// Drops the tags that a program for shader model 6.Minor does not carry.
   void restrictTo(unsigned Minor);
 

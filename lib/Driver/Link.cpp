@@ -1,7 +1,6 @@
 #include "Driver/Link.h"
 
 #include "DXIL/ImportedForm.h"
-#include "DXIL/ShaderFlags.h"
 #include "DXIL/UpdateMetadata.h"
 #include "Driver/CompileFlags.h"
 #include "Driver/LinkOutputs.h"
@@ -13,6 +12,7 @@
 #include "Support/FatalErrors.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/Endian.h"
 
 #include <atomic>
 #include <map>
@@ -133,6 +133,19 @@ std::unique_ptr<Session> LibrarySet::State::takeSession() {
   return Own;
 }
 
+/// A DXC's version is that of its validator; VERS starts with its two numbers.
+static VersionTuple getCompilersValidator(const Module &M) {
+  CarriedParts Carried = cantFail(CarriedParts::read(M));
+  const Part *Version = Carried.find(CompilerVersionPart);
+  if (!Version || Version->Bytes.size() < 2 * sizeof(uint16_t))
+    return {};
+  const char *Numbers = Version->Bytes.data();
+  return std::min(
+      VersionTuple(support::endian::read16le(Numbers),
+                   support::endian::read16le(Numbers + sizeof(uint16_t))),
+      VersionTuple(1, ShaderModel::NewestMinor));
+}
+
 static Expected<std::unique_ptr<Library>> readLibrary(StringRef Name,
                                                       StringRef Bytes,
                                                       LLVMContext &Context,
@@ -145,7 +158,10 @@ static Expected<std::unique_ptr<Library>> readLibrary(StringRef Name,
   auto M = readLazyContainerModule(Bytes, Context);
   if (!M)
     return addContext(Name, M.takeError());
-  return Library::create(Name, std::move(*M), SplitsVectors);
+  auto L = Library::create(Name, std::move(*M), SplitsVectors);
+  if (L && (*L)->Validator.getMajor() == 0)
+    (*L)->Validator = getCompilersValidator(*(*L)->M);
+  return L;
 }
 
 Expected<Library &> LibrarySet::State::getLibrary(StringRef Name, Session &Own,
@@ -227,17 +243,6 @@ static Expected<LinkedModule> linkAndEmulate(ArrayRef<Library *> Libraries,
   return Linked;
 }
 
-static Error allowAliasing(Module &M) {
-  Expected<ShaderInfo> Info = ShaderInfo::read(M);
-  if (!Info)
-    return Info.takeError();
-  Info->Main.Flags &= ~flag::ResourcesMayNotAlias;
-  for (EntryPoint &Entry : Info->Exported)
-    Entry.Flags &= ~flag::ResourcesMayNotAlias;
-  Info->write(M);
-  return Error::success();
-}
-
 static Error promoteWarnings(ArrayRef<std::string> Warnings) {
   Error All = Error::success();
   for (const std::string &Warning : Warnings)
@@ -260,10 +265,6 @@ static Expected<LinkResult> linkAndWrite(ArrayRef<Library *> Libraries,
   if (*Version && Target.isLibrary() &&
       (Validator.getMajor() == 0 || Validator >= VersionTuple(1, 8)))
     CarriedParts{std::nullopt, {**Version}}.write(*Linked->Module);
-
-  if (Request.ResourcesMayAlias)
-    if (Error E = allowAliasing(*Linked->Module))
-      return E;
 
   LinkResult Result;
   if (!Request.HidesWarnings)

@@ -33,8 +33,6 @@ struct LinkRequest {
   /// or to EmulatedMinor if that is older.
   bool EmulateLinAlg = false;
   std::optional<unsigned> EmulatedMinor;
-  /// Whatever the libraries say, make no promise that the UAVs are distinct.
-  bool ResourcesMayAlias = false;
   /// For the warnings about the code; the second wins.
   bool WarningsAreErrors = false, HidesWarnings = false;
   /// The flags that would change the result, had they been given when the

@@ -139,7 +139,10 @@ static Error apply(LinkCommand &C, const opt::Arg &A, const Word &Typed,
   case OPT_shader_model:
     return parseEmulatedModel(Value).moveInto(Request.EmulatedMinor);
   case OPT_res_may_alias:
-    Request.ResourcesMayAlias = true;
+    Request.Options.ResourcesMayAlias = true;
+    break;
+  case OPT_same_matrix_order:
+    Request.Options.SameMatrixOrder = true;
     break;
   case OPT_Od:
   case OPT_O3:

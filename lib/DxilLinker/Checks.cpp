@@ -1,8 +1,10 @@
 #include "DxilLinker/Checks.h"
 
+#include "DXIL/ImportedForm.h"
 #include "DXIL/ShaderFlags.h"
 #include "DxilContainer/RootSignature.h"
 #include "DxilLinker/ResourceMerger.h"
+#include "DxilLinker/TypeComparer.h"
 #include "Support/Error.h"
 
 #include "dxc/DXIL/Types.h"
@@ -10,6 +12,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/TypedPointerType.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -44,6 +47,59 @@ Error dxc::checkSignatures(const SymbolTable &Symbols, const Plan &P,
     if (Error E = checkSignature(Symbols, *F, Target,
                                  "add the library that defines it"))
       return E;
+  return Error::success();
+}
+
+static Error checkParameters(const SymbolTable &Symbols, Function &Declared,
+                             Function &Defined) {
+  auto *Ours = cast_or_null<FunctionType>(getTypedType(Declared));
+  auto *Theirs = cast_or_null<FunctionType>(getTypedType(Defined));
+  if (!Ours || !Theirs ||
+      Declared.getFunctionType() != Defined.getFunctionType())
+    return Error::success();
+  const Library &Caller = Symbols.getLibrary(&Declared);
+  const Library &Callee = Symbols.getLibrary(&Defined);
+  TypeComparer Comparer(Caller.Annotations, Callee.Annotations,
+                        TypeComparer::InVariables);
+  for (unsigned I : seq(Ours->getNumParams())) {
+    auto *A = dyn_cast<TypedPointerType>(Ours->getParamType(I));
+    auto *B = dyn_cast<TypedPointerType>(Theirs->getParamType(I));
+    if (!A || !B)
+      continue;
+    Difference D = Comparer.compare(A->getElementType(), B->getElementType());
+    if (!D)
+      D = Comparer.compareOrders(A->getElementType(),
+                                 Caller.Annotations.findParameter(Declared, I),
+                                 Callee.Annotations.findParameter(Defined, I));
+    if (D)
+      return makeError("two libraries pass a parameter of '{0}' differently\n"
+                       "note: {1} has {2}\nnote: {3} has {4}\n"
+                       "note: compile both with the same declarations, and "
+                       "the same -Zpr or -Zpc",
+                       demangle(Defined.getName()), Caller.Name, (*D)[0],
+                       Callee.Name, (*D)[1]);
+  }
+  return Error::success();
+}
+
+Error dxc::checkCalls(const SymbolTable &Symbols, const Plan &P) {
+  SmallPtrSet<Function *, 16> Checked;
+  // Where no library has the function, its callers must still agree.
+  StringMap<Function *> FirstDeclarations;
+  for (Function *F : P.Linked.Functions)
+    for (Function *Declared :
+         cantFail(Symbols.getLibrary(F).summarize(*F)).Calls) {
+      if (!hasPointer(Declared->getFunctionType()) ||
+          !Checked.insert(Declared).second)
+        continue;
+      Function *Defined = Symbols.resolve(Declared);
+      if (Defined->isDeclaration())
+        Defined = FirstDeclarations.try_emplace(Declared->getName(), Declared)
+                      .first->second;
+      if (Defined != Declared)
+        if (Error E = checkParameters(Symbols, *Declared, *Defined))
+          return E;
+    }
   return Error::success();
 }
 

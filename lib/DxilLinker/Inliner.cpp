@@ -1,7 +1,7 @@
 #include "DxilLinker/Inliner.h"
 
 #include "DXIL/ImportedForm.h"
-#include "DXIL/TypeAnnotations.h"
+#include "DxilLinker/Lower/Steps.h"
 
 #include "dxc/DXIL/Types.h"
 
@@ -9,7 +9,8 @@
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/ConstantFold.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/TypedPointerType.h"
 
 #include <deque>
 #include <numeric>
@@ -17,22 +18,41 @@
 using namespace llvm;
 using namespace dxc;
 
+/// Whether a shader's own function may take or return a \p T: a number, or a
+/// pointer to a variable that is flat already.
+static bool isFlatParameter(Type *T, ShaderModel Target) {
+  if (auto *Pointer = dyn_cast<TypedPointerType>(T)) {
+    T = Pointer->getElementType();
+    if (Pointer->getAddressSpace() != 0)
+      return false;
+    if (T->isArrayTy())
+      T = T->getArrayElementType();
+  }
+  if (auto *Vector = dyn_cast<FixedVectorType>(T))
+    return Target.Minor >= 9 && Vector->getNumElements() > 1;
+  return T->isVoidTy() || T->isIntegerTy() || T->isFloatingPointTy();
+}
+
 /// Whether a function of the target may have \p Signature.
 static bool isExpressible(Type *Signature, ShaderModel Target) {
   if (Target.isOffline())
     return true;
+  if (!Target.isLibrary())
+    return all_of(Signature->subtypes(),
+                  [&](Type *T) { return isFlatParameter(T, Target); });
   SmallSetVector<Type *, 8> Parts;
   Parts.insert(Signature);
   for (size_t I = 0; I != Parts.size(); ++I) {
-    Type *T = Parts[I];
-    if (isObjectType(T) ||
-        (!Target.isLibrary() &&
-         (isHlslMatrix(T) || (T->isVectorTy() && Target.Minor < 9) ||
-          (T->isArrayTy() && T->getArrayElementType()->isArrayTy()))))
+    if (isObjectType(Parts[I]))
       return false;
-    Parts.insert_range(T->subtypes());
+    Parts.insert_range(Parts[I]->subtypes());
   }
   return true;
+}
+
+bool dxc::endsShader(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && Call->doesNotReturn() && getOpInfo(Call);
 }
 
 bool dxc::isInlined(const Function &Callee, ShaderModel Target) {
@@ -74,6 +94,8 @@ struct Frame {
   DILocation *InlinedAt = nullptr;
   DenseMap<const MDNode *, MDNode *> InlinedScopes;
   bool IsPrecise = false;
+  /// The operands of the call's WriteBackBundle.
+  SmallVector<Value *, 0> WriteBacks;
 };
 
 class Inliner {
@@ -98,6 +120,7 @@ private:
   void enterBlock(BasicBlock &Old);
   void enterCall(CallInst &Call, Function &Body);
   void leaveCall();
+  void writeBack();
 
   Function &Copy;
   CodeSource &Source;
@@ -185,12 +208,6 @@ Value *Inliner::fold(Instruction &I) {
                : nullptr;
 }
 
-static void makePrecise(Instruction &I) {
-  if (auto *Call = dyn_cast<CallInst>(&I))
-    Call->addFnAttr(Attribute::get(I.getContext(), PreciseAttribute));
-  I.copyFastMathFlags(FastMathFlags());
-}
-
 void Inliner::clone(Instruction &I) {
   Instruction *New = I.clone();
   for (Use &Operand : New->operands())
@@ -205,7 +222,7 @@ void Inliner::clone(Instruction &I) {
       New->setMetadata(Kind, Source.map(Node));
   }
   if (Top->IsPrecise && isa<FPMathOperator>(New))
-    makePrecise(*New);
+    lower::makePrecise(*New);
   if (I.getDebugLoc() || Top->InlinedAt)
     New->setDebugLoc(I.getFunction()->getSubprogram() ? locate(I.getDebugLoc())
                                                       : Top->InlinedAt);
@@ -329,6 +346,9 @@ void Inliner::enterCall(CallInst &Call, Function &Body) {
     Callee.Values[&Parameter] = map(Argument);
   Callee.IsPrecise =
       Top->IsPrecise || Call.getAttributes().hasFnAttr(PreciseAttribute);
+  if (auto Bundle = Call.getOperandBundle(WriteBackBundle))
+    for (Value *Operand : Bundle->Inputs)
+      Callee.WriteBacks.push_back(map(Operand));
   if (DISubprogram *Scope = Copy.getSubprogram()) {
     // Distinct, as two calls on one line have different variables.
     DILocation *At = Call.getDebugLoc() ? locate(Call.getDebugLoc()) : nullptr;
@@ -340,6 +360,16 @@ void Inliner::enterCall(CallInst &Call, Function &Body) {
   }
   Callee[&Body.front()].Start = Block;
   Top = &Callee;
+}
+
+/// Does what each open call would have done once it had returned.
+void Inliner::writeBack() {
+  IRBuilder<> Builder(Block);
+  for (const Frame &Open : reverse(Frames))
+    for (ArrayRef<Value *> Left = Open.WriteBacks; !Left.empty();
+         Left = Left.drop_front(3))
+      Builder.CreateStore(Builder.CreateLoad(Left[0]->getType(), Left[1]),
+                          Left[2]);
 }
 
 void Inliner::leaveCall() {
@@ -394,6 +424,8 @@ bool Inliner::run(Function &Original) {
       auto [Known, IsNew] = Bodies.try_emplace(Call->getCalledFunction());
       if (IsNew)
         Known->second = Source.findBody(*Known->first);
+      if (endsShader(*Call))
+        writeBack();
       Known->second ? enterCall(*Call, *Known->second) : clone(I);
       // A call that could be inlined later must have a location.
       if (DISubprogram *Scope = Copy.getSubprogram();

@@ -11,6 +11,13 @@
 
 namespace dxc {
 
+/// On a call, the copies to make wherever the callee ends the shader. Each is
+/// three operands: a value of the type, where to load, and where to store.
+constexpr llvm::StringLiteral WriteBackBundle = "dxil.write.back";
+
+/// True for IgnoreHit and AcceptHitAndEndSearch.
+bool endsShader(const llvm::Instruction &I);
+
 /// Where the code comes from. By default, that is the module that it goes to.
 class CodeSource {
 public:

@@ -1,7 +1,8 @@
 #include "DxilLinker/Library.h"
 #include "DXIL/MatrixHandleOps.h"
 #include "DXIL/WellFormed.h"
-#include "DxilPasses/Lower/OlderModels.h"
+#include "DxilLinker/Inliner.h"
+#include "DxilLinker/Lower/Steps.h"
 
 #include "DXIL/ImportedForm.h"
 #include "DXIL/ShaderFlags.h"
@@ -16,6 +17,12 @@ using namespace dxc;
 bool dxc::isUserFunction(const Function &F) {
   return !F.isIntrinsic() && !isOpFunction(F) &&
          !F.getName().starts_with(FormPrefix);
+}
+
+bool dxc::isUserCall(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return Call && Call->getCalledFunction() &&
+         isUserFunction(*Call->getCalledFunction());
 }
 
 Expected<std::unique_ptr<Library>>
@@ -36,6 +43,7 @@ Error Library::index() {
     return makeError("this is a finished {0} shader, not a library\n"
                      "note: compile it with -T lib_6_x to link it",
                      Info.Model.getProfile());
+  Validator = Info.Validator;
   if (Error E = TypeAnnotations::read(*M).moveInto(Annotations))
     return E;
   if (Error E = readSubobjects(*M).moveInto(Subobjects))
@@ -80,6 +88,8 @@ Error Library::prepare(Function &F) {
           return E;
         Checked.insert(Callee);
       }
+  lower::inferPrecision(F);
+  lower::markPassedIndices(F, *this);
   // As a library's, loads and stores stay whole until variables are flattened.
   if (SplitsVectors)
     lower::scalarize(F, {Stage::Library, 8});
@@ -101,15 +111,17 @@ Expected<const FunctionSummary &> Library::summarize(Function &F) {
   for (Instruction &I : instructions(F)) {
     ++Summary.Instructions;
     Summary.Uses16Bits |= I.getType()->getScalarSizeInBits() == 16;
+    Summary.EndsShader |= endsShader(I);
     auto *Call = dyn_cast<CallInst>(&I);
     if (Call && !Call->getCalledFunction())
       return makeError("{0}: @{1} makes a call through a pointer, which DXIL "
                        "does not have",
                        Name, F.getName());
-    if (Call && isUserFunction(*Call->getCalledFunction()))
+    if (isUserCall(I))
       Summary.Calls.push_back(Call->getCalledFunction());
     for (Value *Operand : Call ? Call->args() : I.operands()) {
       Summary.Uses16Bits |= Operand->getType()->getScalarSizeInBits() == 16;
+      Summary.UsesFloats |= Operand->getType()->getScalarType()->isFloatTy();
       if (isa<GlobalValue, ConstantExpr, ConstantAggregate>(Operand))
         Addresses.insert(cast<Constant>(Operand));
     }

@@ -17,6 +17,9 @@ struct FunctionSummary {
   llvm::SmallVector<llvm::GlobalVariable *, 4> Variables;
   uint64_t Instructions = 0;
   bool Uses16Bits = false;
+  bool UsesFloats = false;
+  /// By IgnoreHit or the like.
+  bool EndsShader = false;
 };
 
 class Library {
@@ -42,6 +45,9 @@ public:
   std::string Name;
   std::unique_ptr<llvm::Module> M;
   ShaderInfo Info;
+  /// The validator that it was compiled for. A lib_6_x names none, so whoever
+  /// knows its compiler's version may put that here.
+  llvm::VersionTuple Validator;
   TypeAnnotations Annotations;
   std::vector<Subobject> Subobjects;
   llvm::SmallVector<TargetType, 8> TargetTypes;
@@ -67,10 +73,12 @@ private:
   llvm::DenseMap<const llvm::Function *, std::string> Problems;
 };
 
+constexpr llvm::StringLiteral DenormalAttribute = "fp32-denorm-mode";
 constexpr llvm::StringLiteral InitializerList = "llvm.global_ctors";
 
 /// True unless \p F is an op, an intrinsic or a marker of the imported form.
 bool isUserFunction(const llvm::Function &F);
+bool isUserCall(const llvm::Instruction &I);
 
 } // namespace dxc
 

@@ -9,6 +9,7 @@
 #include "DxilLinker/ResourceMerger.h"
 #include "DxilPasses/Analyses.h"
 #include "DxilPasses/Diagnostics.h"
+#include "DxilPasses/Lower/Places.h"
 #include "DxilPasses/MatrixHandles/MatrixHandles.h"
 #include "DxilPasses/Optimize.h"
 #include "DxilPasses/Pipelines.h"
@@ -64,16 +65,15 @@ static bool hasVariableOffsets(const Module &M) {
 /// In lib_6_x, another library's function may be the one that dispatches.
 static void measureMeshPayloads(Module &M, ShaderInfo &Info) {
   for (CallInst *Call : findCalls(M, OpCode::DispatchMesh)) {
-    auto Overloads = expectedToOptional(
-        getOverloads(*getOpInfo(Call), *Call->getCalledFunction()));
+    Type *Payload = getMeshPayloadType(*Call);
     for (EntryPoint &Entry : concat<EntryPoint>(
              MutableArrayRef(Info.Main), MutableArrayRef(Info.Exported))) {
       TagList Tags(M.getContext(), Entry.Tags);
       auto *State = cast_or_null<MDNode>(Tags.get(AmplificationStateTag));
-      if (!Overloads || !State || Entry.Function != Call->getFunction() ||
+      if (!Payload || !State || Entry.Function != Call->getFunction() ||
           Entry.Properties.PayloadSize)
         continue;
-      uint64_t Size = DxilLayout(M.getDataLayout()).getSize(Overloads->front());
+      uint64_t Size = DxilLayout(M.getDataLayout()).getSize(Payload);
       Entry.Tags =
           Tags.set(AmplificationStateTag,
                    withField(State, 1, makeInteger(M.getContext(), Size)))
@@ -133,6 +133,12 @@ void Linker::publish() {
 
 /// Makes straight, scalar code of the merged functions.
 Error Linker::prepare() {
+  if (P.EndsShaderInCall) {
+    if (Error E = ShaderInfo::read(M).moveInto(Info))
+      return E;
+    if (Error E = planPayloadWrites(M, Info))
+      return E;
+  }
   // Inlining would mix up the copies of a function's matrix handles.
   ModulePassManager Matrices;
   Matrices.addPass(CreateMatrixHandlesPass());
@@ -149,6 +155,9 @@ Error Linker::prepare() {
   forEachBody(M, flattenMatrixValues);
   flattenVariables(M, Target);
   forEachBody(M, [&](Function &F) { scalarize(F, Target); });
+  if (P.Linked.Functions.size() > 1)
+    propagatePrecise(M);
+  resolvePassedIndices(M, Target);
   unifyHandles(M, Info);
   forEachBody(M, simplify);
   measureMeshPayloads(M, Info);
@@ -230,6 +239,8 @@ Expected<LinkedModule> dxc::linkLibraries(ArrayRef<Library *> Libraries,
     return P.takeError();
   if (Error E = checkSignatures(*Symbols, *P, Options.Target))
     return E;
+  if (Error E = checkCalls(*Symbols, *P))
+    return E;
 
   LinkedModule Result;
   if (Error E = mergeLibraries(*Symbols, *P, Options).moveInto(Result.Module))
@@ -237,6 +248,7 @@ Expected<LinkedModule> dxc::linkLibraries(ArrayRef<Library *> Libraries,
   Linker L(*Result.Module, *Symbols, *P, Options);
   if (Error E = L.run(Verify))
     return E;
-  Result.Warnings = L.takeWarnings();
+  Result.Warnings = P->Shared.Warnings;
+  append_range(Result.Warnings, L.takeWarnings());
   return Result;
 }

@@ -12,6 +12,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/TypedPointerType.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -24,15 +25,13 @@ namespace {
 class Merger final : ValueMaterializer, CodeSource {
 public:
   Merger(const SymbolTable &Symbols, const Plan &P, const LinkOptions &Options)
-      : Symbols(Symbols), P(P), Target(Options.Target),
-        HasConstants(!Options.Constants.empty()),
+      : Symbols(Symbols), P(P), Options(Options), Target(Options.Target),
         Out(std::make_unique<Module>("", P.Primary->M->getContext())),
         Context(Out->getContext()), Resources(*Out, Target, Annotations) {
     Info.Model = Target;
     Info.Validator = Target.isOffline()
                          ? VersionTuple(0, 0)
-                         : Options.Validator.value_or(
-                               VersionTuple(1, ShaderModel::NewestMinor));
+                         : Options.Validator.value_or(P.Validator);
   }
 
   Expected<std::unique_ptr<Module>> run();
@@ -49,7 +48,6 @@ private:
   Function *declare(const Function &Source, const Twine &Symbol,
                     GlobalValue::LinkageTypes Linkage);
   GlobalVariable *copyVariable(const GlobalVariable &Source);
-  Error checkSharedVariable(GlobalVariable &Source);
   Error addVariables();
   void addFunctions();
   void copyBody(Function &Source);
@@ -60,14 +58,15 @@ private:
   void addPayloadAnnotations();
   Error addSubobjects();
   Error addTargetTypes();
+  bool hasUAVs(const Library &L) const;
   uint64_t getOptionFlags() const;
 
   Function *getCopy(Function *Source);
 
   const SymbolTable &Symbols;
   const Plan &P;
+  const LinkOptions &Options;
   ShaderModel Target;
-  bool HasConstants;
   std::unique_ptr<Module> Out;
   LLVMContext &Context;
   ShaderInfo Info;
@@ -77,8 +76,6 @@ private:
   /// The functions that the result has a body for.
   SmallVector<Function *, 8> Defined;
   DenseMap<std::pair<StringRef, Type *>, Function *> Declarations;
-  /// The pieces of each variable that libraries share, by its name in HLSL.
-  StringMap<SmallVector<GlobalVariable *, 2>> SharedVariables;
 };
 } // namespace
 
@@ -132,55 +129,9 @@ GlobalVariable *Merger::copyVariable(const GlobalVariable &Source) {
   return Copy;
 }
 
-/// DXC splits a groupshared variable into a piece for each member, with the
-/// members' numbers as suffixes, and adds others when it flattens a piece.
-static bool areDistinctPieces(StringRef A, StringRef B) {
-  auto GetPath = [](StringRef Symbol) {
-    auto Path = to_vector(split(Symbol, '.'));
-    erase_if(Path,
-             [](StringRef Part) { return Part == "v" || Part == "1dim"; });
-    return Path;
-  };
-  auto Left = GetPath(A), Right = GetPath(B);
-  auto [L, R] = mismatch(Left, Right);
-  return L != Left.begin() && L != Left.end() && R != Right.end();
-}
-
-/// Libraries can share a variable only if they store it the same way.
-Error Merger::checkSharedVariable(GlobalVariable &Source) {
-  StringRef Symbol = Source.getName();
-  auto &Pieces = SharedVariables[Symbol.split("@@").first];
-  for (GlobalVariable *Other : Pieces) {
-    StringRef Known = Other->getName();
-    bool Agrees = Known == Symbol
-                      ? Other->getValueType() == Source.getValueType() &&
-                            Other->getType() == Source.getType()
-                      : areDistinctPieces(Known, Symbol);
-    if (Other->getParent() == Source.getParent())
-      continue;
-    if (!Agrees)
-      return makeError(
-          "variable '{0}' has a different type in two libraries\n"
-          "note: {1} stores it as {2}\nnote: {3} stores it as {4}\n"
-          "note: give both the same declaration and profile",
-          getUnmangledName(Symbol), Symbols.getLibrary(Other).Name,
-          *Other->getValueType(), Symbols.getLibrary(&Source).Name,
-          *Source.getValueType());
-    if (Known == Symbol &&
-        Source.getAddressSpace() != GroupSharedAddressSpace &&
-        !Source.isDeclaration() && !Other->isDeclaration())
-      return makeError("duplicate definition of variable '{0}'\n"
-                       "note: defined in {1}\nnote: defined in {2}",
-                       getUnmangledName(Symbol), Symbols.getLibrary(Other).Name,
-                       Symbols.getLibrary(&Source).Name);
-  }
-  Pieces.push_back(&Source);
-  return Error::success();
-}
-
 Error Merger::addVariables() {
-  StringMap<GlobalVariable *> Shared;
-  SmallVector<GlobalVariable *, 16> Plain;
+  StringMap<GlobalVariable *> DxcsOwn;
+  SmallVector<GlobalVariable *, 16> Private;
   for (GlobalVariable *Source : P.Linked.Variables) {
     const Library &L = Symbols.getLibrary(Source);
     if (const Resource *R = L.findResource(Source)) {
@@ -190,26 +141,36 @@ Error Merger::addVariables() {
       Map[Source] = *Variable;
       continue;
     }
-    Plain.push_back(Source);
     StringRef Name = Source->getName();
-    if (Name != BreakCondition && Name != HelperVariable) {
-      if (Source->hasLocalLinkage())
-        continue;
-      if (Error E = checkSharedVariable(*Source))
-        return E;
+    if (Name == BreakCondition || Name == HelperVariable) {
+      GlobalVariable *&Copy = DxcsOwn[Name];
+      if (!Copy)
+        Copy = copyVariable(*Source);
+      if (Copy->getValueType() != Source->getValueType())
+        return makeError("{0}: @{1} does not have the type that DXC gives it",
+                         L.Name, Name);
+      Map[Source] = Copy;
+    } else if (Source->hasLocalLinkage() ||
+               P.Shared.Displaced.contains(Source)) {
+      Private.push_back(Source);
+    } else if (P.Shared.Leaders.lookup(Source) == Source) {
+      Map[Source] = copyVariable(*Source);
     }
-    GlobalVariable *&Copy = Shared[Name];
-    if (!Copy)
-      Copy = copyVariable(*Source);
-    if (Copy->getValueType() != Source->getValueType())
-      return makeError("{0}: @{1} does not have the type that DXC gives it",
-                       L.Name, Name);
-    Map[Source] = Copy;
   }
   // After the external ones, which must get their own names.
-  for (GlobalVariable *Source : Plain)
-    if (!Map.count(Source))
-      Map[Source] = copyVariable(*Source);
+  for (GlobalVariable *Source : Private) {
+    GlobalVariable *Copy = copyVariable(*Source);
+    if (!Source->hasLocalLinkage()) {
+      Copy->setLinkage(GlobalValue::InternalLinkage);
+      Copy->setInitializer(UndefValue::get(Copy->getValueType()));
+    }
+    Map[Source] = Copy;
+  }
+  for (auto [Source, Leader] : P.Shared.Leaders)
+    if (!Map.count(Source)) {
+      Value *Copy = Map.lookup(Leader);
+      Map[Source] = Copy;
+    }
   return Error::success();
 }
 
@@ -255,7 +216,8 @@ void Merger::addFunctions() {
     auto *Copy = cast<GlobalVariable>(Map.lookup(Source));
     if (Symbols.getLibrary(Source).findResource(Source))
       continue;
-    if (Source->hasInitializer())
+    if (Source->hasInitializer() &&
+        Source->getValueType() == Copy->getValueType())
       Copy->setInitializer(MapValue(Source->getInitializer(), Map));
     SmallVector<std::pair<unsigned, MDNode *>, 2> Attachments;
     Source->getAllMetadata(Attachments);
@@ -317,6 +279,8 @@ void Merger::addExports() {
   for (const Root &R : P.Roots) {
     callInitializers(R);
     Function *First = getCopy(R.Source);
+    if (!R.DenormalMode.empty())
+      First->addFnAttr(DenormalAttribute, R.DenormalMode);
     for (const std::string &Symbol : R.Symbols) {
       Function *F = First;
       if (&Symbol != &R.Symbols.front()) {
@@ -433,18 +397,33 @@ Error Merger::addTargetTypes() {
   return Error::success();
 }
 
+/// Whether \p L declares a UAV, or its linked code uses one.
+bool Merger::hasUAVs(const Library &L) const {
+  if (any_of(L.Info.Resources,
+             [](const Resource &R) { return R.Properties.IsUAV; }))
+    return true;
+  for (Function *F : P.Linked.Functions)
+    if (F->getParent() == L.M.get())
+      for (const Instruction &I : instructions(F))
+        if (isOp(&I, OpCode::AnnotateHandle))
+          if (auto Properties = ResourceProperties::decode(I.getOperand(2));
+              Properties && Properties->IsUAV)
+            return true;
+  return false;
+}
+
 uint64_t Merger::getOptionFlags() const {
-  auto AllowsAliasing = [](const Library *L) {
-    return L->Info.Model.Minor >= 7 &&
-           !(L->Info.Main.Flags & flag::ResourcesMayNotAlias) &&
-           any_of(L->Info.Resources,
-                  [](const Resource &R) { return R.Properties.IsUAV; });
+  // -res-may-alias shows as the lack of a flag, which no library has before
+  // 6.7.
+  auto AllowsAliasing = [&](const Library *L) {
+    return Target.Minor >= 7 &&
+           !(L->Info.Main.Flags & flag::ResourcesMayNotAlias) && hasUAVs(*L);
   };
   uint64_t Flags = P.Primary->Info.Main.Flags & flag::NativeLowPrecision;
   // Before 6.2 there is no such mode, which is fine if no code depends on it.
   if (Target.Minor < 2)
     Flags = 0;
-  return any_of(P.Contributors, AllowsAliasing)
+  return Options.ResourcesMayAlias || any_of(P.Contributors, AllowsAliasing)
              ? Flags
              : Flags | flag::ResourcesMayNotAlias;
 }
@@ -472,7 +451,7 @@ Expected<std::unique_ptr<Module>> Merger::run() {
       return E;
   }
   // --set may name a member of any library's cbuffer, whether used or not.
-  if (HasConstants)
+  if (!Options.Constants.empty())
     for (const Library *L : Symbols.Libraries)
       for (const Resource &R : L->Info.Resources)
         if (R.Class == ResourceClass::CBuffer && R.getVariable() &&

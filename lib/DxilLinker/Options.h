@@ -19,7 +19,11 @@ struct LinkOptions {
   /// The values of --set, each NAME=VALUE.
   std::vector<std::string> Constants;
   bool Optimize = true;
-  /// The newest, if not set.
+  /// Whatever the libraries say, make no promise that the UAVs are distinct.
+  bool ResourcesMayAlias = false;
+  /// The user says that all libraries have one default order for matrices.
+  bool SameMatrixOrder = false;
+  /// That of the libraries, if not set.
   std::optional<llvm::VersionTuple> Validator;
 };
 

@@ -107,6 +107,46 @@ static Error choosePrimary(const SymbolTable &Symbols, ShaderModel Target,
   return Error::success();
 }
 
+/// "ftz", "preserve", or empty if either will do.
+static StringRef getDenormalMode(const Function *F) {
+  StringRef Mode = F->getFnAttribute(DenormalAttribute).getValueAsString();
+  return Mode == "any" ? "" : Mode;
+}
+
+/// Inlined code runs in its caller's mode.
+static Error chooseDenormalModes(const SymbolTable &Symbols, ShaderModel Target,
+                                 Plan &P) {
+  if (all_equal(map_range(P.Linked.Functions, getDenormalMode)))
+    return Error::success();
+  for (Root &R : P.Roots) {
+    Reach Code(Symbols);
+    cantFail(Code.add(R.Source));
+    for (Function *Initializer : R.Initializers)
+      cantFail(Code.add(Initializer));
+    Function *Decider = R.Source;
+    for (Function *F : Code.Functions) {
+      StringRef Chosen = getDenormalMode(Decider), Mode = getDenormalMode(F);
+      if (Mode.empty() || Mode == Chosen ||
+          !cantFail(Symbols.getLibrary(F).summarize(*F)).UsesFloats)
+        continue;
+      if (!Chosen.empty())
+        return makeError("the code mixes two ways to treat denormals\n"
+                         "note: {0} was compiled with -denorm {1}\n"
+                         "note: {2} was compiled with -denorm {3}\n"
+                         "note: compile both the same way",
+                         Symbols.describe(Decider), Chosen, Symbols.describe(F),
+                         Mode);
+      if (Target.Minor < 2)
+        return makeError("{0} was compiled with -denorm {1}, which {2} lacks\n"
+                         "note: link for shader model 6.2 or later",
+                         Symbols.describe(F), Mode, Target.getProfile());
+      Decider = F;
+      R.DenormalMode = Mode;
+    }
+  }
+  return Error::success();
+}
+
 Expected<Plan> Plan::make(const SymbolTable &Symbols,
                           const LinkOptions &Options) {
   Plan P{{}, Reach(Symbols)};
@@ -122,6 +162,8 @@ Expected<Plan> Plan::make(const SymbolTable &Symbols,
     return E;
   if (Error E = choosePrimary(Symbols, Options.Target, P))
     return E;
+  if (Error E = chooseDenormalModes(Symbols, Options.Target, P))
+    return E;
 
   SmallPtrSet<const Library *, 4> Used = {P.Primary};
   for (const Function *F : P.Linked.Functions)
@@ -129,9 +171,20 @@ Expected<Plan> Plan::make(const SymbolTable &Symbols,
   for (Library *L : Symbols.Libraries)
     if (Used.contains(L))
       P.Contributors.push_back(L);
-  P.InlinesWhileMerging = none_of(P.Contributors, [](const Library *L) {
-    return L->Info.Model.Minor < 6 || L->HasMatrixHandles ||
-           L->M->getNamedMetadata("llvm.dbg.cu");
+  if (Error E =
+          SharedVariables::match(Symbols, P.Linked, Options).moveInto(P.Shared))
+    return E;
+  P.Validator = VersionTuple(1, Options.Target.Minor);
+  for (const Library *L : P.Contributors)
+    P.Validator = std::max(P.Validator, L->Validator);
+  P.EndsShaderInCall = any_of(P.Linked.Functions, [&](Function *F) {
+    Library &L = Symbols.getLibrary(F);
+    return cantFail(L.summarize(*F)).EndsShader && !L.findEntry(F);
   });
+  P.InlinesWhileMerging =
+      !P.EndsShaderInCall && none_of(P.Contributors, [](const Library *L) {
+        return L->Info.Model.Minor < 6 || L->HasMatrixHandles ||
+               L->M->getNamedMetadata("llvm.dbg.cu");
+      });
   return P;
 }

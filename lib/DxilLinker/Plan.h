@@ -3,6 +3,7 @@
 #define DXC_LIB_DXILLINKER_PLAN_H
 
 #include "DxilLinker/Options.h"
+#include "DxilLinker/SharedVariables.h"
 #include "DxilLinker/Symbols.h"
 
 namespace dxc {
@@ -15,6 +16,8 @@ struct Root {
   bool StartsThread = false;
   /// Those to call first. It has its own library's inlined already.
   llvm::SmallVector<llvm::Function *, 2> Initializers;
+  /// What -denorm asks of the code that it calls, if it asks nothing itself.
+  llvm::StringRef DenormalMode;
 };
 
 /// The entry, or the exports, and their patch constant functions.
@@ -28,8 +31,13 @@ struct Plan {
   llvm::SmallVector<llvm::Function *, 2> Initializers;
   /// The libraries that code is taken from, in link order.
   llvm::SmallVector<Library *, 4> Contributors;
+  SharedVariables Shared = SharedVariables();
+  /// The newest of the contributors', or the oldest that knows the target.
+  llvm::VersionTuple Validator;
   /// The one whose 16-bit mode and data layout the result has.
   Library *Primary = nullptr;
+  /// Whether a function that is called has IgnoreHit or the like.
+  bool EndsShaderInCall = false;
   /// False if a contributor needs work on its functions before they are
   /// inlined.
   bool InlinesWhileMerging = false;

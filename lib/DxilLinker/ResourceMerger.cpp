@@ -1,25 +1,13 @@
 #include "DxilLinker/ResourceMerger.h"
 
 #include "DXIL/StructNames.h"
+#include "DxilLinker/TypeComparer.h"
 #include "Support/Error.h"
 
 #include "dxc/DXIL/Types.h"
 
-#include "llvm/ADT/DenseSet.h"
-
 using namespace llvm;
 using namespace dxc;
-
-constexpr StringLiteral HostLayoutPrefix = "hostlayout.";
-
-static bool isSameMember(const FieldAnnotation &A, const FieldAnnotation &B) {
-  auto Key = [](const FieldAnnotation &F) {
-    MatrixShape Shape = F.Matrix.value_or(MatrixShape());
-    return std::tuple(F.Name, F.Offset, F.Type, Shape.Rows, Shape.Columns,
-                      Shape.IsRowMajor);
-  };
-  return Key(A) == Key(B);
-}
 
 /// With minimum precision, a buffer's type shows its layout: matrices are
 /// arrays of rows or columns, and no scalar has under 32 bits.
@@ -78,90 +66,6 @@ StructType *ResourceMerger::adoptStruct(StructType *Struct, const Library &From,
   }
 }
 
-/// Without what DXC adds to tell apart or lay out structs.
-static StringRef getHlslName(const StructType &Struct) {
-  StringRef Name = getUnmarkedName(Struct);
-  Name.consume_front(HostLayoutPrefix);
-  while (!isHlslMatrix(&Struct) && Name.rtrim("0123456789").ends_with("."))
-    Name = Name.rsplit('.').first;
-  return Name;
-}
-
-static std::string describeType(Type *T, const FieldAnnotation *Field) {
-  if (T->isArrayTy() &&
-      !(Field && Field->Matrix && !T->getArrayElementType()->isAggregateType()))
-    return formatv("{0}[{1}]", describeType(T->getArrayElementType(), Field),
-                   T->getArrayNumElements());
-  if (!Field || Field->Type == ComponentType::Invalid)
-    return T->isStructTy() ? getHlslName(*cast<StructType>(T)).str()
-                           : formatv("{0}", *T).str();
-  StringRef Scalar = getComponentInfo(Field->Type).HlslName;
-  if (Field->Matrix)
-    return formatv("{0}_major {1}{2}x{3}",
-                   Field->Matrix->IsRowMajor ? "row" : "column", Scalar,
-                   Field->Matrix->Rows, Field->Matrix->Columns);
-  auto *Vector = dyn_cast<FixedVectorType>(T);
-  return Scalar.str() +
-         (Vector ? std::to_string(Vector->getNumElements()) : "");
-}
-
-namespace {
-/// What each of two libraries has, where they first differ.
-using Difference = std::optional<std::array<std::string, 2>>;
-
-class TypeComparer {
-public:
-  explicit TypeComparer(const TypeAnnotations &Annotations)
-      : Annotations(Annotations) {}
-  Difference compare(Type *A, Type *B);
-
-private:
-  std::string describeMember(StructType *Struct, unsigned I) const;
-
-  const TypeAnnotations &Annotations;
-  DenseSet<std::pair<Type *, Type *>> Seen;
-};
-} // namespace
-
-std::string TypeComparer::describeMember(StructType *Struct, unsigned I) const {
-  if (I >= Struct->getNumElements())
-    return formatv("{0} members in {1}", I, getHlslName(*Struct));
-  Type *T = Struct->getElementType(I);
-  const StructAnnotation *Annotation = Annotations.find(Struct);
-  if (!Annotation)
-    return formatv("{0} as member {1}", describeType(T, nullptr), I);
-  const FieldAnnotation &Field = Annotation->Fields[I];
-  return formatv("{0} {1} at offset {2}", describeType(T, &Field), Field.Name,
-                 Field.Offset);
-}
-
-Difference TypeComparer::compare(Type *A, Type *B) {
-  if (A == B || !Seen.insert({A, B}).second)
-    return std::nullopt;
-  if (A->isArrayTy() && B->isArrayTy() &&
-      A->getArrayNumElements() == B->getArrayNumElements())
-    return compare(A->getArrayElementType(), B->getArrayElementType());
-  auto *Left = dyn_cast<StructType>(A), *Right = dyn_cast<StructType>(B);
-  if (!Left || !Right || getHlslName(*Left) != getHlslName(*Right))
-    return {{describeType(A, nullptr), describeType(B, nullptr)}};
-
-  const StructAnnotation *Ours = Annotations.find(A);
-  const StructAnnotation *Theirs = Annotations.find(B);
-  unsigned Shared = std::min(Left->getNumElements(), Right->getNumElements());
-  for (unsigned I = 0; I != Shared; ++I) {
-    Difference Inner =
-        compare(Left->getElementType(I), Right->getElementType(I));
-    if (Inner && stripArrays(Left->getElementType(I))->isStructTy())
-      return Inner;
-    if (Inner ||
-        (Ours && Theirs && !isSameMember(Ours->Fields[I], Theirs->Fields[I])))
-      return {{describeMember(Left, I), describeMember(Right, I)}};
-  }
-  if (Left->getNumElements() != Right->getNumElements())
-    return {{describeMember(Left, Shared), describeMember(Right, Shared)}};
-  return std::nullopt;
-}
-
 /// All that two declarations must agree on, other than members and registers.
 static std::string describeKind(const Resource &R) {
   ResourceProperties P = R.Properties;
@@ -191,7 +95,8 @@ Error ResourceMerger::merge(Merged &Known, const Resource &R,
   if (describeKind(Old) != describeKind(R))
     return Conflict("type", *Known.TypeFrom, "declares it as",
                     {{describeKind(Old), describeKind(R)}});
-  Difference D = TypeComparer(Annotations).compare(Old.HlslType, R.HlslType);
+  Difference D = TypeComparer(Annotations, Annotations, TypeComparer::InBuffers)
+                     .compare(Old.HlslType, R.HlslType);
   if (!D && Old.Properties.Size != R.Properties.Size)
     D = {{formatv("{0} bytes", Old.Properties.Size),
           formatv("{0} bytes", R.Properties.Size)}};

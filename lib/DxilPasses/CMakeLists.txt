@@ -1,1 +1,1 @@
-dxc_add_library(DxilPasses DxilIR)
+dxc_add_library(DxilPasses DxilAnalysis)

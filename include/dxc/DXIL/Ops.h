@@ -105,8 +105,9 @@ const OpInfo *getOpInfo(const llvm::Value *V);
 std::optional<OpCode> getOpCode(const llvm::Value *V);
 bool isOp(const llvm::Value *V, OpCode Code);
 
-/// The types that \p F has for $0, $1...; for a pointer, its pointee. An error
-/// if \p F's name or signature is not that of an overload that \p Op allows.
+/// The types that \p F has for $0, $1...; a pointer is a TypedPointerType. An
+/// error if \p F's name or signature is not that of an overload that \p Op
+/// allows.
 llvm::Expected<llvm::SmallVector<llvm::Type *, 4>>
 getOverloads(const OpInfo &Op, const llvm::Function &F);
 

@@ -12,6 +12,7 @@ let Group = Target in {
   def emulate_linalg : Switch<AsOurs, "emulate-linalg", "Rewrite LinAlg as plain DXIL, for shader model 6.9 at most">;
   defm shader_model : Valued<AsOurs, "shader-model", "6.N", "With --emulate-linalg: for this model, from 6.6">;
   def res_may_alias : Switch<AsInDxc, "res-may-alias", "Do not promise that the UAVs are distinct">;
+  def same_matrix_order : Switch<AsOurs, "same-matrix-order", "All libraries were compiled with -Zpr, or all without">;
   def Od : Switch<AsInDxc, "Od", "Do not optimise">;
   def O3 : Switch<AsInDxc, "O3">;
 }

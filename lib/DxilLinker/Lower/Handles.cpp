@@ -52,6 +52,7 @@ public:
 
 private:
   Expected<std::optional<Origin>> findOrigin(Value *Handle);
+  bool isNonUniform(const GEPOperator &Address) const;
   Value *getLocalStorage(Value *V) const;
   Value *getIndex(Value *V);
   Value *getElementIndex(GEPOperator &Address);
@@ -67,6 +68,7 @@ private:
   HandleForm Form;
   bool FollowsChoices;
   IRBuilder<> Builder;
+  SetVector<Value *> NonUniform;
   DenseMap<Value *, Resource *> Resources;
   DenseMap<Value *, Value *> Indices, Shadows;
   /// Old instructions whose indices still need their operands.
@@ -125,21 +127,29 @@ static uint64_t countElements(Type *T) {
   return Count;
 }
 
-/// Whether the non-uniform mark is on \p Index, or on a term of it.
-static bool isNonUniform(Value *Index, unsigned Depth = 6) {
-  return getNonUniformIndex(Index) ||
-         (Depth && isa<BinaryOperator, CastInst, SelectInst, PHINode>(Index) &&
-          any_of(cast<User>(Index)->operand_values(), [&](Value *Term) {
-            return isNonUniform(Term, isa<PHINode>(Index) ? 0 : Depth - 1);
-          }));
+/// The indices that have the non-uniform mark, or a term that does.
+static SetVector<Value *> findNonUniformIndices(Module &M) {
+  SetVector<Value *> Found;
+  if (Function *Marker = M.getFunction(NonUniformMarker))
+    Found.insert_range(Marker->users());
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    for (User *U : Found[Next]->users())
+      if (U->getType()->isIntegerTy() && !isa<LoadInst>(U) && !getOpInfo(U))
+        Found.insert(U);
+  return Found;
 }
 
 HandleRewriter::HandleRewriter(Module &M, ShaderInfo &Info, HandleForm Form,
                                bool FollowsChoices)
-    : M(M), Form(Form), FollowsChoices(FollowsChoices),
-      Builder(M.getContext()) {
+    : M(M), Form(Form), FollowsChoices(FollowsChoices), Builder(M.getContext()),
+      NonUniform(findNonUniformIndices(M)) {
   for (Resource &R : Info.Resources)
     Resources[R.Symbol] = &R;
+}
+
+bool HandleRewriter::isNonUniform(const GEPOperator &Address) const {
+  return any_of(Address.indices(),
+                [&](Value *Index) { return NonUniform.contains(Index); });
 }
 
 /// The local or static variable that \p V loads from, if it does.
@@ -180,8 +190,7 @@ Expected<std::optional<Origin>> HandleRewriter::findOrigin(Value *Handle) {
     } else if (Value *Source = getForwarded(V)) {
       Pending.emplace_back(Source, Annotation);
     } else if (auto *Address = dyn_cast<GEPOperator>(V)) {
-      for (Value *Index : Address->indices())
-        IsNonUniform |= isNonUniform(Index);
+      IsNonUniform |= isNonUniform(*Address);
       Pending.emplace_back(Address->getPointerOperand(), Annotation);
     } else if (isa<LoadInst>(V) && !getLocalStorage(V)) {
       Pending.emplace_back(getPointerOperand(V), Annotation);
@@ -195,8 +204,7 @@ Expected<std::optional<Origin>> HandleRewriter::findOrigin(Value *Handle) {
       if (!Stores)
         return std::nullopt;
       if (auto *Address = dyn_cast<GEPOperator>(getPointerOperand(V)))
-        IsNonUniform |= any_of(Address->indices(),
-                               [](Value *I) { return isNonUniform(I); });
+        IsNonUniform |= isNonUniform(*Address);
       for (StoreInst *Store : *Stores)
         Pending.emplace_back(Store->getValueOperand(), Annotation);
     }

@@ -1,0 +1,121 @@
+#include "DxilAnalysis/Uniformity.h"
+
+#include "DXIL/ImportedForm.h"
+
+#include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/Analysis/TargetTransformInfoImpl.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/PassInstrumentation.h"
+
+using namespace llvm;
+using namespace dxc;
+
+/// Default means that equal operands give equal results.
+static InstructionUniformity getUniformity(const OpInfo &Op,
+                                           ShaderModel Model) {
+  switch (Op.Code) {
+  case OpCode::CreateHandleForLib:
+    // Each lane of a ray shader may have its own local root signature's values.
+    return Model.isLibrary() ? InstructionUniformity::NeverUniform
+                             : InstructionUniformity::Default;
+  case OpCode::WaveReadLaneFirst:
+  case OpCode::WaveActiveOp:
+  case OpCode::WaveActiveBit:
+  case OpCode::WaveActiveBallot:
+  case OpCode::WaveActiveAllEqual:
+  case OpCode::WaveAllBitCount:
+  case OpCode::WaveAllTrue:
+  case OpCode::WaveAnyTrue:
+  case OpCode::WaveGetLaneCount:
+    return InstructionUniformity::AlwaysUniform;
+  case OpCode::GroupId:
+  case OpCode::CreateHandle:
+  case OpCode::CreateHandleFromBinding:
+  case OpCode::CreateHandleFromHeap:
+  case OpCode::AnnotateHandle:
+  case OpCode::CBufferLoad:
+  case OpCode::CBufferLoadLegacy:
+  case OpCode::BufferLoad:
+  case OpCode::RawBufferLoad:
+  case OpCode::RawBufferVectorLoad:
+  case OpCode::TextureLoad:
+  case OpCode::GetDimensions:
+  case OpCode::IMax:
+  case OpCode::IMin:
+  case OpCode::UMax:
+  case OpCode::UMin:
+  case OpCode::IMad:
+  case OpCode::UMad:
+  case OpCode::Ibfe:
+  case OpCode::Ubfe:
+  case OpCode::Countbits:
+  case OpCode::FirstbitLo:
+  case OpCode::FirstbitHi:
+  case OpCode::FMax:
+  case OpCode::FMin:
+  case OpCode::Round_ne:
+  case OpCode::Round_ni:
+  case OpCode::Round_pi:
+  case OpCode::Round_z:
+    return InstructionUniformity::Default;
+  default:
+    return InstructionUniformity::NeverUniform;
+  }
+}
+
+/// Whether each lane has its own copy of what \p Load reads.
+static bool readsOwnMemory(const LoadInst &Load) {
+  const auto *Variable =
+      dyn_cast<GlobalVariable>(getUnderlyingObject(Load.getPointerOperand()));
+  return !Variable || !(Variable->isConstant() || Variable->isDeclaration() ||
+                        Variable->getAddressSpace() != 0);
+}
+
+namespace {
+class WaveModel final : public TargetTransformInfoImplBase {
+public:
+  WaveModel(const DataLayout &DL, ShaderModel Model)
+      : TargetTransformInfoImplBase(DL), Model(Model) {}
+
+  bool hasBranchDivergence(const Function *) const override { return true; }
+
+  InstructionUniformity
+  getInstructionUniformity(const Value *V) const override {
+    if (const OpInfo *Op = getOpInfo(V))
+      return getUniformity(*Op, Model);
+    bool Varies = isa<Argument, AtomicRMWInst, AtomicCmpXchgInst>(V);
+    if (const auto *Load = dyn_cast<LoadInst>(V))
+      Varies = readsOwnMemory(*Load);
+    else if (const auto *Call = dyn_cast<CallInst>(V))
+      Varies = !Call->getCalledFunction() ||
+               !(Call->getCalledFunction()->isIntrinsic() ||
+                 Call->getCalledFunction()->getName().starts_with(FormPrefix));
+    return Varies ? InstructionUniformity::NeverUniform
+                  : InstructionUniformity::Default;
+  }
+
+private:
+  ShaderModel Model;
+};
+} // namespace
+
+Uniformity::Uniformity(ShaderModel Model) {
+  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  Analyses.registerPass([] { return CycleAnalysis(); });
+  Analyses.registerPass([] { return UniformityInfoAnalysis(); });
+  Analyses.registerPass([Model] {
+    return TargetIRAnalysis([Model](const Function &Shader) {
+      return TargetTransformInfo(
+          std::make_unique<WaveModel>(Shader.getDataLayout(), Model));
+    });
+  });
+}
+
+bool Uniformity::mayVary(const Use &U) {
+  Function &F = *cast<Instruction>(U.getUser())->getFunction();
+  return !isa<Constant>(U) &&
+         Analyses.getResult<UniformityInfoAnalysis>(F).isDivergentUse(U);
+}

@@ -1,0 +1,12 @@
+// dxc -T lib_6_x -disable-payload-qualifiers payload-shaders.hlsl -Fo payload-shaders.dxil
+#include "payload.hlsli"
+#define ANY_HIT(name) [shader("anyhit")] void name(inout Payload p, BuiltInTriangleIntersectionAttributes a)
+ANY_HIT(whole) { cutOut(p, a.barycentrics.x); }
+ANY_HIT(around) { p.alpha = 11; cutOut(p, a.barycentrics.x); p.layers = 33; }
+ANY_HIT(member) { cutLayers(p.layers, a.barycentrics.x); }
+ANY_HIT(lanes) { cutTint(p.tint, a.barycentrics.x); }
+ANY_HIT(nested) { cutTwice(p, a.barycentrics.x); }
+ANY_HIT(counted) { p.layers += 11; cutAlone(a.barycentrics.x); p.alpha = 33; }
+ANY_HIT(later) { cutAlone(a.barycentrics.x); p.alpha = RayTCurrent(); }
+ANY_HIT(unrelated) { uint layers = 0; cutLayers(layers, a.barycentrics.x); p.layers += layers; }
+ANY_HIT(unclear) { p.layers = 11; cutAlone(a.barycentrics.x); }
