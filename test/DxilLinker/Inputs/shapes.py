@@ -64,9 +64,13 @@ class Shape:
 
     def chosen(self, variable, seed):
         """A scalar of the last run, at indices that are known only at run time."""
-        return variable + "".join(
-            step if isinstance(step, str) else f"[({seed} + {depth}) % {step}]"
-            for depth, step in enumerate(self.runs[-1]))
+        for depth, step in enumerate(self.runs[-1]):
+            if isinstance(step, str):
+                variable += step
+            else:
+                # DXC crashes on a run-time index into a vector of one.
+                variable += "[0]" if step == 1 else f"[({seed} + {depth}) % {step}]"
+        return variable
 
     def value(self, text):
         return f"(({text}) % 3 == 0)" if self.element == "bool" else f"({self.element})(({text}) % 61)"
@@ -113,9 +117,7 @@ class Shape:
 
 def write_program(folder, element, container):
     """Returns what each word of a group's output stands for."""
-    # DXC crashes on a float16_t1 that a library passes by reference.
-    forms = [form for form in FORMS if (element, form[0], container) != ("float16_t", "1", "plain")]
-    shapes = [Shape(number, element, form, container) for number, form in enumerate(forms)]
+    shapes = [Shape(number, element, form, container) for number, form in enumerate(FORMS)]
     header = ["#pragma once", "#ifndef EXPORT", "#define EXPORT export", "#endif"]
     header += [shape.declaration for shape in shapes]
     prototypes, functions, calls, titles = [], [], [], []
