@@ -1,5 +1,6 @@
 #include "DXIL/Counters.h"
 
+#include "DXIL/Guards.h"
 #include "DXIL/Layout.h"
 #include "DXIL/MetadataRecord.h"
 
@@ -143,8 +144,7 @@ MDNode *dxc::makeCountersNode(const Module &M, size_t Instructions) {
   std::array<uint32_t, Instruction::OtherOpsEnd> Opcodes = {};
   for (const Function &F : M)
     for (const Instruction &I : instructions(F)) {
-
-      ++Opcodes[I.getOpcode()];
+      ++Opcodes[getDxilOpcode(I)];
       if (const OpInfo *Op = getOpInfo(&I))
         ++Ops[Op];
       else if (isa<AllocaInst>(I))

@@ -1,4 +1,5 @@
 #include "DXIL/ImportedForm.h"
+#include "DXIL/Guards.h"
 #include "DXIL/MatrixHandleOps.h"
 #include "Support/Error.h"
 #include "dxc/DXIL/Types.h"
@@ -26,11 +27,7 @@ std::string dxc::toModernLayout(StringRef Layout) {
   return join(Parts, "-");
 }
 
-Error dxc::startImportedForm(Module &M, StringRef Layout) {
-  Expected<DataLayout> Modern = DataLayout::parse(toModernLayout(Layout));
-  if (!Modern)
-    return addContext("the data layout is invalid", Modern.takeError());
-  M.setDataLayout(*Modern);
+static void setMark(Module &M, StringRef Layout) {
   LLVMContext &Context = M.getContext();
   NamedMDNode *Mark = M.getOrInsertNamedMetadata(FormMetadata);
   Mark->clearOperands();
@@ -38,6 +35,14 @@ Error dxc::startImportedForm(Module &M, StringRef Layout) {
       Context, {ConstantAsMetadata::get(ConstantInt::get(
                     Type::getInt32Ty(Context), ImportedFormVersion)),
                 MDString::get(Context, Layout)}));
+}
+
+Error dxc::startImportedForm(Module &M, StringRef Layout) {
+  Expected<DataLayout> Modern = DataLayout::parse(toModernLayout(Layout));
+  if (!Modern)
+    return addContext("the data layout is invalid", Modern.takeError());
+  M.setDataLayout(*Modern);
+  setMark(M, Layout);
   return Error::success();
 }
 
@@ -49,12 +54,20 @@ static const Metadata *getMarkField(const Module &M, unsigned Index) {
   return Mark->getOperand(0)->getOperand(Index);
 }
 
+/// Zero if the mark names none that we know.
+static unsigned getVersion(const Module &M) {
+  auto *Version = mdconst::dyn_extract_or_null<ConstantInt>(getMarkField(M, 0));
+  return Version && Version->getValue().ule(ImportedFormVersion)
+             ? Version->getZExtValue()
+             : 0;
+}
+
 Expected<bool> dxc::isImportedForm(const Module &M) {
   if (!M.getNamedMetadata(FormMetadata))
     return false;
-  auto *Version = mdconst::dyn_extract_or_null<ConstantInt>(getMarkField(M, 0));
-  if (!Version || !Version->equalsInt(ImportedFormVersion))
-    return makeError("!{0} does not name version {1} of the imported form\n"
+  if (!getVersion(M))
+    return makeError("!{0} does not name version 1 to {1} of the imported "
+                     "form\n"
                      "note: update DxilPasses, or write the file again with "
                      "--emit=llvm",
                      FormMetadata, ImportedFormVersion);
@@ -112,7 +125,11 @@ void dxc::protectOpDeclaration(Function &F, const OpInfo &Class) {
   Truth.addAttribute(Attribute::NoUnwind).addAttribute(Attribute::NoMerge);
   if (Effects != OpEffects::Anything)
     Truth.addAttribute(Attribute::WillReturn).addMemoryAttr(Memory);
-  if (Class.Declared == DeclaredAttribute::NoDuplicate)
+  // The validator allows a shader one call of each of these mesh ops.
+  if (Class.Declared == DeclaredAttribute::NoDuplicate ||
+      is_contained({OpCode::SetMeshOutputCounts, OpCode::GetMeshPayload,
+                    OpCode::DispatchMesh},
+                   Class.Code))
     Truth.addAttribute(Attribute::NoDuplicate);
   if (Class.Declared == DeclaredAttribute::NoReturn)
     Truth.addAttribute(Attribute::NoReturn);
@@ -163,7 +180,29 @@ void dxc::pinResources(Module &M) {
   List->setSection("llvm.metadata");
 }
 
+static constexpr std::pair<StringLiteral, StringLiteral> FormAttributes[] = {
+    // The shader that the function ends up in, or the device, decides whether
+    // denormals are flushed.
+    {"denormal-fp-math-f32", "dynamic,dynamic"},
+    // A switch's table would have types that DXIL lacks, and there is no
+    // memset.
+    {"no-jump-tables", "true"},
+    {"no-builtins", ""},
+    // Or instcombine ends the process if a second round would find more to do.
+    {"instcombine-no-verify-fixpoint", ""}};
+
+bool dxc::isFormAttribute(Attribute A) {
+  return A.isStringAttribute() &&
+         (A.getKindAsString().starts_with(FormPrefix) ||
+          is_contained(make_first_range(FormAttributes), A.getKindAsString()));
+}
+
 void dxc::protectGlobals(Module &M) {
+  AttrBuilder OfBodies(M.getContext());
+  for (auto [Key, Value] : FormAttributes)
+    OfBodies.addAttribute(Key, Value);
+  // No vectors are made, and no integer math becomes float math, which flushes.
+  OfBodies.addAttribute(Attribute::NoImplicitFloat);
   for (Function &F : M) {
     if (const OpInfo *Class = lookupOpClass(F); Class && F.isDeclaration())
       protectOpDeclaration(F, *Class);
@@ -171,6 +210,8 @@ void dxc::protectGlobals(Module &M) {
       protectHandleOp(F);
     else if (!F.isIntrinsic() && !F.getName().starts_with(FormPrefix))
       F.setConvergent();
+    if (!F.isDeclaration())
+      F.addFnAttrs(OfBodies);
   }
   if (GlobalVariable *Condition = M.getNamedGlobal(BreakCondition))
     Condition->setExternallyInitialized(true);
@@ -213,37 +254,29 @@ Value *dxc::getNonUniformIndex(const Value *V) {
              : nullptr;
 }
 
-void dxc::keepStructsWhole(Function &F) {
-  for (Instruction &I : instructions(F)) {
-    const Value *Pointer = getLoadStorePointerOperand(&I);
-    if (!Pointer || !getLoadStoreType(&I)->isStructTy() ||
-        isa<GlobalVariable>(getUnderlyingObject(Pointer)))
-      continue;
-    if (auto *Load = dyn_cast<LoadInst>(&I))
-      Load->setVolatile(true);
-    else
-      cast<StoreInst>(I).setVolatile(true);
-  }
+bool dxc::mustStayWhole(const Instruction &I) {
+  const Value *Pointer = getLoadStorePointerOperand(&I);
+  return Pointer && getLoadStoreType(&I)->isStructTy() &&
+         !isa<GlobalVariable>(getUnderlyingObject(Pointer));
 }
 
-bool dxc::hasNonFiniteOperand(const User &U) {
-  return any_of(U.operand_values(), [](const Value *V) {
-    if (const auto *Real = dyn_cast<ConstantFP>(V))
-      return !Real->getValueAPF().isFinite();
-    if (const auto *Data = dyn_cast<ConstantDataSequential>(V))
-      return Data->getElementType()->isFloatingPointTy() &&
-             any_of(seq(Data->getNumElements()), [&](uint64_t I) {
-               return !Data->getElementAsAPFloat(I).isFinite();
-             });
-    return isa<ConstantVector>(V) && hasNonFiniteOperand(*cast<User>(V));
-  });
+void dxc::setVolatile(Instruction &Access, bool IsVolatile) {
+  if (auto *Load = dyn_cast<LoadInst>(&Access))
+    Load->setVolatile(IsVolatile);
+  else
+    cast<StoreInst>(Access).setVolatile(IsVolatile);
 }
 
-void dxc::allowNonFinite(Instruction &I) {
-  if (isa<FPMathOperator>(I) && I.hasAllowReassoc()) {
-    I.setHasNoInfs(false);
-    I.setHasNoNaNs(false);
-  }
+FastMathFlags dxc::getDxilFastMath() {
+  FastMathFlags Flags = FastMathFlags::getFast();
+  Flags.setNoNaNs(false);
+  Flags.setNoInfs(false);
+  return Flags;
+}
+
+static void allowNonFinite(Instruction &I) {
+  if (isa<FPMathOperator>(I) && I.hasAllowReassoc())
+    I.copyFastMathFlags(I.getFastMathFlags() & getDxilFastMath());
 }
 
 void dxc::listPointees(Module &M) {
@@ -265,7 +298,10 @@ void dxc::protectBody(Function &F) {
   unsigned NonUniform = Context.getMDKindID(NonUniformAttachment);
   unsigned Sites = 0;
   for (Instruction &I : instructions(F)) {
-    if (auto *Call = dyn_cast<CallInst>(&I)) {
+    allowNonFinite(I);
+    if (mustStayWhole(I)) {
+      setVolatile(I, true);
+    } else if (auto *Call = dyn_cast<CallInst>(&I)) {
       const OpInfo *Op = getOpInfo(Call);
       if (Op && Op->has(OpTrait::Convergent) &&
           !Call->getCalledFunction()->isConvergent())
@@ -286,4 +322,19 @@ void dxc::protectBody(Function &F) {
         }
     }
   }
+  addGuards(F);
+}
+
+void dxc::completeImportedForm(Module &M) {
+  // Version 1 lacks the guards and the attributes of bodies, and mostly has
+  // LLVM's `fast`.
+  if (getVersion(M) == 1) {
+    protectGlobals(M);
+    setMark(M, getDxilLayout(M));
+  }
+  for (Function &F : M)
+    if (!isGuarded(F)) {
+      for_each(instructions(F), allowNonFinite);
+      addGuards(F);
+    }
 }

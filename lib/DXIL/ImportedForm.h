@@ -6,11 +6,12 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DerivedTypes.h"
+#include "llvm/IR/FMF.h"
 #include "llvm/IR/Module.h"
 
 namespace dxc {
 
-constexpr unsigned ImportedFormVersion = 1;
+constexpr unsigned ImportedFormVersion = 2;
 
 /// Names that start with this are ours, and are never written to DXIL.
 constexpr llvm::StringLiteral FormPrefix = "dxil.";
@@ -39,6 +40,10 @@ llvm::Error startImportedForm(llvm::Module &M, llvm::StringRef Layout);
 /// False for a module without the mark; an error for a version we lack.
 llvm::Expected<bool> isImportedForm(const llvm::Module &M);
 
+/// Brings \p M, which has the mark of any version, to this version, and guards
+/// each function that is not guarded.
+void completeImportedForm(llvm::Module &M);
+
 /// \p Layout as LLVM 22 accepts it, with DXC's own rule for vectors spelled
 /// out.
 std::string toModernLayout(llvm::StringRef Layout);
@@ -50,16 +55,17 @@ void protectGlobals(llvm::Module &M);
 /// Protects the instructions of \p F, after protectGlobals.
 void protectBody(llvm::Function &F);
 
-/// Makes the loads and stores of whole structs in \p F volatile. Only libraries
-/// have them, for matrices and resources, which a linker cannot lower in
-/// pieces.
-void keepStructsWhole(llvm::Function &F);
+/// Whether protectGlobals gives every function \p A, which DXIL does not have.
+bool isFormAttribute(llvm::Attribute A);
 
-/// DXC marks all math fast, and yet shaders use infinities and NaNs, which LLVM
-/// would then fold to poison. Without nnan and ninf it is still written as
-/// fast.
-bool hasNonFiniteOperand(const llvm::User &U);
-void allowNonFinite(llvm::Instruction &I);
+/// Whether \p I loads or stores a whole struct. Only libraries do, for matrices
+/// and resources, which a linker cannot lower in pieces, so protectBody makes
+/// it volatile.
+bool mustStayWhole(const llvm::Instruction &I);
+void setVolatile(llvm::Instruction &Access, bool IsVolatile);
+
+/// What DXIL's `fast` allows. It does not promise that values are finite.
+llvm::FastMathFlags getDxilFastMath();
 
 /// Lists the pointees of globals in named metadata, where LLVM's printer looks
 /// for the structs that it must define.

@@ -1,4 +1,5 @@
 #include "DXIL/ShaderFlags.h"
+#include "DXIL/Guards.h"
 
 #include "DXIL/Handles.h"
 #include "DXIL/Subobjects.h"
@@ -130,7 +131,9 @@ void Collector::addTypes(const Instruction &I) {
     Found |= GetFlags(Operand->getType());
   if (Found & flag::Doubles &&
       (I.getOpcode() == Instruction::FDiv || isOp(&I, OpCode::Fma) ||
-       isa<UIToFPInst, SIToFPInst, FPToUIInst, FPToSIInst>(I)))
+       is_contained({Instruction::UIToFP, Instruction::SIToFP,
+                     Instruction::FPToUI, Instruction::FPToSI},
+                    getDxilOpcode(I))))
     Found |= flag::DoubleExtensions;
   if (Found & flag::Int64Ops && isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
     Found |= flag::Atomic64OnGroupShared;
@@ -275,7 +278,7 @@ Requirements Collector::collect(const Function &F, const EntryPoint *Entry) {
       addOp(cast<CallInst>(I), *Op);
       Needs.merge(getOpRequirements(cast<CallInst>(I), Info));
     }
-    if (Op || !isa<CallInst>(I))
+    if (Op || (getDxilOpcode(I) != Instruction::Call && !isa<FreezeInst>(I)))
       addTypes(I);
   }
   if (Entry)

@@ -35,7 +35,7 @@ static Error loadLLVMBitcode(StringRef Bytes, LLVMContext &Context,
         "it was not written by dxopt --emit=llvm\n"
         "note: DXIL comes from dxc; disassemble a hand-made module "
         "to read it as text");
-  if (Error E = legacy::checkStoredForm(*M))
+  if (Error E = legacy::openStoredForm(*M))
     return E;
   return M->materializeAll();
 }

@@ -3,6 +3,8 @@
 #include "DXIL/WellFormed.h"
 #include "DxilLinker/Inliner.h"
 #include "DxilLinker/Lower/Steps.h"
+#include "DxilPasses/Legalize/Legalize.h"
+#include "DxilPasses/Unguard.h"
 
 #include "DXIL/ImportedForm.h"
 #include "DXIL/ShaderFlags.h"
@@ -80,8 +82,13 @@ bool Library::hasNative16Bits() const {
 Error Library::prepare(Function &F) {
   if (Error E = F.materialize())
     return E;
+  // A link runs only our own passes, and takes structs apart itself.
+  unguard(F);
+  splitWideIntegers(F);
   for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallInst>(&I))
+    if (mustStayWhole(I))
+      setVolatile(I, false);
+    else if (auto *Call = dyn_cast<CallInst>(&I))
       if (Function *Callee = Call->getCalledFunction();
           Callee && !Checked.contains(Callee)) {
         if (Error E = checkOpDeclaration(*Callee))

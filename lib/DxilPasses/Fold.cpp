@@ -1,5 +1,5 @@
 #include "DxilPasses/Fold.h"
-#include "DXIL/ImportedForm.h"
+#include "DXIL/Guards.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/InstructionSimplify.h"
@@ -14,21 +14,37 @@ static bool isUndefined(const Value *V) {
   return C && (isa<UndefValue>(C) || C->containsUndefOrPoisonElement());
 }
 
-/// Where LLVM has poison, as for 1.0 / 0 or (uint)-1.0, a GPU has a result.
+/// Whether a device may flush \p V, an operand or the result of \p I.
+static bool mayBeFlushed(const Instruction &I, const Value *V) {
+  return hasDenormal(*V) &&
+         (I.isBinaryOp() || isa<FCmpInst, FPExtInst, FPTruncInst>(I));
+}
+
+/// Whether a device may give something else for \p I than LLVM's \p Result.
 template <typename Range>
-static bool losesResult(const Instruction &I, const Value *Result,
-                        const Range &Operands) {
-  return Result && (I.isBinaryOp() || I.isCast()) && isUndefined(Result) &&
+static bool isUpToDevice(const Instruction &I, const Value *Result,
+                         const Range &Operands) {
+  if (mayBeFlushed(I, Result) ||
+      any_of(Operands, [&](const Value *V) { return mayBeFlushed(I, V); }))
+    return true;
+  // Where LLVM has poison, as for (uint)-1.0, a device has a result.
+  return (I.isBinaryOp() || I.isCast()) && isUndefined(Result) &&
          none_of(Operands, isUndefined);
 }
 
-/// LLVM assumes that no divisor is zero; a GPU gives all ones for that.
-static Value *foldDivision(Instruction &I, const SimplifyQuery &Query) {
-  const auto *Divisor = dyn_cast<Constant>(I.getOperand(1));
-  if (!Divisor)
+/// LLVM assumes that a divisor or the count of a shift is in range.
+static Value *foldOutOfRange(Instruction &I) {
+  const auto *Right = dyn_cast<Constant>(I.getOperand(1));
+  if (!Right)
     return nullptr;
-  return Divisor->isNullValue() ? Constant::getAllOnesValue(I.getType())
-                                : simplifyInstruction(&I, Query);
+  // Direct3D defines this much.
+  if (Right->isNullValue() && I.getType()->isIntOrIntVectorTy(32) &&
+      (I.getOpcode() == Instruction::UDiv ||
+       I.getOpcode() == Instruction::URem))
+    return Constant::getAllOnesValue(I.getType());
+  auto *Left = dyn_cast<Constant>(I.getOperand(0));
+  return Left ? foldConstants(I, {Left, cast<Constant>(I.getOperand(1))})
+              : nullptr;
 }
 
 /// Whether \p A may undo or absorb \p B in floating-point math.
@@ -65,15 +81,20 @@ static bool mayFold(const Instruction &I) {
 Value *dxc::foldInstruction(Instruction &I, const SimplifyQuery &Query) {
   if (!mayFold(I))
     return nullptr;
-  if (hasNonFiniteOperand(I))
-    allowNonFinite(I);
-  Value *Result = I.isIntDivRem()
-                      ? foldDivision(I, Query.getWithInstruction(&I))
-                      : simplifyInstruction(&I, Query.getWithInstruction(&I));
-  return losesResult(I, Result, I.operand_values()) ? nullptr : Result;
+  if (I.isBinaryOp() && mayBeOutOfRange(I))
+    return foldOutOfRange(I);
+  // SROA makes poison of a read out of range. A device reads some value, of
+  // which x & 0 still leaves nothing.
+  for (Use &Operand : I.operands())
+    if (isa<PoisonValue>(Operand))
+      Operand = UndefValue::get(Operand->getType());
+  Value *Result = simplifyInstruction(&I, Query.getWithInstruction(&I));
+  if (!Result || isUpToDevice(I, Result, I.operand_values()))
+    return nullptr;
+  return isa<PoisonValue>(Result) ? UndefValue::get(I.getType()) : Result;
 }
 
 Constant *dxc::foldConstants(Instruction &I, ArrayRef<Constant *> Operands) {
   Constant *Result = ConstantFoldInstOperands(&I, Operands, I.getDataLayout());
-  return losesResult(I, Result, Operands) ? nullptr : Result;
+  return Result && !isUpToDevice(I, Result, Operands) ? Result : nullptr;
 }

@@ -1,4 +1,5 @@
 #include "DxilPasses/GuardedPasses.h"
+#include "DXIL/Guards.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -57,33 +58,20 @@ static bool isRealFork(const BasicBlock *Block) {
          !isa<Constant>(Block->getTerminator()->getOperand(0));
 }
 
-/// True if a constant from a phi could make \p I poison or undefined to LLVM.
-static bool hasForbiddenOperands(const Instruction &I) {
-  if (I.isIntDivRem())
-    return !isa<Constant>(I.getOperand(1));
-  // The side of a fork has no phis, and a fence would keep it from flattening.
-  return (isa<FPToUIInst, FPToSIInst>(I) || I.isFPDivRem()) &&
-         !isa<Constant>(I.getOperand(I.getNumOperands() - 1)) &&
-         !I.getParent()->isEntryBlock() &&
-         !isRealFork(I.getParent()->getSinglePredecessor());
-}
-
 static SmallVector<Instruction *, 8> findFencePlaces(Function &F) {
   SmallVector<Instruction *, 8> Places;
-  for (BasicBlock &Block : F) {
-    if (auto First = find_if(Block, hasForbiddenOperands); First != Block.end())
-      Places.push_back(&*First);
+  for (BasicBlock &Block : F)
     if (isRealFork(&Block) && asksForBranch(Block.back()))
       for (BasicBlock *Side : successors(&Block))
         if (Side->getSinglePredecessor() && hasWork(*Side))
           Places.push_back(Side->getTerminator());
-  }
   return Places;
 }
 
 bool dxc::simplifyBranches(Function &F, FunctionAnalysisManager &Analyses) {
   if (F.size() == 1)
     return false;
+  bool HasGuards = addBranchGuards(F);
   // A call that may not return or be copied: nothing is moved or assumed
   // across it.
   Function *Fence = Function::Create(
@@ -98,5 +86,7 @@ bool dxc::simplifyBranches(Function &F, FunctionAnalysisManager &Analyses) {
   while (!Fence->use_empty())
     cast<Instruction>(Fence->user_back())->eraseFromParent();
   Fence->eraseFromParent();
+  if (HasGuards)
+    removeGuards(F);
   return Changed;
 }

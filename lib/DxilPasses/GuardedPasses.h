@@ -14,7 +14,8 @@ bool splitVariables(
     llvm::Function &F, llvm::FunctionAnalysisManager &Analyses,
     llvm::function_ref<bool(const llvm::Instruction &)> MayBranch = nullptr);
 
-/// SimplifyCFG, which keeps each [branch], and each path that divides by zero.
+/// SimplifyCFG, which keeps each [branch], each path that divides by zero, and
+/// the inputs of each derivative where the whole quad computes them.
 bool simplifyBranches(llvm::Function &F,
                       llvm::FunctionAnalysisManager &Analyses);
 

@@ -1,4 +1,5 @@
 #include "DxilPasses/Registry.h"
+#include "DXIL/ImportedForm.h"
 #include "DXIL/WellFormed.h"
 #include "DxilPasses/Emulate/Emulate.h"
 #include "DxilPasses/Legalize/Legalize.h"
@@ -7,6 +8,7 @@
 #include "DxilPasses/Pipelines.h"
 #include "DxilPasses/Specialize.h"
 #include "DxilPasses/StockPasses.h"
+#include "DxilPasses/Unguard.h"
 #include "DxilPasses/UpdateMetadata.h"
 #include "DxilPasses/Verify/Verify.h"
 #include "Support/Error.h"
@@ -31,20 +33,35 @@ static void addAnyPass(ModulePassManager &Manager, Pass &&P) {
 }
 
 namespace {
-/// Runs a pass only on a module that it can rely on.
+struct UnguardPass : PassInfoMixin<UnguardPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    // A guard is nothing in DXIL, but an analysis may have seen one.
+    Analyses.invalidate(M, PreservedAnalyses::none());
+    return unguard(M) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+
+/// Runs a pass only on a module that it can rely on, and one of ours without
+/// the guards.
 struct CheckedPass : PassInfoMixin<CheckedPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     if (report(M.getContext(), checkMetadata(M)) ||
         (ChecksOps && report(M.getContext(), checkOpDeclarations(M))))
       return PreservedAnalyses::all();
-    return Inner.run(M, Analyses);
+    PreservedAnalyses Kept = Inner.run(M, Analyses);
+    if (IsOurs && M.getNamedMetadata(FormMetadata)) {
+      completeImportedForm(M);
+      Analyses.invalidate(M, PreservedAnalyses::none());
+    }
+    return Kept;
   }
   static bool isRequired() { return true; }
   /// So that instrumentation sees through it, as through any manager.
   static StringRef name() { return "CheckedPassManager"; }
 
   ModulePassManager Inner;
-  bool ChecksOps = false;
+  bool IsOurs = false, ChecksOps = false;
 };
 } // namespace
 
@@ -148,6 +165,9 @@ Error dxc::addPass(ModulePassManager &Manager, const RegisteredPass &Pass,
   CheckedPass Checked;
   // The verifier has more to say about a wrong op.
   Checked.ChecksOps = Pass.IsOurs && Pass.Name != "dxil-verify";
+  Checked.IsOurs = Pass.IsOurs;
+  if (Pass.IsOurs)
+    Checked.Inner.addPass(UnguardPass());
   Pass.Add(Checked.Inner, Arguments);
   Manager.addPass(std::move(Checked));
   return Arguments.check();

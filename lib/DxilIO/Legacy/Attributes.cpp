@@ -150,7 +150,7 @@ legacy::AttributeGroups legacy::downgradeAttributes(AttributeList List) {
                          ? Set.getAttribute(K.Kind).getValueAsInt()
                          : 0});
     for (Modern A : Set)
-      if (A.isStringAttribute() && !A.getKindAsString().starts_with(FormPrefix))
+      if (A.isStringAttribute() && !isFormAttribute(A))
         Group.Attributes.push_back(
             {0, 0, A.getKindAsString(), A.getValueAsString()});
     if (!Group.Attributes.empty())

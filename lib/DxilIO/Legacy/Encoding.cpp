@@ -1,4 +1,5 @@
 #include "DxilIO/Legacy/Encoding.h"
+#include "DXIL/Guards.h"
 
 #include "llvm/IR/Operator.h"
 
@@ -6,6 +7,11 @@ using namespace llvm;
 using namespace dxc;
 
 unsigned legacy::encodeFlags(const Value &Operator) {
+  if (std::optional<GuardedOperator> Guarded = getGuardedOperator(Operator))
+    return Guarded->Opcode == Instruction::Shl
+               ? (Guarded->HasNoUnsignedWrap ? NoUnsignedWrap : 0) |
+                     (Guarded->HasNoSignedWrap ? NoSignedWrap : 0)
+               : (Guarded->IsExact ? Exact : 0);
   if (!isa<BinaryOperator, FCmpInst>(Operator))
     return 0;
   const auto &I = cast<Instruction>(Operator);

@@ -164,18 +164,10 @@ Error Importer::finish() {
       Modern->takeName(Old);
     Old->eraseFromParent();
   }
-  bool HasNonFinite = any_of(M.globals(), hasNonFiniteOperand);
-  for (Function &F : M) {
-    keepStructsWhole(F);
-    HasNonFinite |= any_of(instructions(F), hasNonFiniteOperand);
-  }
-  if (HasNonFinite)
-    for (Function &F : M)
-      for_each(instructions(F), allowNonFinite);
   return verifyIR(M);
 }
 
-Error legacy::checkStoredForm(const Module &M) {
+Error legacy::openStoredForm(Module &M) {
   SizeChecker Sizes;
   MetadataChecker Checker(Sizes);
   if (Error E = Sizes.checkGlobals(M))
@@ -187,5 +179,8 @@ Error legacy::checkStoredForm(const Module &M) {
   for (const Function &F : M)
     if (Error E = joinErrors(Sizes.checkBody(F), Checker.checkBody(F)))
       return E;
-  return verifyIR(M);
+  if (Error E = verifyIR(M))
+    return E;
+  completeImportedForm(M);
+  return Error::success();
 }

@@ -14,6 +14,7 @@ public:
   explicit Importer(llvm::Module &M) : M(M) {}
 
   llvm::Error importGlobals(llvm::StringRef Layout);
+  /// All that is done to a body, whether it is read on demand or not.
   llvm::Error importBody(llvm::Function &F);
   /// After the last body. Verifies the module.
   llvm::Error finish();
@@ -24,8 +25,9 @@ private:
   MetadataChecker Checker{Sizes};
 };
 
-/// Checks a module that was stored in the imported form.
-llvm::Error checkStoredForm(const llvm::Module &M);
+/// Checks a module that was stored in the imported form, and brings it to the
+/// current version.
+llvm::Error openStoredForm(llvm::Module &M);
 
 } // namespace dxc::legacy
 

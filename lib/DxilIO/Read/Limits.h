@@ -9,6 +9,8 @@ namespace dxc {
 
 /// Metadata nodes that are used before their definition, at one time.
 constexpr unsigned MaxForwardNodes = 1 << 16;
+/// SROA makes one integer of a vector or a struct that is copied whole.
+constexpr unsigned MaxIntegerBits = 1 << 16;
 constexpr unsigned MaxVectorLength = 65536;
 /// In the tree of one type, where an array's element counts once.
 constexpr unsigned MaxTypeNodes = 1 << 20;

@@ -96,7 +96,7 @@ static Error readStoredForm(StringRef Text, Module &M) {
     return E;
   if (Error E = isImportedForm(M).takeError())
     return E;
-  return checkStoredForm(M);
+  return openStoredForm(M);
 }
 
 static Error readDialect(StringRef Text, const TokenizedText &Tokenized,

@@ -138,7 +138,7 @@ Type *TypeTable::readType(Record &R) {
     return Type::getMetadataTy(Context);
   case TYPE_CODE_INTEGER: {
     uint64_t Bits = R.next();
-    if (Bits == 0 || Bits > 64)
+    if (Bits == 0 || Bits > MaxIntegerBits)
       return Stream.failUnsupported("an integer of " + Twine(Bits) + " bits");
     return IntegerType::get(Context, Bits);
   }

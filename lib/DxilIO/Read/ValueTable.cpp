@@ -4,7 +4,9 @@
 #include "DxilIO/Read/Limits.h"
 #include "dxc/DXIL/Types.h"
 
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Bitcode/LLVMBitCodes.h"
+#include "llvm/IR/ConstantFold.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
@@ -106,7 +108,7 @@ Constant *ValueTable::getConstant(uint64_t Id, Type *Expected, unsigned Depth) {
 static Constant *makeScalar(Type *T, uint64_t Bits) {
   if (!T->isIntegerTy() && !T->isFloatingPointTy())
     return nullptr;
-  APInt Value = APInt(64, Bits).trunc(T->getScalarSizeInBits());
+  APInt Value = APInt(64, Bits).sextOrTrunc(T->getScalarSizeInBits());
   if (T->isIntegerTy())
     return ConstantInt::get(T, Value);
   return ConstantFP::get(T, APFloat(T->getFltSemantics(), Value));
@@ -168,6 +170,11 @@ Constant *ValueTable::buildAddress(ArrayRef<uint64_t> Fields, bool InBounds,
       InBounds ? GEPNoWrapFlags::inBounds() : GEPNoWrapFlags::none());
 }
 
+/// LLVM 3.7 has no poison.
+static Constant *ifDefined(Constant *Folded) {
+  return isa_and_nonnull<PoisonValue>(Folded) ? nullptr : Folded;
+}
+
 Constant *ValueTable::build(const PendingConstant &C, unsigned Depth) {
   // The type is i32 until a record sets it.
   Type *T = C.Typed ? toOpaqueType(C.Typed) : Types.getInt32();
@@ -181,6 +188,12 @@ Constant *ValueTable::build(const PendingConstant &C, unsigned Depth) {
     return UndefValue::get(T);
   case CST_CODE_INTEGER:
     return Fields.empty() ? nullptr : makeScalar(T, decodeSigned(Fields[0]));
+  case CST_CODE_WIDE_INTEGER:
+    if (Fields.empty() || !T->isIntegerTy())
+      return nullptr;
+    return ConstantInt::get(
+        T, APInt(T->getIntegerBitWidth(),
+                 to_vector_of<uint64_t>(map_range(Fields, decodeSigned))));
   case CST_CODE_FLOAT:
     return Fields.empty() ? nullptr : makeScalar(T, Fields[0]);
   case CST_CODE_AGGREGATE:
@@ -198,10 +211,25 @@ Constant *ValueTable::build(const PendingConstant &C, unsigned Depth) {
       return nullptr;
     std::optional<Instruction::CastOps> Cast = decode(Casts, Fields[0]);
     Constant *Operand = getConstant(Fields[2], nullptr, Depth);
-    if (!Cast || !Operand || !CastInst::castIsValid(*Cast, Operand, T) ||
-        !ConstantExpr::isSupportedCastOp(*Cast))
+    if (!Cast || !Operand || !CastInst::castIsValid(*Cast, Operand, T))
       return nullptr;
+    if (!Operand->getType()->isPointerTy() && !T->isPointerTy())
+      return ifDefined(
+          ConstantFoldCastOperand(*Cast, Operand, T, DataLayout()));
     return ConstantExpr::getCast(*Cast, Operand, T);
+  }
+  case CST_CODE_CE_BINOP: {
+    // DXC leaves these when it takes a constant vector apart as one integer.
+    if (Fields.size() < 3 || !T->isIntegerTy())
+      return nullptr;
+    std::optional<Instruction::BinaryOps> Operator =
+        decode(IntegerOperators, Fields[0]);
+    Constant *Left = getConstant(Fields[1], T, Depth);
+    Constant *Right = getConstant(Fields[2], T, Depth);
+    if (!Operator || !isa_and_nonnull<ConstantData>(Left) ||
+        !isa_and_nonnull<ConstantData>(Right))
+      return nullptr;
+    return ifDefined(ConstantFoldBinaryInstruction(*Operator, Left, Right));
   }
   case CST_CODE_CE_GEP_OLD:
   case CST_CODE_CE_INBOUNDS_GEP:

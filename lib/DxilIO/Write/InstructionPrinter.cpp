@@ -69,10 +69,10 @@ void InstructionPrinter::printFlags(const Instruction &I) {
     if (Flags & Flag)
       OS << ' ' << Word;
   };
-  if (isa<OverflowingBinaryOperator>(I.Source)) {
+  if (I.Opcode == Opcodes::Shl || isa<OverflowingBinaryOperator>(I.Source)) {
     PrintIf(NoUnsignedWrap, "nuw");
     PrintIf(NoSignedWrap, "nsw");
-  } else if (isa<PossiblyExactOperator>(I.Source)) {
+  } else if (Opcodes::isBinaryOp(I.Opcode) && I.Type->isIntOrIntVectorTy()) {
     PrintIf(Exact, "exact");
   } else if (Flags & Fast) {
     OS << " fast";
@@ -168,7 +168,7 @@ void InstructionPrinter::printOperands(const Instruction &I) {
 
   if (const auto *Compare = dyn_cast<CmpInst>(I.Source))
     OS << Compare->getPredicate() << ' ';
-  if (isa<CmpInst, BinaryOperator>(I.Source)) {
+  if (isa<CmpInst>(I.Source) || Opcodes::isBinaryOp(I.Opcode)) {
     printTypedValue(*Operands[0]);
     OS << ", ";
     return printValue(*Operands[1]);

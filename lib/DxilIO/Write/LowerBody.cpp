@@ -1,4 +1,5 @@
 // Lowers the instructions of one function.
+#include "DXIL/Guards.h"
 #include "DXIL/ImportedForm.h"
 #include "DxilIO/Legacy/Encoding.h"
 #include "DxilIO/Write/Lowering.h"
@@ -100,8 +101,9 @@ void BodyLowering::findNonUniformAddresses(const Instruction &Marker) {
   SmallVector<const Value *, 4> Worklist = {&Marker};
   while (!Worklist.empty())
     for (const User *U : Worklist.pop_back_val()->users())
-      if (isa<GetElementPtrInst, PHINode, SelectInst, BinaryOperator, CastInst>(
-              U) &&
+      if ((isa<GetElementPtrInst, PHINode, SelectInst, BinaryOperator,
+               CastInst>(U) ||
+           isIdentityGuard(*U) || getGuardedOperator(*U)) &&
           NonUniform.insert(U).second && !isa<GetElementPtrInst>(U))
         Worklist.push_back(U);
 }
@@ -121,6 +123,8 @@ void BodyLowering::declareValues() {
     define(Block, &New);
     for (const Instruction &I : Block) {
       Shared.Current = &I;
+      if (isIdentityGuard(I))
+        continue;
       if (std::string Missing = getMissingConstruct(I); !Missing.empty())
         return Shared.failUnsupported(Missing);
       if (HasMarkers && getNonUniformIndex(&I)) {
@@ -246,8 +250,9 @@ void BodyLowering::lowerLifetime(const IntrinsicInst &Marker,
   legacy::Instruction *Call =
       addCall(Marker.getIntrinsicID(), {getInt64(Size), Bytes},
               Marker.getDebugLoc(), List);
-  Call->Attributes =
-      Shared.useAttributes(legacy::downgradeAttributes(Marker.getAttributes()));
+  // Its pointer is not at the position that today's attributes name.
+  Call->Attributes = Shared.useAttributes(legacy::downgradeAttributes(
+      Marker.getAttributes().removeParamAttributes(Context, 0)));
   lowerAttachments(Marker, *Call);
 }
 
@@ -317,12 +322,13 @@ void BodyLowering::lowerInstruction(const Instruction &I,
   auto *New = static_cast<legacy::Instruction *>(Values.lookup(&I));
   if (!New)
     return;
-  New->Opcode = I.getOpcode();
+  New->Opcode = getDxilOpcode(I);
   if (const auto *Phi = dyn_cast<PHINode>(&I)) {
     lowerPhi(*Phi, *New);
   } else {
     SmallVector<legacy::Value *, 16> Operands;
-    for (const Use &Operand : I.operands())
+    bool IsGuard = New->Opcode != I.getOpcode();
+    for (const Use &Operand : drop_end(I.operands(), IsGuard))
       Operands.push_back(getOperand(Operand, List));
     if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I))
       Operands.push_back(

@@ -1,4 +1,5 @@
 // Lowers the globals and the named metadata of a module.
+#include "DXIL/Guards.h"
 #include "DxilIO/Legacy/Encoding.h"
 #include "DxilIO/Write/Lowering.h"
 
@@ -50,7 +51,7 @@ static Intrinsic::ID getIntrinsicId(const Function &F) {
 
 static bool isWrittenAsItself(const Lowering &Shared, const Function &F) {
   return !F.isIntrinsic() && !getIntrinsicId(F) &&
-         F.getName() != NonUniformMarker &&
+         F.getName() != NonUniformMarker && !isGuardFunction(F) &&
          !Shared.Selected.OmittedGlobals.contains(&F);
 }
 

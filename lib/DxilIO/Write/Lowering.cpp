@@ -2,6 +2,7 @@
 #include "DXIL/ImportedForm.h"
 #include "DXIL/Layout.h"
 #include "DXIL/TypeAnnotations.h"
+#include "DXIL/WellFormed.h"
 #include "Support/LLVMInput.h"
 #include "dxc/DXIL/Types.h"
 
@@ -46,6 +47,11 @@ static constexpr StringLiteral GivePointee =
     "write the pointer with its pointee, as T*, or give its function or "
     "variable a !dxil.type";
 
+static bool isOffline(const Module &M) {
+  std::optional<ShaderModel> Model = expectedToOptional(getModelOrDefault(M));
+  return Model && Model->isOffline();
+}
+
 Type *Lowering::useType(Type *T, unsigned Depth) {
   if (Result.Types.contains(T))
     return T;
@@ -78,7 +84,8 @@ Type *Lowering::useType(Type *T, unsigned Depth) {
       useType(Part, Depth + 1);
   } else if (!(T->isVoidTy() || T->isHalfTy() || T->isFloatTy() ||
                T->isDoubleTy() || T->isLabelTy() || T->isMetadataTy() ||
-               (T->isIntegerTy() && T->getIntegerBitWidth() <= 64))) {
+               (T->isIntegerTy() &&
+                (T->getIntegerBitWidth() <= 64 || isOffline(M))))) {
     failUnsupported("type " + to_string(*T));
   }
   Result.Types.insert(T);

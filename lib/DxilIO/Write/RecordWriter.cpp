@@ -85,8 +85,14 @@ void RecordWriter::writePlainConstant(const Constant &C) {
     return emit(CST_CODE_UNDEF);
   if (C.isNullValue())
     return emit(CST_CODE_NULL);
-  if (const auto *Integer = dyn_cast<ConstantInt>(&C))
-    return add(encodeSigned(Integer->getSExtValue())).emit(CST_CODE_INTEGER);
+  if (const auto *Integer = dyn_cast<ConstantInt>(&C)) {
+    const APInt &Bits = Integer->getValue();
+    if (Bits.isSingleWord())
+      return add(encodeSigned(Bits.getSExtValue())).emit(CST_CODE_INTEGER);
+    for (uint64_t Word : ArrayRef(Bits.getRawData(), Bits.getActiveWords()))
+      add(encodeSigned(Word));
+    return emit(CST_CODE_WIDE_INTEGER);
+  }
   auto AddBits = [&](const APFloat &Real) {
     add(Real.bitcastToAPInt().getZExtValue());
   };

@@ -213,3 +213,91 @@ bool legalize::legalizeAddress(GetElementPtrInst &Address) {
   dropAccess(Address);
   return true;
 }
+
+/// The scalar of \p T that holds byte \p Offset, or null in padding. \p Offset
+/// becomes that within the scalar.
+static Type *findScalar(Type *T, uint64_t &Offset, const DataLayout &Layout) {
+  while (T->getNumContainedTypes() && Layout.getTypeAllocSize(T) != 0) {
+    if (auto *Struct = dyn_cast<StructType>(T)) {
+      if (Offset >= Layout.getTypeAllocSize(T))
+        return nullptr;
+      const StructLayout *Fields = Layout.getStructLayout(Struct);
+      unsigned Field = Fields->getElementContainingOffset(Offset);
+      Offset -= Fields->getElementOffset(Field);
+      T = Struct->getElementType(Field);
+    } else {
+      T = T->getContainedType(0);
+      Offset %= Layout.getTypeAllocSize(T);
+    }
+  }
+  return Offset < Layout.getTypeAllocSize(T) ? T : nullptr;
+}
+
+using Scalars = SmallVector<std::pair<uint64_t, Type *>, 4>;
+
+/// Empty if the variable is unknown, or \p Access takes a part of a scalar.
+static Scalars findDeclaredScalars(const Instruction &Access) {
+  const DataLayout &Layout = Access.getDataLayout();
+  const Value *Base = getLoadStorePointerOperand(&Access);
+  unsigned Bits = Layout.getIndexTypeSizeInBits(Base->getType());
+  // An index that varies leads to another element of the same type.
+  ScaledTerms Terms;
+  APInt Start(Bits, 0);
+  for (SmallPtrSet<const Value *, 4> Seen;
+       isa<GEPOperator, BitCastOperator>(Base);
+       Base = cast<User>(Base)->getOperand(0))
+    if (const auto *Step = dyn_cast<GEPOperator>(Base);
+        !Seen.insert(Base).second ||
+        (Step && !Step->collectOffset(Layout, Bits, Terms, Start)))
+      return {};
+  Type *Object = getObjectAt(Base);
+  if (!Object || !Object->isSized() || Start.isNegative())
+    return {};
+
+  Scalars Found;
+  uint64_t Size = Layout.getTypeStoreSize(getLoadStoreType(&Access));
+  for (uint64_t At = 0; At < Size;) {
+    uint64_t Within = Start.getZExtValue() + At;
+    Type *T = findScalar(Object, Within, Layout);
+    if (T &&
+        (Within || !T->getScalarSizeInBits() || T->getScalarSizeInBits() > 64 ||
+         At + Layout.getTypeStoreSize(T) > Size))
+      return {};
+    if (T)
+      Found.emplace_back(At, T);
+    At += T ? Layout.getTypeAllocSize(T).getFixedValue() : 1;
+  }
+  return Found;
+}
+
+Scalars legalize::findScalars(const Instruction &Access) {
+  Scalars Found = findDeclaredScalars(Access);
+  if (!Found.empty())
+    return Found;
+  uint64_t Size =
+      Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access));
+  for (uint64_t At = 0; At < Size; At += 4)
+    Found.emplace_back(At,
+                       Type::getIntNTy(Access.getContext(),
+                                       8 * std::min<uint64_t>(Size - At, 4)));
+  return Found;
+}
+
+bool legalize::spansScalars(const Instruction &Access) {
+  return getLoadStoreType(&Access)->isIntegerTy(64) &&
+         findDeclaredScalars(Access).size() > 1;
+}
+
+void legalize::offsetAddress(Use &Address, uint64_t Bytes) {
+  auto *Access = cast<Instruction>(Address.getUser());
+  if (auto *Cast = dyn_cast<BitCastInst>(Address))
+    Address = Cast->getOperand(0);
+  if (!Bytes)
+    return;
+  IRBuilder<> B(Access);
+  Address = B.CreateInBoundsPtrAdd(Address, B.getInt32(Bytes));
+  auto *Step = cast<GEPOperator>(Address);
+  if (Value *New =
+          reindex(B, *Step, getLoadStoreType(Access), Access->getDataLayout()))
+    Address = New;
+}

@@ -39,6 +39,18 @@ static bool legalizeBias(Use &Operand) {
          keepComputed(Operand);
 }
 
+static bool legalizeFinite(Use &Operand) {
+  const auto *Real = dyn_cast<ConstantFP>(Operand);
+  return Real && Real->isInfinity() && keepComputed(Operand);
+}
+
+bool legalize::legalizeDivisor(Instruction &I) {
+  if (I.getOpcode() != Instruction::UDiv && I.getOpcode() != Instruction::SDiv)
+    return false;
+  const auto *Divisor = dyn_cast<ConstantInt>(I.getOperand(1));
+  return Divisor && Divisor->isZero() && keepComputed(I.getOperandUse(1));
+}
+
 static bool legalizeCBufferLoad(CallInst &Load, unsigned UnitBytes,
                                 Declarations &Declared) {
   Use &Place = Load.getArgOperandUse(2);
@@ -88,6 +100,14 @@ bool legalize::legalizeConstantOperands(CallInst &Call, const OpInfo &Op,
                                         Declarations &Declared) {
   constexpr unsigned RowBytes = 16;
   switch (Op.Code) {
+  case OpCode::Acos:
+  case OpCode::Asin:
+  case OpCode::Log:
+  case OpCode::DerivCoarseX:
+  case OpCode::DerivCoarseY:
+  case OpCode::DerivFineX:
+  case OpCode::DerivFineY:
+    return legalizeFinite(Call.getArgOperandUse(1));
   case OpCode::SampleBias:
   case OpCode::SampleCmpBias:
     return legalizeBias(Call.getArgOperandUse(Call.arg_size() - 2));

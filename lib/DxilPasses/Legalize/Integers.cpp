@@ -2,6 +2,7 @@
 #include "DxilPasses/Legalize/Steps.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
@@ -17,23 +18,31 @@ static bool isOdd(const Value *V) {
   return Bits < 64 && !is_contained({1U, 16U, 32U}, Bits);
 }
 
-static bool needsWidening(const Instruction &I) {
+static bool isOddOrShort(const Value *V) {
+  return isOdd(V) || V->getType()->isIntegerTy(16);
+}
+
+static bool canWiden(const Value *V) {
   return isa<BinaryOperator, ICmpInst, SelectInst, PHINode, SwitchInst,
              TruncInst, ZExtInst, SExtInst, FPToUIInst, FPToSIInst, UIToFPInst,
-             SIToFPInst>(I) &&
-         (isOdd(&I) || any_of(I.operand_values(), isOdd));
+             SIToFPInst>(V);
+}
+
+static bool needsWidening(const Instruction &I) {
+  return canWiden(&I) && (isOdd(&I) || any_of(I.operand_values(), isOdd));
 }
 
 namespace {
-/// Each odd value gets a wide twin whose upper bits are zero.
+/// Each narrow value gets a wide twin whose upper bits are zero.
 class Widener {
 public:
-  explicit Widener(LLVMContext &Context) : B(Context) {}
-  void run(Function &F);
+  Widener(LLVMContext &Context, bool (*IsNarrow)(const Value *))
+      : B(Context), IsNarrow(IsNarrow) {}
+  void run(Function &F, function_ref<bool(const Instruction &)> IsChosen);
 
 private:
   Type *getWideType(const Value *V) {
-    if (!isOdd(V))
+    if (!IsNarrow(V))
       return V->getType();
     return B.getIntNTy(V->getType()->getIntegerBitWidth() < 32 ? 32 : 64);
   }
@@ -45,13 +54,14 @@ private:
   Value *widen(Instruction &I);
 
   IRBuilder<> B;
+  bool (*IsNarrow)(const Value *);
   DenseMap<Value *, Value *> Twins;
 };
 } // namespace
 
 Value *Widener::get(Value *V, bool Signed) {
   Value *Wide = getUnsigned(V);
-  if (!Signed || !isOdd(V))
+  if (!Signed || !IsNarrow(V))
     return Wide;
   unsigned Spare = Wide->getType()->getIntegerBitWidth() -
                    V->getType()->getIntegerBitWidth();
@@ -83,11 +93,12 @@ Value *Widener::widen(Instruction &I) {
   return B.CreateBinOp(cast<BinaryOperator>(I).getOpcode(), First, Second);
 }
 
-void Widener::run(Function &F) {
+void Widener::run(Function &F,
+                  function_ref<bool(const Instruction &)> IsChosen) {
   SmallVector<Instruction *, 16> Narrow;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block)
-      if (needsWidening(I))
+      if (IsChosen(I))
         Narrow.push_back(&I);
 
   for (Instruction *I : Narrow) {
@@ -98,7 +109,7 @@ void Widener::run(Function &F) {
         Case.setValue(cast<ConstantInt>(getUnsigned(Case.getCaseValue())));
     } else if (isa<PHINode>(I)) {
       Twins[I] = B.CreatePHI(getWideType(I), I->getNumOperands());
-    } else if (Value *Wide = widen(*I); isOdd(I)) {
+    } else if (Value *Wide = widen(*I); IsNarrow(I)) {
       Twins[I] = B.CreateAnd(
           Wide, maskTrailingOnes<uint64_t>(I->getType()->getIntegerBitWidth()));
     } else {
@@ -185,6 +196,33 @@ bool legalize::widenIntegers(Function &F) {
         return needsWidening(I) && !isa<TruncInst>(I);
       }))
     return false;
-  Widener(F.getContext()).run(F);
+  Widener(F.getContext(), isOdd).run(F, needsWidening);
+  return true;
+}
+
+bool legalize::widenShorts(Function &F, ArrayRef<Instruction *> Conversions) {
+  if (Conversions.empty())
+    return false;
+  SmallVector<IntrinsicInst *, 4> Calls;
+  for (Instruction &I : instructions(F))
+    if (isa<IntrinsicInst>(I) && any_of(I.operand_values(), isOddOrShort))
+      Calls.push_back(cast<IntrinsicInst>(&I));
+  for (IntrinsicInst *Call : Calls)
+    expandArithmetic(*Call);
+
+  SmallSetVector<const Value *, 16> Web(from_range, Conversions);
+  for (size_t Next = 0; Next != Web.size(); ++Next) {
+    const auto *I = cast<Instruction>(Web[Next]);
+    for (const Value *Operand : I->operand_values())
+      if (isOddOrShort(Operand) && canWiden(Operand))
+        Web.insert(Operand);
+    if (isOddOrShort(I))
+      for (const User *U : I->users())
+        if (canWiden(U))
+          Web.insert(U);
+  }
+  Widener(F.getContext(), isOddOrShort).run(F, [&](const Instruction &I) {
+    return !I.getType()->isVectorTy() && Web.contains(&I);
+  });
   return true;
 }

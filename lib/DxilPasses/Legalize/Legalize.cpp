@@ -4,6 +4,8 @@
 #include "DxilPasses/Diagnostics.h"
 #include "DxilPasses/Legalize/Declarations.h"
 #include "DxilPasses/Legalize/Steps.h"
+#include "DxilPasses/Lower/OlderModels.h"
+#include "DxilPasses/Unguard.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -63,10 +65,6 @@ static bool replaceInstruction(Instruction &I, ShaderModel Model) {
     return needsOneOrigin(I, Model) && sinkThroughMerge(I);
   if (auto *Cast = dyn_cast<BitCastInst>(&I))
     return unpackVector(*Cast);
-  if (isa<FreezeInst>(I)) {
-    replace(I, I.getOperand(0));
-    return true;
-  }
   if (I.getOpcode() == Instruction::FNeg) {
     replace(I,
             IRBuilder<>(&I).CreateFSubFMF(
@@ -135,8 +133,10 @@ static void checkLoopsEnd(Function &F) {
 
 static bool legalizeOperands(Instruction &I, Declarations &Declared) {
   auto *Call = dyn_cast<CallInst>(&I);
-  if (!Call)
-    return defineOperands(I);
+  if (!Call) {
+    bool Changed = defineOperands(I);
+    return legalizeDivisor(I) || Changed;
+  }
   const OpInfo *Op = getOpInfo(Call);
   if (!Op)
     return false;
@@ -144,9 +144,29 @@ static bool legalizeOperands(Instruction &I, Declarations &Declared) {
   return legalizeConstantOperands(*Call, *Op, Declared) || Changed;
 }
 
+/// Splits the vectors that \p Model lacks, and the casts of bools to bits.
+static bool legalizeVectors(Function &F, ShaderModel Model) {
+  auto IsVector = [](const Value *V) { return V->getType()->isVectorTy(); };
+  bool Changed = false, HasVectors = false;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (!IsVector(&I) && !(I.getNumOperands() && IsVector(I.getOperand(0))))
+      continue;
+    HasVectors = true;
+    if (auto *Cast = dyn_cast<BitCastInst>(&I);
+        Cast && (!hasVectors(Model) ||
+                 std::min(Cast->getSrcTy()->getScalarSizeInBits(),
+                          Cast->getDestTy()->getScalarSizeInBits()) < 16))
+      Changed |= splitBitCast(*Cast);
+  }
+  if (!HasVectors || hasVectors(Model))
+    return Changed;
+  lower::scalarize(F, Model);
+  return true;
+}
+
 static bool legalizeFunction(Function &F, ShaderModel Model,
                              Declarations &Declared) {
-  bool Changed = false;
+  bool Changed = unguard(F);
   // A step may erase more than the instruction that it was given.
   SmallVector<WeakVH, 32> Candidates, Merges;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
@@ -155,8 +175,8 @@ static bool legalizeFunction(Function &F, ShaderModel Model,
       continue;
     }
     Changed |= legalizeConstantAddresses(I);
-    if (isa<IntrinsicInst, UnreachableInst, GetElementPtrInst, FreezeInst,
-            BitCastInst, UnaryOperator>(I) ||
+    if (isa<IntrinsicInst, UnreachableInst, GetElementPtrInst, BitCastInst,
+            UnaryOperator>(I) ||
         hasUndefinedAddress(I))
       Candidates.emplace_back(&I);
     else if (isa<PHINode, SelectInst>(I) && !I.getType()->getScalarSizeInBits())
@@ -168,6 +188,8 @@ static bool legalizeFunction(Function &F, ShaderModel Model,
   if (!Model.isOffline())
     checkLoopsEnd(F);
   Changed |= splitAggregates(F);
+  Changed |= !Model.isOffline() && splitWideIntegers(F);
+  Changed |= legalizeVectors(F, Model);
   Changed |= widenIntegers(F);
   for (Instruction &I : instructions(F)) {
     Changed |= !Model.isOffline() && legalizeOperands(I, Declared);
@@ -176,7 +198,7 @@ static bool legalizeFunction(Function &F, ShaderModel Model,
   return Changed;
 }
 
-static bool eraseUnusedGlobals(Module &M, ShaderModel Model) {
+static bool legalizeGlobals(Module &M, ShaderModel Model) {
   bool Changed = false;
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
     Variable.removeDeadConstantUsers();
@@ -186,6 +208,11 @@ static bool eraseUnusedGlobals(Module &M, ShaderModel Model) {
                   !Model.isOffline());
     if (IsOwn && Variable.use_empty()) {
       Variable.eraseFromParent();
+      Changed = true;
+    } else if (Variable.hasPrivateLinkage() && !Model.isOffline() &&
+               any_of(Variable.users(), IsaPred<Instruction>)) {
+      // The validator takes any other variable for an external one.
+      Variable.setLinkage(GlobalValue::InternalLinkage);
       Changed = true;
     }
   }
@@ -212,6 +239,6 @@ PreservedAnalyses LegalizePass::run(Module &M, ModuleAnalysisManager &) {
   for (Function &F : M)
     if (!F.empty())
       Changed |= legalizeFunction(F, Model, Declared);
-  Changed |= eraseUnusedGlobals(M, Model);
+  Changed |= legalizeGlobals(M, Model);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

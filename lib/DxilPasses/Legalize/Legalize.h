@@ -2,6 +2,7 @@
 #define DXC_LIB_DXILPASSES_LEGALIZE_LEGALIZE_H
 
 #include "llvm/IR/PassManager.h"
+#include "llvm/Support/Error.h"
 
 namespace dxc {
 
@@ -14,6 +15,14 @@ struct LegalizePass : llvm::PassInfoMixin<LegalizePass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 };
+
+/// An error that names the first thing which the legalizer had to leave, and
+/// for which the validator would refuse \p M.
+llvm::Error checkLegal(llvm::Module &M);
+
+/// The legalizer's step for integers of more than 64 bits, and for integers
+/// that are loaded from several scalars at once. False if nothing changed.
+bool splitWideIntegers(llvm::Function &F);
 
 } // namespace dxc
 

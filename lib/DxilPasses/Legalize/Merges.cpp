@@ -4,6 +4,7 @@
 #include "DxilPasses/Legalize/Steps.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -18,10 +19,21 @@ static auto getChoices(Instruction &Merge) {
   return drop_begin(Merge.operands(), isa<SelectInst>(Merge));
 }
 
+/// A library names a resource by loading its variable, which nothing writes.
+static bool isResource(const Value *Object) {
+  const auto *Variable = dyn_cast<GlobalVariable>(Object);
+  return Variable && Variable->isDeclaration() &&
+         Variable->getAddressSpace() == 0;
+}
+
 /// True if \p V can be computed again anywhere, given its operands.
 static bool isRepeatable(const Value *V) {
-  if (const auto *Load = dyn_cast<LoadInst>(V))
-    return Load->isSimple() && !Load->getType()->isPointerTy();
+  if (const auto *Load = dyn_cast<LoadInst>(V)) {
+    SmallVector<const Value *, 2> Objects;
+    getUnderlyingObjects(Load->getPointerOperand(), Objects);
+    return Load->isSimple() && !Load->getType()->isPointerTy() &&
+           all_of(Objects, isResource);
+  }
   if (const OpInfo *Op = getOpInfo(V))
     return Op->Effects == OpEffects::Pure && !Op->has(OpTrait::Convergent);
   return isa<GEPOperator, BitCastInst>(V);

@@ -20,11 +20,26 @@ inline void replace(llvm::Instruction &Old, llvm::Value *New) {
   Old.eraseFromParent();
 }
 
+/// Whether the validator lets \p Model compute with vectors.
+inline bool hasVectors(ShaderModel Model) {
+  return Model.isLibrary() || Model.Minor >= 9;
+}
+
 /// Replaces \p Call by ops or plain instructions, if we know how.
 bool expandIntrinsic(llvm::IntrinsicInst &Call, ShaderModel Model);
 
+/// The same, for one that computes a value.
+bool expandArithmetic(llvm::IntrinsicInst &Call);
+
 /// Computes in 32 or 64 bits what is computed in a width that DXIL lacks.
 bool widenIntegers(llvm::Function &F);
+
+/// Computes in 32 bits the 16-bit math that \p Conversions start or end.
+bool widenShorts(llvm::Function &F,
+                 llvm::ArrayRef<llvm::Instruction *> Conversions);
+
+/// Replaces \p Cast by shifts, if it changes the number of lanes.
+bool splitBitCast(llvm::BitCastInst &Cast);
 
 /// Reads from the vector itself what \p Cast reads from it as one long integer.
 bool unpackVector(llvm::BitCastInst &Cast);
@@ -40,6 +55,17 @@ bool legalizeAddress(llvm::GetElementPtrInst &Address);
 /// offsets.
 bool legalizeConstantAddresses(llvm::Instruction &I);
 
+/// The scalars of the variable that \p Access, a load or store of an integer,
+/// covers, each with its offset in bytes. Words, where that is unknown.
+llvm::SmallVector<std::pair<uint64_t, llvm::Type *>, 4>
+findScalars(const llvm::Instruction &Access);
+
+/// Whether \p Access is of an i64 that covers several scalars.
+bool spansScalars(const llvm::Instruction &Access);
+
+/// Moves the address of a load or store on by \p Bytes.
+void offsetAddress(llvm::Use &Address, uint64_t Bytes);
+
 /// Drops what \p I does with an undefined pointer, which is what LLVM makes of
 /// an address outside its variable.
 void dropAccess(llvm::Instruction &I);
@@ -50,6 +76,7 @@ bool defineOpOperands(llvm::CallInst &Call, const OpInfo &Op,
                       Declarations &Declared);
 
 /// Computes each operand that is out of range as a constant.
+bool legalizeDivisor(llvm::Instruction &I);
 bool legalizeConstantOperands(llvm::CallInst &Call, const OpInfo &Op,
                               Declarations &Declared);
 

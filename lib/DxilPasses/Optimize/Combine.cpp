@@ -1,5 +1,6 @@
 // Rewrites that build new instructions. InstCombine has these and many more,
 // but it is slow and leaves DXIL's instruction set.
+#include "DXIL/Guards.h"
 #include "DXIL/ImportedForm.h"
 #include "DxilPasses/Optimize/Steps.h"
 
@@ -16,13 +17,24 @@ static bool mayRegroup(const Value *V) {
   return !Math || (Math->hasAllowReassoc() && Math->hasNoSignedZeros());
 }
 
+static bool isZero(Value *V) {
+  return match(V, m_CombineOr(m_AnyZeroFP(), m_ZeroInt()));
+}
+
+/// Zero times an infinity or a NaN is a NaN.
+static bool isZeroProduct(Value *X, Value *Y) {
+  return (isZero(X) && optimize::isFinite(Y)) ||
+         (isZero(Y) && optimize::isFinite(X));
+}
+
 /// (X op C1) op C2 is X op (C1 op C2).
 static Value *mergeConstants(BinaryOperator &I, IRBuilderBase &B) {
   auto *Inner = dyn_cast<BinaryOperator>(I.getOperand(0));
   Constant *First = nullptr, *Second = nullptr;
   if (!Inner || !I.isAssociative() || Inner->getOpcode() != I.getOpcode() ||
       !mayRegroup(Inner) || !match(I.getOperand(1), m_ImmConstant(Second)) ||
-      !match(Inner->getOperand(1), m_ImmConstant(First)))
+      !match(Inner->getOperand(1), m_ImmConstant(First)) ||
+      hasDenormal(*First) || hasDenormal(*Second))
     return nullptr;
   Constant *Merged = ConstantFoldBinaryOpOperands(I.getOpcode(), First, Second,
                                                   I.getDataLayout());
@@ -70,11 +82,12 @@ static Value *combineReals(BinaryOperator &I, IRBuilderBase &B) {
   if (!mayRegroup(&I))
     return nullptr;
 
-  if (match(&I, m_FMul(m_Value(), m_AnyZeroFP())))
+  if (I.getOpcode() == Instruction::FMul &&
+      isZeroProduct(I.getOperand(0), I.getOperand(1)))
     return Constant::getNullValue(I.getType());
   if (match(&I, m_FDiv(m_Value(X), m_APFloat(C))) && I.hasAllowReciprocal())
     if (APFloat Inverse = APFloat::getOne(C->getSemantics()) / *C;
-        Inverse.isNormal())
+        C->isNormal() && Inverse.isNormal())
       return B.CreateFMul(X, ConstantFP::get(I.getType(), Inverse));
   if (I.getOpcode() == Instruction::FAdd || I.getOpcode() == Instruction::FSub)
     return factor(I, B);
@@ -93,10 +106,17 @@ static Value *combineIntegers(BinaryOperator &I, IRBuilderBase &B) {
     return B.CreateLShr(X, C->logBase2());
   if (match(&I, m_URem(m_Value(X), m_Power2(C))))
     return B.CreateAnd(X, *C - 1);
-  if (match(&I, m_Mul(m_Shl(m_Value(X), m_APInt(C)), m_APInt(D))))
+  if (match(&I, m_Mul(m_Shl(m_Value(X), m_APInt(C)), m_APInt(D))) &&
+      C->ult(C->getBitWidth()))
     return B.CreateMul(X, ConstantInt::get(T, D->shl(*C)));
   if (match(&I, m_c_Add(m_Value(X), m_Neg(m_Value(Y)))))
     return B.CreateSub(X, Y);
+  // A device shifts by the low bits of the count.
+  if (unsigned Bits = T->getScalarSizeInBits();
+      I.isShift() && Bits >= 32 && isPowerOf2_32(Bits) &&
+      match(I.getOperand(1), m_APInt(C)) && C->uge(Bits))
+    return B.CreateBinOp(I.getOpcode(), I.getOperand(0),
+                         ConstantInt::get(T, C->urem(Bits)));
   if (I.isLogicalShift() &&
       match(&I, m_BinOp(m_BinOp(I.getOpcode(), m_Value(X), m_APInt(C)),
                         m_APInt(D))) &&
@@ -143,9 +163,6 @@ static Value *combineSelect(SelectInst &I, IRBuilderBase &B) {
   return nullptr;
 }
 
-static bool isZero(Value *V) {
-  return match(V, m_CombineOr(m_AnyZeroFP(), m_ZeroInt()));
-}
 static bool isOne(Value *V) {
   return match(V, m_CombineOr(m_FPOne(), m_One()));
 }
@@ -155,8 +172,7 @@ static Value *combineDot(CallInst &Call, IRBuilderBase &B) {
   unsigned Half = (Call.arg_size() - 1) / 2;
   SmallVector<Value *, 8> Left, Right;
   for (unsigned I = 1; I <= Half; ++I)
-    if (!isZero(Call.getArgOperand(I)) &&
-        !isZero(Call.getArgOperand(Half + I))) {
+    if (!isZeroProduct(Call.getArgOperand(I), Call.getArgOperand(Half + I))) {
       Left.push_back(Call.getArgOperand(I));
       Right.push_back(Call.getArgOperand(Half + I));
     }
@@ -175,7 +191,7 @@ static Value *combineMad(CallInst &Call, IRBuilderBase &B) {
   Value *X = Call.getArgOperand(1), *Y = Call.getArgOperand(2);
   Value *Z = Call.getArgOperand(3);
   bool IsReal = Call.getType()->isFPOrFPVectorTy();
-  if (isZero(X) || isZero(Y))
+  if (isZeroProduct(X, Y))
     return Z;
   if (isZero(Z))
     return B.CreateBinOp(IsReal ? Instruction::FMul : Instruction::Mul, X, Y);
@@ -192,7 +208,7 @@ static Value *combineOp(const OpInfo &Op, CallInst &Call, IRBuilderBase &B) {
           [&](const Use &U) { return U->getType() != Call.getType(); }) ||
       Call.getAttributes().hasFnAttr(PreciseAttribute))
     return nullptr;
-  B.setFastMathFlags(FastMathFlags::getFast());
+  B.setFastMathFlags(getDxilFastMath());
   Value *X = Call.getArgOperand(1);
   switch (Op.Code) {
   case OpCode::FAbs:

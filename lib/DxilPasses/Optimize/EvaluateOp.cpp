@@ -1,4 +1,5 @@
 // The results of ops on constants.
+#include "DXIL/ImportedForm.h"
 #include "DxilPasses/Optimize/Steps.h"
 
 #include <cmath>
@@ -71,19 +72,24 @@ static APFloat convert(APFloat Value, const fltSemantics &To) {
 /// Products and sums, each rounded as a device without fused operations does.
 static std::optional<APFloat> evaluateProducts(OpCode Code,
                                                ArrayRef<APFloat> X) {
-  if (Code == OpCode::FMad)
-    return X[0] * X[1] + X[2];
   if (Code == OpCode::Fma) {
     APFloat Result = X[0];
     Result.fusedMultiplyAdd(X[1], X[2], RoundingMode::NearestTiesToEven);
     return Result;
   }
-  if (!is_contained({OpCode::Dot2, OpCode::Dot3, OpCode::Dot4}, Code))
+  if (!is_contained({OpCode::FMad, OpCode::Dot2, OpCode::Dot3, OpCode::Dot4},
+                    Code))
     return std::nullopt;
   size_t Half = X.size() / 2;
-  APFloat Sum = X[0] * X[Half];
-  for (size_t I = 1; I < Half; ++I)
-    Sum = Sum + X[I] * X[Half + I];
+  APFloat Sum = Code == OpCode::FMad
+                    ? X[2]
+                    : APFloat::getZero(X[0].getSemantics(), /*Negative=*/true);
+  for (size_t I = 0; I != Half; ++I) {
+    APFloat Product = X[I] * X[Half + I];
+    if (Product.isDenormal() || Sum.isDenormal())
+      return std::nullopt;
+    Sum = Sum + Product;
+  }
   return Sum;
 }
 
@@ -122,6 +128,9 @@ static Constant *evaluateOnReals(OpCode Code, ArrayRef<APFloat> X,
   if (!Value || Value->isDenormal() ||
       any_of(X, [](const APFloat &Operand) { return Operand.isDenormal(); }))
     return nullptr;
+  // Just below zero the difference rounds up, but frac stays below 1.
+  if (Code == OpCode::Frc && Value->isExactlyValue(1))
+    Value->next(/*nextDown=*/true);
   return Value->isNaN() ? ConstantFP::getQNaN(Result)
                         : ConstantFP::get(Result, *Value);
 }
@@ -211,11 +220,23 @@ static Constant *evaluateScalar(OpCode Code, ArrayRef<Constant *> Operands,
                        : evaluateOnReals(Code, Reals, Result);
 }
 
+/// Whether devices differ in the last bits of what \p Code gives.
+static bool isApproximate(OpCode Code) {
+  return (Code >= OpCode::Cos && Code <= OpCode::Rsqrt &&
+          Code != OpCode::Frc) ||
+         is_contained({OpCode::FMad, OpCode::Dot2, OpCode::Dot3, OpCode::Dot4},
+                      Code);
+}
+
 Constant *optimize::evaluateOp(const OpInfo &Op, CallInst &Call) {
   auto Arguments = drop_end(drop_begin(Call.operands()));
   if (Op.Effects != OpEffects::Pure || Arguments.empty() ||
       !all_of(Arguments, IsaPred<Constant>) ||
       Call.getType()->isAggregateType())
+    return nullptr;
+  // A precise result must match that of a shader which has no constants here.
+  if (isApproximate(Op.Code) &&
+      Call.getAttributes().hasFnAttr(PreciseAttribute))
     return nullptr;
   auto *Vector = dyn_cast<FixedVectorType>(Call.getType());
   SmallVector<Constant *, 4> Elements;

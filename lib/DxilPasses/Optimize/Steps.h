@@ -17,6 +17,9 @@ namespace dxc::optimize {
 /// The result of \p Op on constant operands, or null.
 llvm::Constant *evaluateOp(const OpInfo &Op, llvm::CallInst &Call);
 
+/// Whether \p V is sure to be neither infinite nor a NaN.
+bool isFinite(const llvm::Value *V);
+
 /// A cheaper equal of \p I, built with \p B, or null. It may be \p I, changed.
 /// \p Op is that of \p I, if it is an op.
 llvm::Value *combine(llvm::Instruction &I, const OpInfo *Op,

@@ -3,6 +3,7 @@
 #include "DxilPasses/Diagnostics.h"
 #include "DxilPasses/Emulate/Emulate.h"
 #include "DxilPasses/Flatten.h"
+#include "DxilPasses/Unguard.h"
 #include "DxilPasses/Verify/Verify.h"
 
 #include "SpirvBridge/FromDxil/Translation.h"
@@ -199,6 +200,7 @@ Expected<TranslatedShader> translate(Module &M,
   if (Error E = checkEntry(*Info))
     return E;
   StripDebugInfo(M);
+  unguard(M);
   if (Error E = inlineEverything(*Info->Main.Function))
     return E;
   if (Error E = checkFeatures(*Info->Main.Function))

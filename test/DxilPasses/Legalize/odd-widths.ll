@@ -1,6 +1,6 @@
 ; Widening first and folding after gives what the narrow code means.
 ; RUN: dxopt %s -dxil-legalize -S | FileCheck %s --check-prefix=WIDE --implicit-check-not=i5
-; RUN: dxopt %s -dxil-legalize -inline -instsimplify -S | FileCheck %s
+; RUN: dxopt %s -dxil-legalize -inline -dxil-optimize -S | FileCheck %s
 ; WIDE: sdiv i32
 ; 29 + 14 wraps to 11 in five bits; 29 is -3 there; 11 / -3 is -3.
 ; CHECK-LABEL: @main
