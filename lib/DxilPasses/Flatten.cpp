@@ -1,4 +1,5 @@
 #include "DxilPasses/Flatten.h"
+#include "DXIL/Guards.h"
 #include "DXIL/ShaderInfo.h"
 #include "DxilPasses/Analyses.h"
 #include "DxilPasses/GuardedPasses.h"
@@ -146,6 +147,10 @@ Error dxc::inlineFunctions(Module &M, const FunctionSet &Functions,
       for (Argument &Parameter : F->args())
         Parameter.removeAttr(Attribute::NoAlias);
 
+  // It also folds what it copies, by LLVM's rules.
+  for (Function *F : Functions)
+    addGuards(*F);
+
   // From the top, so that a chain of calls is copied once; and the last call
   // first, so that no long block is split twice.
   SmallVector<Function *, 8> Dead;
@@ -171,6 +176,7 @@ Error dxc::inlineFunctions(Module &M, const FunctionSet &Functions,
     F->dropAllReferences();
   for (Function *F : Dead)
     F->eraseFromParent();
+  for_each(M, removeGuards);
   return Error::success();
 }
 
@@ -234,6 +240,6 @@ void dxc::dropDebugRecords(Function &F, TypeSearch &Wanted) {
 void dxc::eraseUnusedOps(Module &M) {
   for (Function &F : make_early_inc_range(M))
     if (F.isDeclaration() && F.use_empty() &&
-        (isOpFunction(F) || F.isIntrinsic()))
+        (isOpFunction(F) || F.isIntrinsic() || isGuardFunction(F)))
       F.eraseFromParent();
 }
