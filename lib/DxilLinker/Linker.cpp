@@ -10,6 +10,7 @@
 #include "DxilPasses/Analyses.h"
 #include "DxilPasses/Diagnostics.h"
 #include "DxilPasses/Lower/Places.h"
+#include "DxilPasses/HoistDerivativeInputs.h"
 #include "DxilPasses/MatrixHandles/MatrixHandles.h"
 #include "DxilPasses/Optimize.h"
 #include "DxilPasses/Pipelines.h"
@@ -160,6 +161,7 @@ Error Linker::prepare() {
   resolvePassedIndices(M, Target);
   unifyHandles(M, Info);
   forEachBody(M, simplify);
+  forEachBody(M, hoistDerivativeInputs);
   measureMeshPayloads(M, Info);
 
   if (!Options.Constants.empty()) {
