@@ -3,6 +3,7 @@
 #include "DxilContainer/Pdb.h"
 #include "DxilIO/Parts/CarriedParts.h"
 #include "DxilIO/Parts/ContainerIO.h"
+#include "DxilPasses/Legalize/Legalize.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -32,6 +33,9 @@ Expected<std::string> OptimizedShader::write(FileKind Kind, bool Reencode) {
       (Read.Kind == FileKind::Text && Kind == FileKind::Container);
   if (MayBeStale && !isLLVM(Kind) && !std::exchange(IsFinished, true))
     if (Error E = finishModule(getModule()))
+      return std::move(E);
+  if ((Made == Change::Code || isLLVM(Read.Kind)) && !isLLVM(Kind))
+    if (Error E = checkLegal(getModule()))
       return std::move(E);
   return writeShader(getModule(), Kind);
 }
