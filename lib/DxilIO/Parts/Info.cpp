@@ -1,5 +1,6 @@
 #include "DxilIO/Parts/Info.h"
 
+#include "DXIL/Guards.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/ShaderFlags.h"
 #include "DXIL/TargetTypes.h"
@@ -42,7 +43,7 @@ static Expected<Report> gather(StringRef FileBytes, const Module &M) {
     return E;
   for (const Function &F : M)
     for (const Instruction &I : instructions(F)) {
-      R.Instructions += !getNonUniformIndex(&I);
+      R.Instructions += !getNonUniformIndex(&I) && !isIdentityGuard(I);
       if (const OpInfo *Op = getOpInfo(&I))
         ++R.Ops[Op->Name];
     }
