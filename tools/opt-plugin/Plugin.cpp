@@ -3,6 +3,7 @@
 #include "Driver/Tool.h"
 #include "DxilPasses/Diagnostics.h"
 #include "DxilPasses/Pipelines.h"
+#include "DxilPasses/Unguard.h"
 #include "PassBuilder/AllPasses.h"
 
 #include "llvm/Passes/PassBuilder.h"
@@ -17,9 +18,12 @@ struct LateIfDxilPass : PassInfoMixin<LateIfDxilPass> {
     bool IsDxil = false;
     if (report(M.getContext(), isImportedForm(M).moveInto(IsDxil)) || !IsDxil)
       return PreservedAnalyses::all();
+    unguard(M);
+    Analyses.invalidate(M, PreservedAnalyses::none());
     ModulePassManager Late;
     addLatePipeline(Late);
-    return Late.run(M, Analyses);
+    Late.run(M, Analyses);
+    return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
 };
