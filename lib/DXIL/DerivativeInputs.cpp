@@ -54,7 +54,8 @@ SmallVector<Use *, 0> InputFinder::run(bool ThroughCalls) {
   SmallPtrSet<Instruction *, 32> Seen;
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallInst>(&I);
-    if (!Call || !Call->isConvergent())
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (!Callee || !Callee->isConvergent())
       continue;
     const OpInfo *Op = getOpInfo(Call);
     if (Op ? !Op->has(OpTrait::Gradient) : !ThroughCalls)

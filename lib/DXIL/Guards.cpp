@@ -138,6 +138,13 @@ bool dxc::hasDenormal(const Value &V) {
          });
 }
 
+bool dxc::mustFlush(const Instruction &I) {
+  return I.isBinaryOp() && I.getType()->getScalarType()->isFloatTy() &&
+         I.getFunction()
+                 ->getFnAttribute("fp32-denorm-mode")
+                 .getValueAsString() == "ftz";
+}
+
 static void printSuffix(raw_ostream &OS, Type *T) {
   OS << '.';
   if (auto *Vector = dyn_cast<FixedVectorType>(T))
@@ -182,7 +189,7 @@ static void replaceInstruction(Instruction &Old, Instruction &New) {
   Old.eraseFromParent();
 }
 
-static void guardOperator(Instruction &I) {
+Instruction &dxc::guardOperator(Instruction &I) {
   CallInst *Call =
       createGuard(I.getOpcodeName(), I.getType(),
                   SmallVector<Value *, 2>(I.operand_values()), I.getIterator());
@@ -196,9 +203,10 @@ static void guardOperator(Instruction &I) {
     AddIf(I.hasNoSignedWrap(), SignedWrapAttribute);
   }
   replaceInstruction(I, *Call);
+  return *Call;
 }
 
-static void restoreOperator(Instruction &Call, GuardedOperator Guarded) {
+Instruction &dxc::restoreOperator(Instruction &Call, GuardedOperator Guarded) {
   Instruction *New = nullptr;
   if (Instruction::isCast(Guarded.Opcode))
     New = CastInst::Create(Instruction::CastOps(Guarded.Opcode),
@@ -214,6 +222,7 @@ static void restoreOperator(Instruction &Call, GuardedOperator Guarded) {
   }
   New->insertBefore(Call.getIterator());
   replaceInstruction(Call, *New);
+  return *New;
 }
 
 /// The first place in \p F at which \p V has its value.
@@ -256,7 +265,8 @@ static bool guardDerivativeInputs(Function &F) {
 bool dxc::addBranchGuards(Function &F) {
   bool Added = guardDerivativeInputs(F);
   for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (mayBeOutOfRange(I) || convertsMinimumPrecision(I)) {
+    if ((I.isBinaryOp() || I.isCast()) &&
+        (mayBeOutOfRange(I) || convertsMinimumPrecision(I))) {
       guardOperator(I);
       Added = true;
     }
@@ -295,6 +305,15 @@ static bool takesUndef(const Use &Operand) {
          (isa<InsertElementInst>(I) && Operand.getOperandNo() == 0);
 }
 
+/// Whether LLVM would fold \p Operand, a constant, and skip a flush.
+static bool hidesFlush(const Use &Operand) {
+  const auto &I = *cast<Instruction>(Operand.getUser());
+  if (hasDenormal(*Operand))
+    return !getOpInfo(&I);
+  return match(Operand.get(), m_CombineOr(m_AnyZeroFP(), m_FPOne())) &&
+         mustFlush(I);
+}
+
 void dxc::addGuards(Function &F) {
   if (F.empty())
     return;
@@ -305,27 +324,27 @@ void dxc::addGuards(Function &F) {
   // to it. A device reads some value and goes on.
   SmallPtrSet<const Value *, 16> Written;
   SmallVector<Instruction *, 16> Reads;
-  SmallVector<Use *, 4> Denormals;
+  SmallVector<Use *, 4> Flushed;
   for (Instruction &I : instructions(F)) {
     if (isNumber(I) && !I.use_empty() && mayReadNothing(I, Written))
       Reads.push_back(&I);
     if (isa<StoreInst>(I) && I.getParent()->isEntryBlock())
       Written.insert(I.getOperand(1));
     for (Use &Operand : I.operands()) {
-      if (!isa<Constant>(Operand))
+      if (!isa<Constant>(Operand) || isa<ConstantInt, Function>(Operand))
         continue;
       if (isa<UndefValue>(Operand) && isNumber(*Operand) &&
           !isa<AllocaInst>(I) && !takesUndef(Operand))
         Operand = new FreezeInst(Operand, "", I.getIterator());
-      else if (hasDenormal(*Operand) && !getOpInfo(&I))
-        Denormals.push_back(&Operand);
+      else if (hidesFlush(Operand))
+        Flushed.push_back(&Operand);
     }
   }
   for (Instruction *I : Reads) {
     auto *Frozen = new FreezeInst(I, "", getPlaceAfter(*I, F));
     I->replaceUsesWithIf(Frozen, [&](Use &U) { return U.getUser() != Frozen; });
   }
-  keepInPlace(F, Denormals);
+  keepInPlace(F, Flushed);
 }
 
 bool dxc::isGuarded(const Function &F) {
@@ -335,6 +354,9 @@ bool dxc::isGuarded(const Function &F) {
 void dxc::removeGuards(Function &F) {
   F.removeFnAttr(GuardedAttribute);
   for (Instruction &I : make_early_inc_range(instructions(F))) {
+    constexpr unsigned MostOperands = 3;
+    if (!isa<CallInst, FreezeInst>(I) || I.getNumOperands() > MostOperands)
+      continue;
     if (std::optional<GuardedOperator> Guarded = getGuardedOperator(I)) {
       restoreOperator(I, *Guarded);
     } else if (isIdentityGuard(I)) {

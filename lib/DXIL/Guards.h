@@ -31,6 +31,11 @@ struct GuardedOperator {
 };
 std::optional<GuardedOperator> getGuardedOperator(const llvm::Value &V);
 
+/// Each replaces its instruction by the other form, and returns that.
+llvm::Instruction &guardOperator(llvm::Instruction &I);
+llvm::Instruction &restoreOperator(llvm::Instruction &Call,
+                                   GuardedOperator Guarded);
+
 /// The opcode that \p I has in DXIL.
 unsigned getDxilOpcode(const llvm::Instruction &I);
 
@@ -44,6 +49,10 @@ bool convertsMinimumPrecision(const llvm::Instruction &I);
 
 /// Whether \p V is a constant with a denormal float, which a device may flush.
 bool hasDenormal(const llvm::Value &V);
+
+/// Whether \p I is float math that must flush denormals, so that even x * 1 is
+/// not x.
+bool mustFlush(const llvm::Instruction &I);
 
 } // namespace dxc
 

@@ -4,10 +4,31 @@
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using namespace dxc;
+
+GuardedOperators::GuardedOperators(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if ((I.isIntDivRem() || I.isShift()) && mayBeOutOfRange(I))
+      Guards.emplace_back(&guardOperator(I));
+}
+
+GuardedOperators::~GuardedOperators() {
+  for (Value *Guard : Guards)
+    if (Guard)
+      restoreOperator(*cast<Instruction>(Guard), *getGuardedOperator(*Guard));
+}
+
+Instruction &GuardedOperators::reveal(Instruction &I) const {
+  std::optional<GuardedOperator> Guarded =
+      Guards.empty() ? std::nullopt : getGuardedOperator(I);
+  return Guarded && isa<Constant>(I.getOperand(1))
+             ? restoreOperator(I, *Guarded)
+             : I;
+}
 
 static bool isUndefined(const Value *V) {
   const auto *C = dyn_cast<Constant>(V);
@@ -26,6 +47,9 @@ static bool isUpToDevice(const Instruction &I, const Value *Result,
                          const Range &Operands) {
   if (mayBeFlushed(I, Result) ||
       any_of(Operands, [&](const Value *V) { return mayBeFlushed(I, V); }))
+    return true;
+  // What float math gives is flushed already.
+  if (!isa<Constant, BinaryOperator>(Result) && mustFlush(I))
     return true;
   // Where LLVM has poison, as for (uint)-1.0, a device has a result.
   return (I.isBinaryOp() || I.isCast()) && isUndefined(Result) &&

@@ -11,7 +11,7 @@ bool dxc::unguard(Function &F) {
   SmallVector<Instruction *, 4> Narrowings;
   if (isGuarded(F))
     for (Instruction &I : instructions(F))
-      if (convertsMinimumPrecision(I))
+      if (I.isCast() && convertsMinimumPrecision(I))
         Narrowings.push_back(&I);
   removeGuards(F);
   return legalize::widenShorts(F, Narrowings);

@@ -16,7 +16,7 @@ namespace {
 class Sweep {
 public:
   Sweep(Function &F, DominatorTree &Dominators)
-      : F(F), Dominators(Dominators),
+      : F(F), Guards(F), Dominators(Dominators),
         Query(F.getDataLayout(), nullptr, &Dominators),
         Builder(F.getContext(), ConstantFolder(),
                 IRBuilderCallbackInserter(
@@ -35,6 +35,7 @@ private:
   Value *foldPhi(PHINode &Phi);
 
   Function &F;
+  GuardedOperators Guards;
   DominatorTree &Dominators;
   SimplifyQuery Query;
   SmallVector<Instruction *, 4> Built;
@@ -270,7 +271,7 @@ bool Sweep::run() {
     Epoch = getEpoch(*Block);
     Unread = nullptr;
     for (Instruction &I : make_early_inc_range(*Block))
-      visit(I);
+      visit(Guards.reveal(I));
     EpochAtEnd[Block] = Epoch;
     markDeadEdges(*Block);
   }

@@ -79,5 +79,20 @@ done:
   ret void
 }
 
+; CHECK-LABEL: @nothingFollows(
+; CHECK: icmp eq i32 %n, 0
+; CHECK: icmp ult i32 %r, %n
+; CHECK: icmp ule i32 %q, %x
+define i1 @nothingFollows(i32 %x, i32 %n) {
+  %q = udiv i32 %x, %n
+  %r = urem i32 %x, %n
+  %zero = icmp eq i32 %n, 0
+  %below = icmp ult i32 %r, %n
+  %smaller = icmp ule i32 %q, %x
+  %some = xor i1 %zero, %below
+  %all = xor i1 %some, %smaller
+  ret i1 %all
+}
+
 declare i32 @next()
 declare i1 @decide()

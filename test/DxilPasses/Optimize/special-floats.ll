@@ -45,6 +45,13 @@ define void @denormals(float %x) {
   ret void
 }
 
+; CHECK-LABEL: @flushed(
+; CHECK-NEXT: fmul fast float %x, 1.0
+define float @flushed(float %x) "fp32-denorm-mode"="ftz" {
+  %same = fmul fast float %x, 1.0
+  ret float %same
+}
+
 ; Zero times an infinity is a NaN, also in what the optimiser itself builds.
 ; CHECK-LABEL: @notFinite(
 ; CHECK: fmul fast float %x, 0.0

@@ -81,6 +81,7 @@ define void @notFinite(float %x) {
 ; CHECK: fcmp fast {{.*}}0x36A0000000000000
 ; CHECK: fmul float 0x3BD0000000000000, 0x3BD0000000000000
 ; CHECK: xor i32 %{{.*}}, -2147483648
+; CHECK: fmul fast float {{.*}}1.0
 define void @denormals(float %x) "fp32-denorm-mode"="ftz" {
   %a = fcmp fast ogt float 0x36A0000000000000, 0.0
   call void @useBool(i1 %a)
@@ -90,6 +91,8 @@ define void @denormals(float %x) "fp32-denorm-mode"="ftz" {
   %flipped = xor i32 %bits, -2147483648
   %c = bitcast i32 %flipped to float
   call void @useReal(float %c)
+  %d = fmul fast float %x, 1.0
+  call void @useReal(float %d)
   ret void
 }
 
