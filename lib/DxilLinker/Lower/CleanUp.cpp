@@ -12,10 +12,11 @@ using namespace dxc;
 /// True if a branch folded, which may let more fold.
 static bool foldOnce(Function &F) {
   SimplifyQuery Query(F.getDataLayout());
+  GuardedOperators Guards(F);
   bool Folded = false;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
-    for (Instruction &I : *Block)
-      if (!I.use_empty())
+    for (Instruction &Next : make_early_inc_range(*Block))
+      if (Instruction &I = Guards.reveal(Next); !I.use_empty())
         if (Value *Simpler = foldInstruction(I, Query))
           I.replaceAllUsesWith(Simpler);
     Folded |= ConstantFoldTerminator(Block);
