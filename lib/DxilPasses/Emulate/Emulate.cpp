@@ -1,4 +1,5 @@
 #include "DxilPasses/Emulate/Emulate.h"
+#include "DXIL/Guards.h"
 #include "DXIL/ShaderFlags.h"
 #include "DXIL/UpdateMetadata.h"
 #include "DxilPasses/Analyses.h"
@@ -300,7 +301,9 @@ Error Emulator::emulate(Function &F) {
   FunctionPassManager CleanUp;
   CleanUp.addPass(EarlyCSEPass());
   CleanUp.addPass(ADCEPass());
+  addBranchGuards(F);
   CleanUp.run(F, Managers.Functions);
+  removeGuards(F);
   return Error::success();
 }
 
