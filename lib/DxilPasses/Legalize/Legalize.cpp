@@ -12,6 +12,7 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/TypedPointerType.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -198,8 +199,31 @@ static bool legalizeFunction(Function &F, ShaderModel Model,
   return Changed;
 }
 
+/// GlobalOpt runs the initialisers that it can, and lists the rest in a new
+/// variable without pointees.
+static bool legalizeInitializers(Module &M) {
+  GlobalVariable *List = M.getNamedGlobal("llvm.global_ctors");
+  if (!List || !List->getValueType()->isArrayTy() || getTypedType(*List) ||
+      !List->use_empty())
+    return false;
+  uint64_t Count = List->getValueType()->getArrayNumElements();
+  if (!Count) {
+    List->eraseFromParent();
+    return true;
+  }
+  IRBuilder<> B(M.getContext());
+  Type *Record = StructType::get(
+      B.getInt32Ty(),
+      TypedPointerType::get(FunctionType::get(B.getVoidTy(), false), 0),
+      TypedPointerType::get(B.getInt8Ty(), 0));
+  if (toOpaqueType(Record) != List->getValueType()->getArrayElementType())
+    return false;
+  setTypedType(*List, ArrayType::get(Record, Count));
+  return true;
+}
+
 static bool legalizeGlobals(Module &M, ShaderModel Model) {
-  bool Changed = false;
+  bool Changed = legalizeInitializers(M);
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
     Variable.removeDeadConstantUsers();
     // Another library may use what this one only defines.

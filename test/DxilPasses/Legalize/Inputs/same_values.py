@@ -23,16 +23,20 @@ def cases():
         for name in ("uadd", "usub", "sadd", "ssub"):
             yield f"{start}%v = call {t} @llvm.{name}.sat.{t}({t} %a, {t} %b){end}"
         for name in ("uadd", "usub", "sadd", "ssub", "umul", "smul"):
-            yield (f"{start}%p = call {{{t}, i1}} @llvm.{name}.with.overflow.{t}({t} %a, {t} %b)\n"
-                   f"%o = extractvalue {{{t}, i1}} %p, 1\n%w = extractvalue {{{t}, i1}} %p, 0\n"
+            pair = f"{{{t}, i1}}"
+            yield (f"{start}%p = call {pair} @llvm.{name}.with.overflow.{t}({t} %a, {t} %b)\n"
+                   f"%o = extractvalue {pair} %p, 1\n%w = extractvalue {pair} %p, 0\n"
                    f"%v = select i1 %o, {t} 77, {t} %w{end}")
     yield "%r = call i32 @llvm.bswap.i32(i32 %x)"
     reals = "%a = bitcast i32 %x to float\n%b = bitcast i32 %y to float\n"
-    yield f"{reals}%v = call float @llvm.copysign.f32(float %a, float %b)\n%r = bitcast float %v to i32"
+    yield (f"{reals}%v = call float @llvm.copysign.f32(float %a, float %b)\n"
+           "%r = bitcast float %v to i32")
     for classes in (3, 4, 16, 32, 64, 128, 512, 519):
-        yield f"{reals}%v = call i1 @llvm.is.fpclass.f32(float %a, i32 {classes})\n%r = zext i1 %v to i32"
+        yield (f"{reals}%v = call i1 @llvm.is.fpclass.f32(float %a, i32 {classes})\n"
+               "%r = zext i1 %v to i32")
     yield ("%a = trunc i32 %x to i4\n%v = bitcast i4 %a to <4 x i1>\n"
-           "%w = shufflevector <4 x i1> %v, <4 x i1> undef, <4 x i32> <i32 3, i32 0, i32 1, i32 2>\n"
+           "%w = shufflevector <4 x i1> %v, <4 x i1> undef,"
+           " <4 x i32> <i32 3, i32 0, i32 1, i32 2>\n"
            "%b = bitcast <4 x i1> %w to i4\n%r = zext i4 %b to i32")
 
     for t in ("i65", "i96", "i128"):
@@ -54,8 +58,8 @@ def cases():
 def module(bodies):
     text = "declare void @use(i32)\n"
     for n, body in enumerate(bodies):
-        text += f"define internal i32 @case{n}(i32 %x, i32 %y) alwaysinline {{\n{body}\nret i32 %r\n}}\n"
-        text += f"define void @run{n}() {{\n"
+        text += f"define internal i32 @case{n}(i32 %x, i32 %y) alwaysinline {{\n"
+        text += f"{body}\nret i32 %r\n}}\ndefine void @run{n}() {{\n"
         for i, (x, y) in enumerate(itertools.product(EDGES, EDGES[::3])):
             text += f"%r{i} = call i32 @case{n}(i32 {x}, i32 {y})\ncall void @use(i32 %r{i})\n"
         text += "ret void\n}\n"
@@ -81,5 +85,6 @@ ours = results("dxopt", scratch, "-always-inline", "-dxil-optimize", "-S")
 assert len(ours) == len(theirs) == len(bodies)
 for body, left, right in zip(bodies, ours, theirs):
     # What is left to the device has a name, and that is only for denormals.
-    wrong = [(a, b) for a, b in zip(left, right) if a != b and not ("fpclass" in body and a[0] == "%")]
+    wrong = [(a, b) for a, b in zip(left, right)
+             if a != b and not ("fpclass" in body and a[0] == "%")]
     assert left and len(left) == len(right) and not wrong, f"{body}\n{wrong}"
