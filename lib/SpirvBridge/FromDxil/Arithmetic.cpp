@@ -1,4 +1,5 @@
 // LLVM's own instructions on values.
+#include "DXIL/Guards.h"
 #include "SpirvBridge/FromDxil/Translation.h"
 
 using namespace llvm;
@@ -73,6 +74,10 @@ static Id emitBinary(Emitter &E, const Instruction &I, Id A, Id B) {
   // In DXIL, the lack of "fast" is what makes an instruction precise.
   if (I.getType()->isFPOrFPVectorTy())
     return E.exact(E.apply(Opcode, {A, B}), !I.hasAllowReassoc());
+  // A shift takes the low bits of its count, which Vulkan does not promise.
+  if (I.isShift() && mayBeOutOfRange(I))
+    B = E.apply(Op::OpBitwiseAnd,
+                {B, E.like(B, I.getType()->getScalarSizeInBits() - 1)});
   // Vulkan leaves the remainder of a negative number undefined.
   if (Opcode == Op::OpSRem)
     return E.apply(Op::OpISub, {A, E.multiply(E.apply(Op::OpSDiv, {A, B}), B)});
