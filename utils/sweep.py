@@ -8,6 +8,7 @@ says, and left out if DXC does not compile and validate it. The routes are:
   text      through DXC's text
   llvm      through LLVM 22's text
   stock     through the safe stock passes
+  O3        through LLVM's default<O3>
   optimize  through dxil-optimize
 
 Each result must pass dxv. Except after passes, dxc -dumpbin and dxa -dumpreflection
@@ -34,6 +35,7 @@ PASSES = {
     "stock": "inline,sroa,instsimplify,early-cse,sccp,simplifycfg,loop-unroll,sroa,gvn,"
              "simplifycfg,adce,globaldce",
     "optimize": "dxil-optimize",
+    "O3": "default<O3>",
 }
 ROUTES = ("reencode", "text", "llvm", *PASSES)
 # Flags that make dxc do another job, or write files.

@@ -314,6 +314,12 @@ static bool hidesFlush(const Use &Operand) {
          mustFlush(I);
 }
 
+/// Before SM 6.6 a library names a resource by loading it as a struct, which
+/// InstCombine would do field by field.
+static bool loadsResource(const Instruction &I) {
+  return isa<LoadInst>(I) && I.getType()->isStructTy() && !mustStayWhole(I);
+}
+
 void dxc::addGuards(Function &F) {
   if (F.empty())
     return;
@@ -328,6 +334,8 @@ void dxc::addGuards(Function &F) {
   for (Instruction &I : instructions(F)) {
     if (isNumber(I) && !I.use_empty() && mayReadNothing(I, Written))
       Reads.push_back(&I);
+    else if (loadsResource(I) && !I.use_empty())
+      setVolatile(I, true);
     if (isa<StoreInst>(I) && I.getParent()->isEntryBlock())
       Written.insert(I.getOperand(1));
     for (Use &Operand : I.operands()) {
@@ -354,6 +362,12 @@ bool dxc::isGuarded(const Function &F) {
 void dxc::removeGuards(Function &F) {
   F.removeFnAttr(GuardedAttribute);
   for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (loadsResource(I) && I.isVolatile()) {
+      setVolatile(I, false);
+      if (I.use_empty())
+        I.eraseFromParent();
+      continue;
+    }
     constexpr unsigned MostOperands = 3;
     if (!isa<CallInst, FreezeInst>(I) || I.getNumOperands() > MostOperands)
       continue;

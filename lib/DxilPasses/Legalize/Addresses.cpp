@@ -1,11 +1,13 @@
 // Addresses as DXIL wants them: indices into the object, and inside it.
 #include "DXIL/ImportedForm.h"
+#include "DXIL/TypeAnnotations.h"
 #include "DxilPasses/Legalize/Steps.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -90,6 +92,12 @@ static ScaledTerms foldScales(const ScaledTerms &Terms) {
   return Folded;
 }
 
+/// Takes all that is left, in bytes, as an index of elements of \p Size.
+static Value *takeRest(IRBuilderBase &B, uint64_t Size, ScaledTerms &Terms,
+                       int64_t &Offset) {
+  return B.CreateAShr(takeIndex(B, 1, Terms, Offset), Log2_64(Size));
+}
+
 /// The same address as indices into the whole object, or null.
 static Value *reindex(IRBuilderBase &B, GEPOperator &Address, Type *Wanted,
                       const DataLayout &Layout) {
@@ -115,8 +123,12 @@ static Value *reindex(IRBuilderBase &B, GEPOperator &Address, Type *Wanted,
            all_of(Terms, [](const auto &Term) { return Term.second.isZero(); });
   };
   SmallVector<Value *, 4> Indices = {B.getInt32(0)};
-  for (Type *T = Object;
-       !IsPlaced() || (Wanted && T != Wanted && T->isAggregateType());) {
+  // A library reads a matrix whole, through a cast to a vector.
+  auto IsCloseEnough = [&](Type *T) {
+    return !Wanted || T == Wanted || !T->isAggregateType() ||
+           (isHlslMatrix(T) && Wanted->isVectorTy());
+  };
+  for (Type *T = Object; !IsPlaced() || !IsCloseEnough(T);) {
     if (auto *Struct = dyn_cast<StructType>(T);
         Struct && uint64_t(Offset) < Layout.getTypeAllocSize(T)) {
       const StructLayout *Fields = Layout.getStructLayout(Struct);
@@ -133,6 +145,13 @@ static Value *reindex(IRBuilderBase &B, GEPOperator &Address, Type *Wanted,
       break;
     }
   }
+  // Where the bytes are counted in a phi, an access is still a whole element.
+  if (!IsPlaced() && Wanted && Object->isArrayTy() &&
+      Object->getArrayElementType() == Wanted && !Wanted->isAggregateType() &&
+      isPowerOf2_64(Layout.getTypeAllocSize(Wanted)) && Indices.size() == 2)
+    Indices[1] =
+        B.CreateAdd(Indices[1], takeRest(B, Layout.getTypeAllocSize(Wanted),
+                                         Terms, Offset));
   if (!IsPlaced())
     return nullptr;
   if (isa<ConstantExpr>(&Address))
@@ -201,7 +220,9 @@ bool legalize::legalizeAddress(GetElementPtrInst &Address) {
     if (!New)
       return false;
     New->copyMetadata(Address);
+    Value *Start = Address.getPointerOperand();
     replace(Address, New);
+    RecursivelyDeleteTriviallyDeadInstructions(Start);
     legalizeAddress(*New);
     return true;
   }

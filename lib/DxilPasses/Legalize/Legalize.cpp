@@ -63,7 +63,9 @@ static bool replaceInstruction(Instruction &I, ShaderModel Model) {
   if (auto *Address = dyn_cast<GetElementPtrInst>(&I))
     return legalizeAddress(*Address);
   if (isa<PHINode, SelectInst>(I))
-    return needsOneOrigin(I, Model) && sinkThroughMerge(I);
+    return needsOneOrigin(I, Model) &&
+           (sinkThroughMerge(I) ||
+            (isa<PHINode>(I) && repeatAccess(cast<PHINode>(I))));
   if (auto *Cast = dyn_cast<BitCastInst>(&I))
     return unpackVector(*Cast);
   if (I.getOpcode() == Instruction::FNeg) {

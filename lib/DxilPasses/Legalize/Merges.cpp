@@ -6,6 +6,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -191,5 +192,56 @@ bool legalize::sinkThroughMerge(Instruction &Root) {
          Web(*cast<Instruction>(Merge)).Sources.size() == 1))
       sinkThroughMerge(*cast<Instruction>(Merge));
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(MaybeDead);
+  return true;
+}
+
+/// Whether \p Access does the same at the end of each block before \p Phi's.
+static bool canMoveToEdges(Instruction &Access, PHINode &Phi) {
+  BasicBlock *Block = Phi.getParent();
+  if (Access.getParent() != Block ||
+      any_of(make_range(Block->begin(), Access.getIterator()),
+             [&](const Instruction &I) {
+               return I.mayHaveSideEffects() ||
+                      (isa<StoreInst>(Access) && I.mayReadFromMemory());
+             }))
+    return false;
+  if (isa<LoadInst>(Access))
+    return true;
+  auto *Stored = dyn_cast<Instruction>(Access.getOperand(0));
+  return (!Stored || Stored->getParent() != Block || isa<PHINode>(Stored)) &&
+         all_of(Phi.blocks(), [](const BasicBlock *From) {
+           return From->getUniqueSuccessor();
+         });
+}
+
+static void moveToEdges(Instruction &Access, PHINode &Phi) {
+  SmallDenseMap<BasicBlock *, Instruction *, 4> Copies;
+  for (BasicBlock *From : Phi.blocks()) {
+    Instruction *&Copy = Copies[From];
+    if (Copy)
+      continue;
+    Copy = Access.clone();
+    for (Use &Operand : Copy->operands())
+      Operand = Operand->DoPHITranslation(Phi.getParent(), From);
+    Copy->insertBefore(From->getTerminator()->getIterator());
+  }
+  if (isa<StoreInst>(Access)) {
+    Access.eraseFromParent();
+    return;
+  }
+  PHINode *Loaded =
+      IRBuilder<>(&Phi).CreatePHI(Access.getType(), Phi.getNumOperands());
+  for (BasicBlock *From : Phi.blocks())
+    Loaded->addIncoming(Copies[From], From);
+  legalize::replace(Access, Loaded);
+}
+
+bool legalize::repeatAccess(PHINode &Phi) {
+  auto *Access = Phi.hasOneUse() ? cast<Instruction>(Phi.user_back()) : nullptr;
+  if (!Access || getLoadStorePointerOperand(Access) != &Phi ||
+      !canMoveToEdges(*Access, Phi))
+    return false;
+  moveToEdges(*Access, Phi);
+  Phi.eraseFromParent();
   return true;
 }

@@ -83,6 +83,10 @@ bool legalizeConstantOperands(llvm::CallInst &Call, const OpInfo &Op,
 /// Moves a phi or select of handles or pointers up to their operands.
 bool sinkThroughMerge(llvm::Instruction &Merge);
 
+/// Moves the one load or store through \p Phi to the blocks that choose its
+/// address, if no other access lies between.
+bool repeatAccess(llvm::PHINode &Phi);
+
 /// Leaves extractvalue only on the results of ops, and no insertvalue.
 bool splitAggregates(llvm::Function &F);
 
