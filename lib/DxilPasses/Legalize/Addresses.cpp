@@ -235,10 +235,13 @@ bool legalize::legalizeAddress(GetElementPtrInst &Address) {
   return true;
 }
 
-/// The scalar of \p T that holds byte \p Offset, or null in padding. \p Offset
-/// becomes that within the scalar.
-static Type *findScalar(Type *T, uint64_t &Offset, const DataLayout &Layout) {
-  while (T->getNumContainedTypes() && Layout.getTypeAllocSize(T) != 0) {
+/// The outermost part of \p T that holds byte \p Offset, and is a scalar or
+/// starts there with \p Size bytes. Null in padding. \p Offset becomes that
+/// within the part.
+static Type *findPart(Type *T, uint64_t &Offset, uint64_t Size,
+                      const DataLayout &Layout) {
+  while (T->getNumContainedTypes() && Layout.getTypeAllocSize(T) != 0 &&
+         (Offset || Layout.getTypeAllocSize(T) != Size)) {
     if (auto *Struct = dyn_cast<StructType>(T)) {
       if (Offset >= Layout.getTypeAllocSize(T))
         return nullptr;
@@ -248,20 +251,19 @@ static Type *findScalar(Type *T, uint64_t &Offset, const DataLayout &Layout) {
       T = Struct->getElementType(Field);
     } else {
       T = T->getContainedType(0);
-      Offset %= Layout.getTypeAllocSize(T);
+      uint64_t Stride = Layout.getTypeAllocSize(T);
+      Offset = Stride ? Offset % Stride : Offset;
     }
   }
   return Offset < Layout.getTypeAllocSize(T) ? T : nullptr;
 }
 
-using Scalars = SmallVector<std::pair<uint64_t, Type *>, 4>;
-
-/// Empty if the variable is unknown, or \p Access takes a part of a scalar.
-static Scalars findDeclaredScalars(const Instruction &Access) {
+/// The type of the variable that \p Access is in, or null, and its offset
+/// there. An index that varies counts as 0, since it leads to the same types.
+static std::pair<Type *, uint64_t> locate(const Instruction &Access) {
   const DataLayout &Layout = Access.getDataLayout();
   const Value *Base = getLoadStorePointerOperand(&Access);
   unsigned Bits = Layout.getIndexTypeSizeInBits(Base->getType());
-  // An index that varies leads to another element of the same type.
   ScaledTerms Terms;
   APInt Start(Bits, 0);
   for (SmallPtrSet<const Value *, 4> Seen;
@@ -274,12 +276,20 @@ static Scalars findDeclaredScalars(const Instruction &Access) {
   Type *Object = getObjectAt(Base);
   if (!Object || !Object->isSized() || Start.isNegative())
     return {};
+  return {Object, Start.getZExtValue()};
+}
 
+using Scalars = SmallVector<std::pair<uint64_t, Type *>, 4>;
+
+/// Empty if the variable is unknown, or \p Access takes a part of a scalar.
+static Scalars findDeclaredScalars(const Instruction &Access) {
+  const DataLayout &Layout = Access.getDataLayout();
+  auto [Object, Start] = locate(Access);
   Scalars Found;
   uint64_t Size = Layout.getTypeStoreSize(getLoadStoreType(&Access));
-  for (uint64_t At = 0; At < Size;) {
-    uint64_t Within = Start.getZExtValue() + At;
-    Type *T = findScalar(Object, Within, Layout);
+  for (uint64_t At = 0; Object && At < Size;) {
+    uint64_t Within = Start + At;
+    Type *T = findPart(Object, Within, /*Size=*/0, Layout);
     if (T &&
         (Within || !T->getScalarSizeInBits() || T->getScalarSizeInBits() > 64 ||
          At + Layout.getTypeStoreSize(T) > Size))
@@ -318,7 +328,39 @@ void legalize::offsetAddress(Use &Address, uint64_t Bytes) {
   IRBuilder<> B(Access);
   Address = B.CreateInBoundsPtrAdd(Address, B.getInt32(Bytes));
   auto *Step = cast<GEPOperator>(Address);
-  if (Value *New =
-          reindex(B, *Step, getLoadStoreType(Access), Access->getDataLayout()))
+  if (Value *New = reindex(B, *Step, getLoadStoreType(Access),
+                           Access->getDataLayout())) {
     Address = New;
+    if (auto *Unused = dyn_cast<Instruction>(Step))
+      Unused->eraseFromParent();
+  }
+}
+
+bool legalize::splitWidenedLoad(LoadInst &Load) {
+  const DataLayout &Layout = Load.getDataLayout();
+  auto *Vector = cast<FixedVectorType>(Load.getType());
+  auto [Object, Start] = locate(Load);
+  uint64_t Size = Layout.getTypeAllocSize(Vector);
+  Type *Part = Object ? findPart(Object, Start, Size, Layout) : nullptr;
+  if (!Part || Layout.getTypeAllocSize(Part) == Size)
+    return false;
+  Scalars Lanes = findDeclaredScalars(Load);
+  if (Lanes.size() != Vector->getNumElements() ||
+      any_of(Lanes, [&](const auto &Lane) {
+        return Lane.second->getScalarSizeInBits() !=
+               Vector->getScalarSizeInBits();
+      }))
+    return false;
+
+  IRBuilder<> B(&Load);
+  Value *Whole = UndefValue::get(Vector);
+  for (auto [Index, Lane] : enumerate(Lanes)) {
+    LoadInst *Scalar = B.CreateLoad(Lane.second, Load.getPointerOperand());
+    offsetAddress(Scalar->getOperandUse(0), Lane.first);
+    Whole = B.CreateInsertElement(
+        Whole, B.CreateBitCast(Scalar, Vector->getElementType()),
+        B.getInt32(Index));
+  }
+  replace(Load, Whole);
+  return true;
 }

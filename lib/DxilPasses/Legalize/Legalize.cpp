@@ -147,7 +147,8 @@ static bool legalizeOperands(Instruction &I, Declarations &Declared) {
   return legalizeConstantOperands(*Call, *Op, Declared) || Changed;
 }
 
-/// Splits the vectors that \p Model lacks, and the casts of bools to bits.
+/// Splits the vectors that \p Model lacks, the casts of bools to bits, and the
+/// loads that a pass widened.
 static bool legalizeVectors(Function &F, ShaderModel Model) {
   auto IsVector = [](const Value *V) { return V->getType()->isVectorTy(); };
   bool Changed = false, HasVectors = false;
@@ -160,6 +161,8 @@ static bool legalizeVectors(Function &F, ShaderModel Model) {
                  std::min(Cast->getSrcTy()->getScalarSizeInBits(),
                           Cast->getDestTy()->getScalarSizeInBits()) < 16))
       Changed |= splitBitCast(*Cast);
+    else if (auto *Load = dyn_cast<LoadInst>(&I); Load && !Model.isOffline())
+      Changed |= splitWidenedLoad(*Load);
   }
   if (!HasVectors || hasVectors(Model))
     return Changed;

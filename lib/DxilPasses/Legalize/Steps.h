@@ -63,6 +63,9 @@ findScalars(const llvm::Instruction &Access);
 /// Whether \p Access is of an i64 that covers several scalars.
 bool spansScalars(const llvm::Instruction &Access);
 
+/// Reads a vector lane by lane, if its variable has nothing of its size there.
+bool splitWidenedLoad(llvm::LoadInst &Load);
+
 /// Moves the address of a load or store on by \p Bytes.
 void offsetAddress(llvm::Use &Address, uint64_t Bytes);
 

@@ -14,6 +14,16 @@ define i32 @counted(i32 %bytes) {
   ret i32 %x
 }
 
+; A vector that a pass reads from a longer array.
+; CHECK-LABEL: @widened(
+; CHECK-NOT:  bitcast
+; CHECK:      load i32, i32* getelementptr inbounds ([4 x i32], [4 x i32]* @table, i32 0, i32 0)
+; CHECK:      load i32, i32* getelementptr inbounds ([4 x i32], [4 x i32]* @table, i32 0, i32 1)
+define <2 x i32> @widened() {
+  %x = load <2 x i32>, ptr @table
+  ret <2 x i32> %x
+}
+
 ; A matrix is cast whole.
 ; CHECK-LABEL: @matrix(
 ; CHECK: bitcast %class.matrix.float.2.2* %{{.*}} to <4 x float>*
