@@ -339,11 +339,14 @@ void legalize::offsetAddress(Use &Address, uint64_t Bytes) {
 bool legalize::splitWidenedLoad(LoadInst &Load) {
   const DataLayout &Layout = Load.getDataLayout();
   auto *Vector = cast<FixedVectorType>(Load.getType());
-  auto [Object, Start] = locate(Load);
-  uint64_t Size = Layout.getTypeAllocSize(Vector);
-  Type *Part = Object ? findPart(Object, Start, Size, Layout) : nullptr;
-  if (!Part || Layout.getTypeAllocSize(Part) == Size)
-    return false;
+  // A vector in memory may have padding, which a matrix of its lanes has not.
+  for (uint64_t Size :
+       {Layout.getTypeAllocSize(Vector), Layout.getTypeStoreSize(Vector)}) {
+    auto [Object, Start] = locate(Load);
+    Type *Part = Object ? findPart(Object, Start, Size, Layout) : nullptr;
+    if (!Part || Layout.getTypeAllocSize(Part) == Size)
+      return false;
+  }
   Scalars Lanes = findDeclaredScalars(Load);
   if (Lanes.size() != Vector->getNumElements() ||
       any_of(Lanes, [&](const auto &Lane) {

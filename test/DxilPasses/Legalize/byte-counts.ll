@@ -1,5 +1,5 @@
 ; RUN: dxopt %s -dxil-legalize -S | FileCheck %s --implicit-check-not=i8
-%class.matrix.float.2.2 = type { [2 x <2 x float>] }
+%class.matrix.float.3.2 = type { [3 x <2 x float>] }
 @table = internal constant [4 x i32] [i32 1, i32 2, i32 3, i32 4]
 
 ; Bytes that are no visible multiple of the element's size.
@@ -26,9 +26,9 @@ define <2 x i32> @widened() {
 
 ; A matrix is cast whole.
 ; CHECK-LABEL: @matrix(
-; CHECK: bitcast %class.matrix.float.2.2* %{{.*}} to <4 x float>*
-define <4 x float> @matrix([2 x %class.matrix.float.2.2]* %pair) {
-  %second = getelementptr i8, ptr %pair, i32 16
-  %x = load <4 x float>, ptr %second
-  ret <4 x float> %x
+; CHECK: bitcast %class.matrix.float.3.2* %{{.*}} to <6 x float>*
+define <6 x float> @matrix([2 x %class.matrix.float.3.2]* %pair) {
+  %second = getelementptr i8, ptr %pair, i32 24
+  %x = load <6 x float>, ptr %second
+  ret <6 x float> %x
 }
