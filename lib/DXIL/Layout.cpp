@@ -33,3 +33,9 @@ DxilLayout::Extent DxilLayout::measure(Type *T) {
     return {};
   return {DL.getTypeAllocSize(T), DL.getABITypeAlign(T)};
 }
+
+uint64_t dxc::getModernStride(Type *Sequence, const DataLayout &DL) {
+  Type *Element = Sequence->getContainedType(0);
+  return Sequence->isArrayTy() ? DL.getTypeAllocSize(Element)
+                               : DL.getTypeStoreSize(Element);
+}

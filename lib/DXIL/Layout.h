@@ -35,6 +35,10 @@ private:
   llvm::SmallDenseMap<llvm::Type *, Members> Structs;
 };
 
+/// The distance between the elements of an array or a vector in LLVM 22's
+/// layout, which pads a minimum-precision number only in an array.
+uint64_t getModernStride(llvm::Type *Sequence, const llvm::DataLayout &DL);
+
 } // namespace dxc
 
 #endif

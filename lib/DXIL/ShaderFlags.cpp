@@ -84,6 +84,20 @@ private:
 };
 } // namespace
 
+/// -res-may-alias shows only as the lack of a flag, and the validator takes a
+/// shader without any flag to have that one. Where two UAVs could alias, a flag
+/// that can do no harm stands in.
+static uint64_t keepAliasing(uint64_t Flags, const ShaderInfo &Info) {
+  if (Info.Main.Flags & flag::ResourcesMayNotAlias)
+    return Flags;
+  if (Flags != flag::ResourcesMayNotAlias)
+    return Flags & ~flag::ResourcesMayNotAlias;
+  uint64_t UAVs = 0;
+  for (const Resource &R : Info.Resources)
+    UAVs += R.Properties.IsUAV ? R.Count : 0;
+  return UAVs > 1 ? flag::DisableMathRefactoring : Flags;
+}
+
 static uint64_t getUAVFlags(const ResourceProperties &P) {
   return when(P.IsUAV,
               flag::ResourcesMayNotAlias |
@@ -394,10 +408,7 @@ Expected<ModuleRequirements> dxc::computeRequirements(const Module &M,
     Flags |= Needs.Flags;
   }
   Flags &= ~(flag::UsesDerivatives | flag::RequiresGroup);
-  // -res-may-alias shows only as the lack of this flag, beside any other.
-  if (!(Declared & flag::ResourcesMayNotAlias) &&
-      Flags != flag::ResourcesMayNotAlias)
-    Flags &= ~flag::ResourcesMayNotAlias;
+  Flags = keepAliasing(Flags, Info);
   Result.Flags = Flags;
   return Result;
 }

@@ -35,7 +35,9 @@ Expected<std::string> OptimizedShader::write(FileKind Kind, bool Reencode) {
     if (Error E = finishModule(getModule()))
       return std::move(E);
   if ((Made == Change::Code || isLLVM(Read.Kind)) && !isLLVM(Kind))
-    if (Error E = checkLegal(getModule()))
+    if (Error E = checkLegal(getModule(),
+                             "remove it, or leave out the pass that made it; "
+                             "--emit=llvm can write the module as it is"))
       return std::move(E);
   return writeShader(getModule(), Kind);
 }

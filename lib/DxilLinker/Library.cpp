@@ -3,7 +3,6 @@
 #include "DXIL/WellFormed.h"
 #include "DxilLinker/Inliner.h"
 #include "DxilLinker/Lower/Steps.h"
-#include "DxilPasses/Legalize/Legalize.h"
 #include "DxilPasses/Unguard.h"
 
 #include "DXIL/ImportedForm.h"
@@ -84,7 +83,6 @@ Error Library::prepare(Function &F) {
     return E;
   // A link runs only our own passes, and takes structs apart itself.
   unguard(F);
-  splitWideIntegers(F);
   for (Instruction &I : instructions(F))
     if (mustStayWhole(I))
       setVolatile(I, false);

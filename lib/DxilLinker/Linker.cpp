@@ -9,8 +9,9 @@
 #include "DxilLinker/ResourceMerger.h"
 #include "DxilPasses/Analyses.h"
 #include "DxilPasses/Diagnostics.h"
-#include "DxilPasses/Lower/Places.h"
 #include "DxilPasses/HoistDerivativeInputs.h"
+#include "DxilPasses/Legalize/Legalize.h"
+#include "DxilPasses/Lower/Places.h"
 #include "DxilPasses/MatrixHandles/MatrixHandles.h"
 #include "DxilPasses/Optimize.h"
 #include "DxilPasses/Pipelines.h"
@@ -155,13 +156,14 @@ Error Linker::prepare() {
   emulateHelperLanes(M, Info);
   forEachBody(M, flattenMatrixValues);
   flattenVariables(M, Target);
+  forEachBody(M, splitReinterpretations);
   forEachBody(M, [&](Function &F) { scalarize(F, Target); });
   if (P.Linked.Functions.size() > 1)
     propagatePrecise(M);
   resolvePassedIndices(M, Target);
   unifyHandles(M, Info);
   forEachBody(M, simplify);
-  forEachBody(M, hoistDerivativeInputs);
+  forEachBody(M, [&](Function &F) { hoistDerivativeInputs(F, Target); });
   measureMeshPayloads(M, Info);
 
   if (!Options.Constants.empty()) {
@@ -225,7 +227,10 @@ Error Linker::run(bool Verify) {
     addLatePipeline(Late);
   else
     addLateLowering(Late);
-  return runPasses(Late);
+  if (Error E = runPasses(Late); E || !Verify)
+    return E;
+  return checkLegal(M,
+                    "compile this shader in one piece, or for a newer model");
 }
 
 Expected<LinkedModule> dxc::linkLibraries(ArrayRef<Library *> Libraries,

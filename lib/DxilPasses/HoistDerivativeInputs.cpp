@@ -1,5 +1,6 @@
 #include "DxilPasses/HoistDerivativeInputs.h"
 #include "DXIL/DerivativeInputs.h"
+#include "DxilAnalysis/Uniformity.h"
 #include "dxc/DXIL/Ops.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -31,18 +32,6 @@ static bool isMovable(const Instruction &I) {
              ExtractElementInst, InsertElementInst, ShuffleVectorInst>(I);
 }
 
-/// Whether all lanes agree on \p V, since it comes from cbuffers alone.
-static bool isUniform(const Value *V, unsigned Depth = 8) {
-  const auto *I = dyn_cast<Instruction>(V);
-  if (!I || !Depth || !isMovable(*I))
-    return isa<Constant>(V);
-  if (std::optional<OpCode> Op = getOpCode(I))
-    return *Op == OpCode::CBufferLoadLegacy;
-  return all_of(I->operand_values(), [&](const Value *Operand) {
-    return isUniform(Operand, Depth - 1);
-  });
-}
-
 namespace {
 /// Where a block is in a tree of blocks that have one predecessor each.
 struct Place {
@@ -56,12 +45,14 @@ struct Place {
 } // namespace
 
 static Place findPlace(BasicBlock &Block, const LoopInfo &Loops,
+                       Uniformity &Lanes,
                        const DenseMap<const BasicBlock *, Place> &Places) {
   BasicBlock *From = Block.getUniquePredecessor();
   if (!From || Loops.getLoopFor(From) != Loops.getLoopFor(&Block))
     return {&Block, 0, nullptr, -1};
   Place Here = Places.at(From);
-  if (!From->getUniqueSuccessor() && !isUniform(From->back().getOperand(0))) {
+  if (!From->getUniqueSuccessor() &&
+      Lanes.mayVary(From->back().getOperandUse(0))) {
     Here.FirstFork = Here.FirstFork ? Here.FirstFork : From;
     Here.LastForkDepth = int(Here.Depth);
   }
@@ -84,7 +75,7 @@ static void hoist(Instruction &I,
   I.updateLocationAfterHoist();
 }
 
-void dxc::hoistDerivativeInputs(Function &F) {
+void dxc::hoistDerivativeInputs(Function &F, ShaderModel Model) {
   if (F.size() < 2)
     return;
   SmallSetVector<Instruction *, 32> Inputs;
@@ -102,9 +93,10 @@ void dxc::hoistDerivativeInputs(Function &F) {
 
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
+  Uniformity Lanes(Model);
   DenseMap<const BasicBlock *, Place> Places;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
-    Place Here = findPlace(*Block, Loops, Places);
+    Place Here = findPlace(*Block, Loops, Lanes, Places);
     Places[Block] = Here;
     if (Here.FirstFork)
       for (Instruction &I : make_early_inc_range(*Block))

@@ -1,6 +1,8 @@
 #ifndef DXC_LIB_DXILPASSES_HOISTDERIVATIVEINPUTS_H
 #define DXC_LIB_DXILPASSES_HOISTDERIVATIVEINPUTS_H
 
+#include "dxc/DXIL/ShaderModel.h"
+
 #include "llvm/IR/Function.h"
 
 namespace dxc {
@@ -12,7 +14,7 @@ namespace dxc {
 /// of another library's function to the call, so run this after inlining.
 ///
 /// Ensures: nothing that reads or writes memory moves, and no wave op.
-void hoistDerivativeInputs(llvm::Function &F);
+void hoistDerivativeInputs(llvm::Function &F, ShaderModel Model);
 
 } // namespace dxc
 

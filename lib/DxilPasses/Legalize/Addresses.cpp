@@ -1,5 +1,6 @@
 // Addresses as DXIL wants them: indices into the object, and inside it.
 #include "DXIL/ImportedForm.h"
+#include "DXIL/Layout.h"
 #include "DXIL/TypeAnnotations.h"
 #include "DxilPasses/Legalize/Steps.h"
 #include "dxc/DXIL/Types.h"
@@ -138,9 +139,9 @@ static Value *reindex(IRBuilderBase &B, GEPOperator &Address, Type *Wanted,
       T = Struct->getElementType(Field);
     } else if (isa<ArrayType, FixedVectorType>(T) &&
                Layout.getTypeAllocSize(T->getContainedType(0)) != 0) {
-      T = T->getContainedType(0);
       Indices.push_back(
-          takeIndex(B, Layout.getTypeAllocSize(T), Terms, Offset));
+          takeIndex(B, getModernStride(T, Layout), Terms, Offset));
+      T = T->getContainedType(0);
     } else {
       break;
     }
@@ -167,7 +168,7 @@ static bool isOutOfBounds(const GetElementPtrInst &Address) {
   return Address.accumulateConstantOffset(Layout, Offset) &&
          (Offset.isNegative() ||
           Offset.getZExtValue() +
-                  Layout.getTypeAllocSize(Address.getResultElementType()) >
+                  Layout.getTypeStoreSize(Address.getResultElementType()) >
               Layout.getTypeAllocSize(Address.getSourceElementType()));
 }
 
@@ -250,8 +251,8 @@ static Type *findPart(Type *T, uint64_t &Offset, uint64_t Size,
       Offset -= Fields->getElementOffset(Field);
       T = Struct->getElementType(Field);
     } else {
+      uint64_t Stride = getModernStride(T, Layout);
       T = T->getContainedType(0);
-      uint64_t Stride = Layout.getTypeAllocSize(T);
       Offset = Stride ? Offset % Stride : Offset;
     }
   }

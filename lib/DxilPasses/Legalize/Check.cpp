@@ -61,15 +61,13 @@ static bool isReducible(Function &F) {
   return !containsIrreducibleCFG<BasicBlock *>(Order, Loops);
 }
 
-Error dxc::checkLegal(Module &M) {
+Error dxc::checkLegal(Module &M, StringRef WayOut) {
   Expected<ShaderModel> Model = getModelOrDefault(M, ShaderModel::OfflineMinor);
   if (!Model || Model->isOffline())
     return Model.takeError();
   auto Fail = [&](const Instruction &I, StringRef What) {
     return makeErrorAt(I, Model->getProfile() + " has no " + What +
-                              "\nnote: remove it, or leave out the pass that "
-                              "made it; --emit=llvm can write the module as "
-                              "it is");
+                              "\nnote: " + WayOut);
   };
   for (Function &F : M) {
     for (const Instruction &I : instructions(F))

@@ -263,7 +263,7 @@ PreservedAnalyses LegalizePass::run(Module &M, ModuleAnalysisManager &) {
   ShaderModel Model;
   if (report(M.getContext(), getModelOrDefault(M).moveInto(Model)))
     return PreservedAnalyses::all();
-  bool Changed = false;
+  bool Changed = !Model.isOffline() && mergeMeshCalls(M);
   Declarations Declared(M);
   for (Function &F : M)
     if (!F.empty())

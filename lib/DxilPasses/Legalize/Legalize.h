@@ -18,11 +18,15 @@ struct LegalizePass : llvm::PassInfoMixin<LegalizePass> {
 
 /// An error that names the first thing which the legalizer had to leave, and
 /// for which the validator would refuse \p M.
-llvm::Error checkLegal(llvm::Module &M);
+llvm::Error checkLegal(llvm::Module &M, llvm::StringRef WayOut);
 
 /// The legalizer's step for integers of more than 64 bits, and for integers
 /// that are loaded from several scalars at once. False if nothing changed.
 bool splitWideIntegers(llvm::Function &F);
+
+/// The same, and for each cast that changes the number of lanes. DXC makes
+/// those to read a part of a vector that it has in a register.
+void splitReinterpretations(llvm::Function &F);
 
 } // namespace dxc
 

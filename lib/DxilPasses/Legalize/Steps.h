@@ -90,6 +90,9 @@ bool sinkThroughMerge(llvm::Instruction &Merge);
 /// address, if no other access lies between.
 bool repeatAccess(llvm::PHINode &Phi);
 
+/// Leaves one call of each op that a shader may have only once.
+bool mergeMeshCalls(llvm::Module &M);
+
 /// Leaves extractvalue only on the results of ops, and no insertvalue.
 bool splitAggregates(llvm::Function &F);
 

@@ -277,3 +277,10 @@ bool legalize::splitBitCast(BitCastInst &Cast) {
   replace(Cast, readBits(B, Bits, 0, Cast.getType()));
   return true;
 }
+
+void dxc::splitReinterpretations(Function &F) {
+  splitWideIntegers(F);
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (auto *Cast = dyn_cast<BitCastInst>(&I))
+      splitBitCast(*Cast);
+}

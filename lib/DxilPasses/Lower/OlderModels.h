@@ -17,8 +17,6 @@ namespace dxc::lower {
 /// local scalars into values. From 6.9, vectors count as scalars.
 void flattenVariables(llvm::Module &M, ShaderModel Target);
 
-/// Replaces the casts between a vector and a type with other lanes.
-void regroupBits(llvm::Function &F);
 /// Splits the vector operations that the target lacks.
 void scalarize(llvm::Function &F, ShaderModel Target);
 

@@ -67,13 +67,6 @@ unsigned Places::findPart(Type *T, uint64_t Offset) {
   return upper_bound(Offsets, Offset) - Offsets.begin() - 1;
 }
 
-/// The distance between the elements of \p Sequence in LLVM 22's layout.
-static uint64_t getModernStride(Type *Sequence, const DataLayout &DL) {
-  Type *Element = Sequence->getContainedType(0);
-  return Sequence->isArrayTy() ? DL.getTypeAllocSize(Element)
-                               : DL.getTypeStoreSize(Element);
-}
-
 uint64_t Places::toModernOffset(Type *T, uint64_t Offset) {
   if (!Offset || !countParts(T) || !getSize(T))
     return Offset;

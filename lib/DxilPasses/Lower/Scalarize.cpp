@@ -235,11 +235,9 @@ void Scalarizer::visitOp(CallInst &Call, OpCode Op) {
                      callLike(Call, OpCode(unsigned(OpCode::Dot2) + Count - 2),
                               Element, A));
     }
-    FastMathFlags Flags;
-    Flags.setFast(!Call.getAttributes().hasFnAttr(PreciseAttribute));
-    Flags.setNoNaNs(false);
-    Flags.setNoInfs(false);
-    Value *Sum = Builder.CreateFMulFMF(A[0], B[0], Flags);
+    bool IsPrecise = Call.getAttributes().hasFnAttr(PreciseAttribute);
+    Value *Sum = Builder.CreateFMulFMF(
+        A[0], B[0], IsPrecise ? FastMathFlags() : getDxilFastMath());
     for (unsigned I = 1; I != Count; ++I)
       Sum = callLike(Call, OpCode::FMad, Element, {A[I], B[I], Sum});
     replace(Call, Sum);
@@ -356,7 +354,6 @@ void Scalarizer::finish() {
 
 void Scalarizer::run() {
   EliminateUnreachableBlocks(F);
-  lower::regroupBits(F);
   SmallVector<Instruction *, 0> Original;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     append_range(Original, make_pointer_range(*Block));
