@@ -3,9 +3,10 @@
 ; RUN: dxopt %s --emit=container -o=%t.lib
 ; RUN: dxlink -T lib_6_8 %t.lib -Od -Fo %t && dxopt %t --emit=llvm -o=%t.ll
 ; RUN: FileCheck %s < %t.ll --implicit-check-not="alloca %%Mixed"
-; RUN: lli --force-interpreter %t.ll
+; The interpreter has no freeze.
+; RUN: sed 's/freeze i32/add i32 0,/' %t.ll | lli --force-interpreter
 ; CHECK: alloca [6 x i32]
-target datalayout = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
+target datalayout = "e-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 
 %Mixed = type { i16, i16, [2 x <3 x i32>], float }

@@ -150,46 +150,6 @@ bool legalize::foldLongInteger(Instruction &I) {
   return Folded != nullptr;
 }
 
-bool legalize::unpackVector(BitCastInst &Cast) {
-  using namespace PatternMatch;
-  Value *Vector = Cast.getOperand(0);
-  if (!Vector->getType()->isVectorTy() || !Cast.getType()->isIntegerTy())
-    return false;
-  SmallVector<std::pair<Instruction *, uint64_t>, 4> Pieces;
-  for (User *U : Cast.users()) {
-    uint64_t Shift = 0;
-    if (isa<TruncInst>(U))
-      Pieces.emplace_back(cast<Instruction>(U), 0);
-    else if (match(U, m_LShr(m_Value(), m_ConstantInt(Shift))))
-      for (User *Next : U->users())
-        if (isa<TruncInst>(Next))
-          Pieces.emplace_back(cast<Instruction>(Next), Shift);
-  }
-
-  unsigned Bits = Vector->getType()->getScalarSizeInBits();
-  SmallVector<WeakTrackingVH, 4> MaybeDead;
-  for (auto [Piece, Shift] : Pieces) {
-    unsigned Size = Piece->getType()->getIntegerBitWidth();
-    if (Shift % Bits || Size % Bits ||
-        Shift + Size > Cast.getType()->getIntegerBitWidth())
-      continue;
-    IRBuilder<> B(Piece);
-    Value *Part =
-        Size == Bits
-            ? B.CreateExtractElement(Vector, B.getInt32(Shift / Bits))
-            : B.CreateShuffleVector(
-                  Vector,
-                  to_vector(seq<int>(Shift / Bits, (Shift + Size) / Bits)));
-    for (User *U : make_early_inc_range(Piece->users()))
-      if (isa<BitCastInst>(U))
-        replace(*cast<Instruction>(U), B.CreateBitCast(Part, U->getType()));
-    if (!Piece->use_empty())
-      Piece->replaceAllUsesWith(B.CreateBitCast(Part, Piece->getType()));
-    MaybeDead.emplace_back(Piece);
-  }
-  return RecursivelyDeleteTriviallyDeadInstructionsPermissive(MaybeDead);
-}
-
 bool legalize::widenIntegers(Function &F) {
   // A truncation that only feeds an op's i8 operand is already the final form.
   if (none_of(instructions(F), [](const Instruction &I) {

@@ -66,8 +66,6 @@ static bool replaceInstruction(Instruction &I, ShaderModel Model) {
     return needsOneOrigin(I, Model) &&
            (sinkThroughMerge(I) ||
             (isa<PHINode>(I) && repeatAccess(cast<PHINode>(I))));
-  if (auto *Cast = dyn_cast<BitCastInst>(&I))
-    return unpackVector(*Cast);
   if (I.getOpcode() == Instruction::FNeg) {
     replace(I,
             IRBuilder<>(&I).CreateFSubFMF(
@@ -147,8 +145,17 @@ static bool legalizeOperands(Instruction &I, Declarations &Declared) {
   return legalizeConstantOperands(*Call, *Op, Declared) || Changed;
 }
 
-/// Splits the vectors that \p Model lacks, the casts of bools to bits, and the
-/// loads that a pass widened.
+/// Whether \p Model has \p Cast, which changes the number of lanes.
+static bool isLegal(const BitCastInst &Cast, ShaderModel Model) {
+  auto HasLegalLanes = [&](const Type *T) {
+    unsigned Bits = T->getScalarSizeInBits();
+    return Model.isOffline() ? Bits >= 16 : is_contained({16U, 32U, 64U}, Bits);
+  };
+  return hasVectors(Model) && HasLegalLanes(Cast.getSrcTy()) &&
+         HasLegalLanes(Cast.getDestTy());
+}
+
+/// Splits the vectors that \p Model lacks, and the loads that a pass widened.
 static bool legalizeVectors(Function &F, ShaderModel Model) {
   auto IsVector = [](const Value *V) { return V->getType()->isVectorTy(); };
   bool Changed = false, HasVectors = false;
@@ -156,12 +163,7 @@ static bool legalizeVectors(Function &F, ShaderModel Model) {
     if (!IsVector(&I) && !(I.getNumOperands() && IsVector(I.getOperand(0))))
       continue;
     HasVectors = true;
-    if (auto *Cast = dyn_cast<BitCastInst>(&I);
-        Cast && (!hasVectors(Model) ||
-                 std::min(Cast->getSrcTy()->getScalarSizeInBits(),
-                          Cast->getDestTy()->getScalarSizeInBits()) < 16))
-      Changed |= splitBitCast(*Cast);
-    else if (auto *Load = dyn_cast<LoadInst>(&I); Load && !Model.isOffline())
+    if (auto *Load = dyn_cast<LoadInst>(&I); Load && !Model.isOffline())
       Changed |= splitWidenedLoad(*Load);
   }
   if (!HasVectors || hasVectors(Model))
@@ -181,8 +183,8 @@ static bool legalizeFunction(Function &F, ShaderModel Model,
       continue;
     }
     Changed |= legalizeConstantAddresses(I);
-    if (isa<IntrinsicInst, UnreachableInst, GetElementPtrInst, BitCastInst,
-            UnaryOperator>(I) ||
+    if (isa<IntrinsicInst, UnreachableInst, GetElementPtrInst, UnaryOperator>(
+            I) ||
         hasUndefinedAddress(I))
       Candidates.emplace_back(&I);
     else if (isa<PHINode, SelectInst>(I) && !I.getType()->getScalarSizeInBits())
@@ -194,6 +196,8 @@ static bool legalizeFunction(Function &F, ShaderModel Model,
   if (!Model.isOffline())
     checkLoopsEnd(F);
   Changed |= splitAggregates(F);
+  Changed |= splitBitCasts(
+      F, [&](BitCastInst &Cast) { return !isLegal(Cast, Model); });
   Changed |= !Model.isOffline() && splitWideIntegers(F);
   Changed |= legalizeVectors(F, Model);
   Changed |= widenIntegers(F);

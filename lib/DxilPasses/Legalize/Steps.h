@@ -38,13 +38,11 @@ bool widenIntegers(llvm::Function &F);
 bool widenShorts(llvm::Function &F,
                  llvm::ArrayRef<llvm::Instruction *> Conversions);
 
-/// Replaces \p Cast by shifts, if it changes the number of lanes.
-bool splitBitCast(llvm::BitCastInst &Cast);
+/// Replaces the chosen casts, of those that change the number of lanes.
+bool splitBitCasts(llvm::Function &F,
+                   llvm::function_ref<bool(llvm::BitCastInst &)> IsUnwanted);
 
-/// Reads from the vector itself what \p Cast reads from it as one long integer.
-bool unpackVector(llvm::BitCastInst &Cast);
-
-/// The same for a constant vector.
+/// Folds what \p I reads from a constant vector as one long integer.
 bool foldLongInteger(llvm::Instruction &I);
 
 /// Makes a byte offset, or a step past the pointee, index the object that it is

@@ -261,26 +261,3 @@ bool dxc::splitWideIntegers(Function &F) {
   eraseDeadCode(F);
   return true;
 }
-
-bool legalize::splitBitCast(BitCastInst &Cast) {
-  Value *From = Cast.getOperand(0);
-  unsigned FromBits = From->getType()->getScalarSizeInBits();
-  unsigned ToBits = Cast.getType()->getScalarSizeInBits();
-  if (FromBits == ToBits &&
-      From->getType()->isVectorTy() == Cast.getType()->isVectorTy())
-    return false;
-  if (std::max(FromBits, ToBits) > 64)
-    return false;
-  IRBuilder<> B(&Cast);
-  Words Bits = makeZeroWords(B, getBits(From));
-  writeBits(B, Bits, 0, From);
-  replace(Cast, readBits(B, Bits, 0, Cast.getType()));
-  return true;
-}
-
-void dxc::splitReinterpretations(Function &F) {
-  splitWideIntegers(F);
-  for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (auto *Cast = dyn_cast<BitCastInst>(&I))
-      splitBitCast(*Cast);
-}
