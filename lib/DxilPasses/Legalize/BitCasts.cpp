@@ -65,7 +65,9 @@ static void replaceBits(Instruction &I, Value *Source, unsigned Low,
       else if (isa<TruncInst, BitCastInst>(U) && Taken <= Width)
         replaceBits(Next, Source, Low, Taken, Depth + 1);
     }
-  if (!I.use_empty() && Width == I.getType()->getPrimitiveSizeInBits()) {
+  // What needs a wide integer whole is for splitWideIntegers.
+  if (!I.use_empty() && Width == I.getType()->getPrimitiveSizeInBits() &&
+      I.getType()->getScalarSizeInBits() <= 64) {
     IRBuilder<> Builder(&I);
     I.replaceAllUsesWith(extractBits(Builder, Source, Low, I.getType()));
   }
@@ -80,7 +82,7 @@ bool legalize::splitBitCasts(Function &F,
   for (Instruction &I : instructions(F))
     if (auto *Cast = dyn_cast<BitCastInst>(&I);
         Cast && countParts(Cast->getSrcTy()) != countParts(Cast->getDestTy()) &&
-        IsUnwanted(*Cast))
+        Cast->getSrcTy()->getScalarSizeInBits() <= 64 && IsUnwanted(*Cast))
       Casts.emplace_back(Cast);
   for (Value *V : Casts)
     if (auto *Cast = cast_or_null<BitCastInst>(V))
