@@ -22,6 +22,9 @@ include(cmake/DxilPassesFunctions.cmake)
 
 dxc_add_subdirectories(lib)
 dxc_add_subdirectories(tools)
+if(PROJECT_IS_TOP_LEVEL)
+  dxc_check_layers()
+endif()
 
 include(cmake/Install.cmake)
 

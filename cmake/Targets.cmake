@@ -89,3 +89,16 @@ function(dxc_add_shared_library name)
       LINKER:-Bsymbolic,--gc-sections,--as-needed)
   endif()
 endfunction()
+
+# Makes the build fail where a folder of lib/ uses a later one.
+function(dxc_check_layers)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  set(checker ${PROJECT_SOURCE_DIR}/utils/check_layers.py)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS lib/*.cpp lib/*.h)
+  add_custom_command(OUTPUT layers.stamp
+    COMMAND Python3::Interpreter ${checker} ${PROJECT_SOURCE_DIR}/lib
+    COMMAND ${CMAKE_COMMAND} -E touch layers.stamp
+    DEPENDS ${checker} ${sources}
+    VERBATIM)
+  add_custom_target(check-layers ALL DEPENDS layers.stamp)
+endfunction()

@@ -9,7 +9,7 @@ INTRODUCTION = """# Pass reference
 
 A pass is named as `-NAME`, `-NAME,ARGUMENT=VALUE` or in `-passes=NAME,NAME`; see
 [dxopt](passes.md). `utils/generate_pass_reference.py` makes this page from
-`lib/DxilPasses/PassRegistry.def`."""
+`lib/DxilPasses/Pipeline/PassRegistry.def`."""
 
 
 @dataclass

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turns the Khronos SPIR-V grammars into the tables of lib/Spirv/Grammar.cpp."""
+"""Turns the Khronos SPIR-V grammars into the tables of lib/Spirv/Core/Grammar.cpp."""
 
 import argparse
 import json

@@ -1,11 +1,9 @@
-// The features that code uses, and the stages and model that it needs.
+// The flags of an entry point, and the features that they stand for.
 #ifndef DXC_LIB_DXIL_SHADERFLAGS_H
 #define DXC_LIB_DXIL_SHADERFLAGS_H
 
-#include "DXIL/OpRequirements.h"
-
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace dxc {
 
@@ -25,21 +23,11 @@ constexpr uint64_t Options = DisableOptimizations | DisableMathRefactoring |
 /// The bits of SFI0 for \p Flags.
 uint64_t getFeatures(uint64_t Flags);
 
+/// The first shader model 6.x that has each of the features of \p Flags.
+llvm::SmallVector<unsigned, 8> getFirstModels(uint64_t Flags);
+
 /// What each of the features of \p Flags is called, in the order of their bits.
 llvm::SmallVector<llvm::StringRef, 8> describeFeatures(uint64_t Flags);
-
-struct ModuleRequirements {
-  /// For each function with a body; from validator 1.8, with its callees'.
-  llvm::DenseMap<const llvm::Function *, Requirements> Functions;
-  /// What ShaderInfo::Main should have.
-  uint64_t Flags = 0;
-  llvm::SmallPtrSet<const Resource *, 2> Atomic64Resources;
-};
-
-/// The validator works all this out too and demands the same bits, so this
-/// follows each version's rules, odd ones included.
-llvm::Expected<ModuleRequirements> computeRequirements(const llvm::Module &M,
-                                                       const ShaderInfo &Info);
 
 } // namespace dxc
 

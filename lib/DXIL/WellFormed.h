@@ -22,6 +22,11 @@ llvm::Error checkMetadata(const llvm::Module &M);
 llvm::Error checkOpDeclaration(const llvm::Function &F);
 llvm::Error checkOpDeclarations(const llvm::Module &M);
 
+/// Whether the validator lets \p Model compute with vectors.
+inline bool hasVectors(ShaderModel Model) {
+  return Model.isLibrary() || Model.Minor >= 9;
+}
+
 } // namespace dxc
 
 #endif

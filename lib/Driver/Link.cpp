@@ -1,13 +1,13 @@
 #include "Driver/Link.h"
 
+#include "DXIL/Diagnostics.h"
 #include "DXIL/ImportedForm.h"
-#include "DXIL/UpdateMetadata.h"
 #include "Driver/CompileFlags.h"
 #include "Driver/LinkOutputs.h"
+#include "DxilAnalysis/UpdateMetadata.h"
 #include "DxilIO/Parts/CarriedParts.h"
+#include "DxilLinAlg/Emulate/Emulate.h"
 #include "DxilLinker/Linker.h"
-#include "DxilPasses/Diagnostics.h"
-#include "DxilPasses/Emulate/Emulate.h"
 #include "Support/Error.h"
 #include "Support/FatalErrors.h"
 

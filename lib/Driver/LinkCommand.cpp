@@ -1,6 +1,6 @@
 #include "Driver/LinkCommand.h"
 #include "Driver/Options/Tables.h"
-#include "DxilPasses/Emulate/Emulate.h"
+#include "DxilLinAlg/Emulate/Emulate.h"
 #include "Support/Error.h"
 
 #include "llvm/ADT/Sequence.h"

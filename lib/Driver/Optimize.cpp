@@ -3,7 +3,7 @@
 #include "DxilContainer/Pdb.h"
 #include "DxilIO/Parts/CarriedParts.h"
 #include "DxilIO/Parts/ContainerIO.h"
-#include "DxilPasses/Legalize/Legalize.h"
+#include "DxilValidate/Legality.h"
 
 using namespace llvm;
 using namespace dxc;

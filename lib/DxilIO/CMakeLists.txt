@@ -1,1 +1,1 @@
-dxc_add_library(DxilIO DxilIR DxilContainer)
+dxc_add_library(DxilIO DxilAnalysis DxilContainer)

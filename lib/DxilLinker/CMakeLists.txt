@@ -1,1 +1,1 @@
-dxc_add_library(DxilLinker DxilContainer DxilPasses)
+dxc_add_library(DxilLinker DxilContainer DxilPipeline)

@@ -1,7 +1,7 @@
 #include "DxilLinker/Checks.h"
 
 #include "DXIL/ImportedForm.h"
-#include "DXIL/ShaderFlags.h"
+#include "DXIL/OpRequirements.h"
 #include "DxilContainer/RootSignature.h"
 #include "DxilLinker/ResourceMerger.h"
 #include "DxilLinker/TypeComparer.h"

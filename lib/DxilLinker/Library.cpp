@@ -3,7 +3,7 @@
 #include "DXIL/WellFormed.h"
 #include "DxilLinker/Inliner.h"
 #include "DxilLinker/Lower/Steps.h"
-#include "DxilPasses/Unguard.h"
+#include "DxilPasses/Legalize/Unguard.h"
 
 #include "DXIL/ImportedForm.h"
 #include "DXIL/ShaderFlags.h"

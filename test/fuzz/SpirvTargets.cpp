@@ -1,10 +1,10 @@
 #include "Targets.h"
 
-#include "Spirv/Binary.h"
-#include "Spirv/Passes.h"
-#include "Spirv/Tools.h"
-#include "SpirvBridge/FromDxil/FromDxil.h"
-#include "SpirvBridge/Kernels.h"
+#include "Spirv/Core/Binary.h"
+#include "Spirv/Core/Passes.h"
+#include "Spirv/Core/Tools.h"
+#include "Spirv/FromDxil/FromDxil.h"
+#include "Spirv/Kernel/Kernels.h"
 #include "dxc/DxilIO/Shader.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -48,7 +48,7 @@ std::vector<std::string> fuzz::makeSpirvSeeds() {
     Add(expectedToOptional(spirv::readModule(Text)));
   for (const std::string &Shader : loadFiles("Inputs/run", ".dxil"))
     Add(translate(Shader));
-  for (const std::string &Text : loadFiles("SpirvBridge", ".ll")) {
+  for (const std::string &Text : loadFiles("Spirv", ".ll")) {
     LLVMContext Context;
     if (auto IR = expectedToOptional(bridge::readLLVM({Text, ""}, Context)))
       Add(expectedToOptional(bridge::fromLLVM(**IR, bridge::Pointers::Typed)));
@@ -80,6 +80,6 @@ std::vector<std::string> fuzz::makeKernelSeeds() {
             bridge::toLLVM(cantFail(spirv::readBinary(Binary)), Context)))
       Seeds.push_back(to_string(**IR));
   }
-  append_range(Seeds, loadFiles("SpirvBridge", ".ll"));
+  append_range(Seeds, loadFiles("Spirv", ".ll"));
   return Seeds;
 }

@@ -126,7 +126,8 @@ static std::vector<std::string> makeContainerSeeds() {
 /// The samples, and the tests of single passes.
 static std::vector<std::string> convertShaders(FileKind Kind) {
   std::vector<std::string> Seeds = keepSmall(loadFiles("Inputs", ".dxil"));
-  for (StringRef Folder : {"DxilIO", "DxilPasses"})
+  for (StringRef Folder :
+       {"DxilIO", "DxilValidate", "DxilPasses", "DxilLinAlg"})
     append_range(Seeds, loadFiles(Folder, ".ll"));
   for (std::string &Seed : Seeds)
     Seed = convert(Seed, "", Kind);

@@ -4,7 +4,7 @@
 #ifndef DXC_TOOLS_DXCPASSES_HOST_H
 #define DXC_TOOLS_DXCPASSES_HOST_H
 
-#include "DxcPlugin/Plugin.h"
+#include "Hosts/DxcPlugin/Plugin.h"
 
 namespace dxc::plugin {
 

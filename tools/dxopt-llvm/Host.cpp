@@ -1,5 +1,5 @@
 #include "Host.h"
-#include "PassBuilder/AllPasses.h"
+#include "Hosts/PassBuilder/AllPasses.h"
 
 using namespace llvm;
 

@@ -1,6 +1,6 @@
 #include "CommandLine.h"
 #include "Driver/Options/Tables.h"
-#include "DxilPasses/Registry.h"
+#include "DxilPasses/Pipeline/Registry.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 

@@ -1,7 +1,7 @@
 #include "Driver/Optimize.h"
 #include "Driver/Tool.h"
 #include "DxilIO/Parts/Info.h"
-#include "DxilPasses/Registry.h"
+#include "DxilPasses/Pipeline/Registry.h"
 #include "Host.h"
 #include "Support/Error.h"
 #include "Support/FatalErrors.h"

@@ -2,4 +2,4 @@ if(NOT DXC_HAVE_SPIRV)
   return()
 endif()
 
-dxc_add_program(dxspv DxilSpirvBridge DxilDriver)
+dxc_add_program(dxspv DxilSpirvKernel DxilSpirvRun DxilDriver)

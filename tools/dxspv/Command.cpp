@@ -1,6 +1,6 @@
 #include "Command.h"
-#include "Spirv/Binary.h"
-#include "Spirv/Tools.h"
+#include "Spirv/Core/Binary.h"
+#include "Spirv/Core/Tools.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 

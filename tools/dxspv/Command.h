@@ -3,7 +3,7 @@
 #ifndef DXC_TOOLS_DXSPV_COMMAND_H
 #define DXC_TOOLS_DXSPV_COMMAND_H
 
-#include "Spirv/Module.h"
+#include "Spirv/Core/Module.h"
 
 #include "llvm/Support/CommandLine.h"
 

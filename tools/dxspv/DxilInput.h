@@ -3,7 +3,7 @@
 #define DXC_TOOLS_DXSPV_DXILINPUT_H
 
 #include "Command.h"
-#include "SpirvBridge/FromDxil/FromDxil.h"
+#include "Spirv/FromDxil/FromDxil.h"
 
 namespace dxc {
 

@@ -1,5 +1,5 @@
 #include "DxilInput.h"
-#include "Spirv/Tools.h"
+#include "Spirv/Core/Tools.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 #include "dxc/DxilIO/Shader.h"

@@ -1,7 +1,7 @@
 #include "Command.h"
-#include "Spirv/Sample.h"
-#include "Spirv/Tools.h"
-#include "SpirvBridge/Kernels.h"
+#include "Spirv/Core/Sample.h"
+#include "Spirv/Core/Tools.h"
+#include "Spirv/Kernel/Kernels.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 

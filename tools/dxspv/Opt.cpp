@@ -1,6 +1,6 @@
 #include "Command.h"
-#include "Spirv/Passes.h"
-#include "Spirv/Tools.h"
+#include "Spirv/Core/Passes.h"
+#include "Spirv/Core/Tools.h"
 #include "Support/Error.h"
 
 using namespace llvm;

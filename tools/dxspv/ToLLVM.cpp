@@ -1,5 +1,5 @@
 #include "Command.h"
-#include "SpirvBridge/Kernels.h"
+#include "Spirv/Kernel/Kernels.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 

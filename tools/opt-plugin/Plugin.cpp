@@ -1,10 +1,10 @@
 // Our passes inside stock opt and Clang.
+#include "DXIL/Diagnostics.h"
 #include "DXIL/ImportedForm.h"
 #include "Driver/Tool.h"
-#include "DxilPasses/Diagnostics.h"
-#include "DxilPasses/Pipelines.h"
-#include "DxilPasses/Unguard.h"
-#include "PassBuilder/AllPasses.h"
+#include "DxilPasses/Legalize/Unguard.h"
+#include "DxilPasses/Pipeline/Pipelines.h"
+#include "Hosts/PassBuilder/AllPasses.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"

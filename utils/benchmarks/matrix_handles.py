@@ -6,7 +6,7 @@ from typing import Iterator
 from benchmarks.measuring import Growth, Result, measure
 from programs import ROOT, our_program
 
-INPUTS = ROOT / "test" / "DxilPasses" / "MatrixHandles" / "Inputs"
+INPUTS = ROOT / "test" / "DxilLinAlg" / "MatrixHandles" / "Inputs"
 REF = "%dx.types.MatrixRef"
 HANDLE = "%dx.types.Handle"
 START = f"""

@@ -9,7 +9,7 @@ from benchmarks.measuring import Growth, Race, Result, mean, measure
 from programs import ROOT, dxc_program, our_program
 
 CORPUS = ROOT / "test" / "Inputs" / "compile"
-FRAME = ROOT / "test" / "SpirvBridge" / "Run" / "Inputs" / "control_flow.ll"
+FRAME = ROOT / "test" / "Spirv" / "Run" / "Inputs" / "control_flow.ll"
 STORE = (
     "call void @dx.op.bufferStore.i32(i32 69, %dx.types.Handle %out, i32 %offset, i32 undef,"
     " i32 {}, i32 undef, i32 undef, i32 undef, i8 1) ret void"

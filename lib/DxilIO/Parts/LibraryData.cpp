@@ -1,8 +1,8 @@
 #include "DxilIO/Parts/LibraryData.h"
 
 #include "DXIL/ImportedForm.h"
-#include "DXIL/ShaderFlags.h"
-#include "DXIL/Usage.h"
+#include "DxilAnalysis/Requirements.h"
+#include "DxilAnalysis/Usage.h"
 #include "DxilContainer/RuntimeData.h"
 
 #include "llvm/ADT/SetVector.h"

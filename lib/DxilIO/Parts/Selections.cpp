@@ -1,10 +1,10 @@
 #include "DxilIO/Parts/Selections.h"
 
-#include "DXIL/Counters.h"
 #include "DXIL/ShaderFlags.h"
 #include "DXIL/Subobjects.h"
-#include "DXIL/Usage.h"
 #include "DXIL/ViewIdState.h"
+#include "DxilAnalysis/Counters.h"
+#include "DxilAnalysis/Usage.h"
 
 using namespace llvm;
 using namespace dxc;

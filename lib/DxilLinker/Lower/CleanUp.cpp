@@ -1,6 +1,6 @@
 #include "DxilLinker/Lower/Steps.h"
-#include "DxilPasses/DeadCode.h"
-#include "DxilPasses/Fold.h"
+#include "DxilPasses/Optimize/DeadCode.h"
+#include "DxilPasses/Optimize/Fold.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"

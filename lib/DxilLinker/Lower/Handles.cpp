@@ -1,10 +1,10 @@
 // A handle is a resource and an index. The resource must be known at link time;
 // the index is what phis, selects and local arrays of handles then choose.
-#include "DXIL/Handles.h"
+#include "DxilAnalysis/Handles.h"
 #include "DXIL/ImportedForm.h"
 #include "DxilLinker/Lower/Steps.h"
 #include "DxilLinker/Symbols.h"
-#include "DxilPasses/DeadCode.h"
+#include "DxilPasses/Optimize/DeadCode.h"
 #include "Support/Error.h"
 
 #include "dxc/DXIL/Types.h"

@@ -6,10 +6,10 @@
 // A member that DXC kept in a register instead may have been set before the
 // call or after it. The two look alike, so that is an error.
 #include "DXIL/TypeAnnotations.h"
+#include "DxilAnalysis/Callers.h"
 #include "DxilLinker/Inliner.h"
 #include "DxilLinker/Lower/Steps.h"
 #include "DxilLinker/Symbols.h"
-#include "DxilPasses/Flatten.h"
 #include "DxilPasses/Lower/Places.h"
 #include "Support/Error.h"
 

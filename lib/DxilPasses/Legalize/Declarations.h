@@ -3,8 +3,8 @@
 #ifndef DXC_LIB_DXILPASSES_LEGALIZE_DECLARATIONS_H
 #define DXC_LIB_DXILPASSES_LEGALIZE_DECLARATIONS_H
 
-#include "DXIL/Handles.h"
 #include "DXIL/ShaderInfo.h"
+#include "DxilAnalysis/Handles.h"
 
 namespace dxc::legalize {
 

@@ -1,11 +1,11 @@
 #include "DxilPasses/Legalize/Legalize.h"
+#include "DXIL/Diagnostics.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/WellFormed.h"
-#include "DxilPasses/Diagnostics.h"
 #include "DxilPasses/Legalize/Declarations.h"
 #include "DxilPasses/Legalize/Steps.h"
+#include "DxilPasses/Legalize/Unguard.h"
 #include "DxilPasses/Lower/OlderModels.h"
-#include "DxilPasses/Unguard.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"

@@ -16,10 +16,6 @@ struct LegalizePass : llvm::PassInfoMixin<LegalizePass> {
   static bool isRequired() { return true; }
 };
 
-/// An error that names the first thing which the legalizer had to leave, and
-/// for which the validator would refuse \p M.
-llvm::Error checkLegal(llvm::Module &M, llvm::StringRef WayOut);
-
 /// The legalizer's step for integers of more than 64 bits, and for integers
 /// that are loaded from several scalars at once. False if nothing changed.
 bool splitWideIntegers(llvm::Function &F);

@@ -1,6 +1,6 @@
 // A shader may set its output counts, dispatch its meshes and get its payload
 // in only one place each. Inlining, emulation and stock passes all copy calls.
-#include "DxilPasses/Diagnostics.h"
+#include "DXIL/Diagnostics.h"
 #include "DxilPasses/Legalize/Steps.h"
 #include "DxilPasses/Lower/OlderModels.h"
 

@@ -20,11 +20,6 @@ inline void replace(llvm::Instruction &Old, llvm::Value *New) {
   Old.eraseFromParent();
 }
 
-/// Whether the validator lets \p Model compute with vectors.
-inline bool hasVectors(ShaderModel Model) {
-  return Model.isLibrary() || Model.Minor >= 9;
-}
-
 /// Replaces \p Call by ops or plain instructions, if we know how.
 bool expandIntrinsic(llvm::IntrinsicInst &Call, ShaderModel Model);
 

@@ -1,9 +1,9 @@
 // Integers of more than 64 bits, computed word by word. SROA makes them of
 // vectors and structs that are copied whole.
-#include "DxilPasses/DeadCode.h"
 #include "DxilPasses/Legalize/Legalize.h"
 #include "DxilPasses/Legalize/Steps.h"
 #include "DxilPasses/Legalize/Words.h"
+#include "DxilPasses/Optimize/DeadCode.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"

@@ -1,4 +1,5 @@
 // What the ops of newer shader models become in older ones.
+#include "DXIL/OpRequirements.h"
 #include "DXIL/ShaderFlags.h"
 #include "DxilPasses/Lower/OlderModels.h"
 

@@ -1,8 +1,8 @@
-#include "DxilPasses/Optimize.h"
+#include "DxilPasses/Optimize/Optimize.h"
+#include "DXIL/Diagnostics.h"
 #include "DXIL/WellFormed.h"
-#include "DxilPasses/DeadCode.h"
-#include "DxilPasses/Diagnostics.h"
-#include "DxilPasses/GuardedPasses.h"
+#include "DxilPasses/Optimize/DeadCode.h"
+#include "DxilPasses/Optimize/GuardedPasses.h"
 #include "DxilPasses/Optimize/Steps.h"
 
 #include "llvm/IR/Dominators.h"

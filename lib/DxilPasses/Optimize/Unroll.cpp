@@ -1,5 +1,5 @@
 #include "DxilPasses/Optimize/Unroll.h"
-#include "DxilPasses/Fold.h"
+#include "DxilPasses/Optimize/Fold.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"

@@ -1,7 +1,7 @@
 // One sweep in dominance order that folds each instruction and then looks for
 // an equal one above it, so that a constant runs through a whole inlined call
 // at once.
-#include "DxilPasses/Fold.h"
+#include "DxilPasses/Optimize/Fold.h"
 #include "DxilPasses/Optimize/Steps.h"
 
 #include "llvm/ADT/PostOrderIterator.h"

@@ -43,6 +43,7 @@ class Shape:
         suffix, order, sizes = form
         self.name, self.element = f"T{number}", element
         self.title = f"{container} of {order} {element}{suffix}"
+        self.is_vector = container == "plain" and len(sizes) == 1
         inner = f"{order} {element}{suffix}"
         members = f"{{ bool first; {inner} one; {element} between; {inner} two[2]; }}"
         in_struct = [[".first"], [".one", *sizes], [".between"], [".two", 2, *sizes]]
@@ -83,7 +84,10 @@ class Shape:
         return f"{self.chosen(variable, 't')} = {self.value('t * 2 + 41')};"
 
     def digest(self, variable):
-        scalars = [*self.scalars(variable), self.chosen(variable, "t + 1")]
+        scalars = list(self.scalars(variable))
+        # DXC crashes on a run-time index into a vector that it passes to another library.
+        if not self.is_vector:
+            scalars.append(self.chosen(variable, "t + 1"))
         return " + ".join(f"(uint){scalar} * {pow(31, index, 2**32)}u"
                           for index, scalar in enumerate(scalars))
 

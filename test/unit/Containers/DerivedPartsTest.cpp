@@ -2,7 +2,7 @@
 #include "Samples.h"
 
 #include "DXIL/ShaderInfo.h"
-#include "DXIL/UpdateMetadata.h"
+#include "DxilAnalysis/UpdateMetadata.h"
 #include "DxilIO/Bitcode.h"
 #include "DxilIO/Parts/Summary.h"
 

@@ -1,3 +1,3 @@
 if(DXC_HAVE_SPIRV)
-  dxc_add_unit_tests(SpirvTests DxilSpirv)
+  dxc_add_unit_tests(SpirvTests DxilSpirvKernel DxilSpirvRun)
 endif()

@@ -1,7 +1,7 @@
-#include "Spirv/Binary.h"
-#include "Spirv/Builder.h"
-#include "Spirv/Passes.h"
-#include "Spirv/Tools.h"
+#include "Spirv/Core/Binary.h"
+#include "Spirv/Core/Builder.h"
+#include "Spirv/Core/Passes.h"
+#include "Spirv/Core/Tools.h"
 
 #include <gtest/gtest.h>
 #include <random>

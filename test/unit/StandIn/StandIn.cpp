@@ -1,7 +1,7 @@
 // A stand-in for libdxcompiler. The "source" of a compile is the path of a file
 // that DXC once wrote; a .pdb and a .refl beside it are its other outputs. The
 // validator accepts a container unless the variable STAND_IN_REJECTS is set.
-#include "DxcPlugin/EditedResult.h"
+#include "Hosts/DxcPlugin/EditedResult.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
 

@@ -1,0 +1,38 @@
+// Where a module is entered, and which functions lead to others.
+#ifndef DXC_LIB_DXILANALYSIS_CALLERS_H
+#define DXC_LIB_DXILANALYSIS_CALLERS_H
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Module.h"
+
+namespace dxc {
+
+using FunctionSet = llvm::SetVector<llvm::Function *>;
+
+/// The functions through which a module is entered.
+struct Roots {
+  /// With patch constant functions. Without !dx.entryPoints, each external
+  /// function that nothing calls.
+  FunctionSet Entries;
+  bool IsLibrary = false;
+  bool IsOffline = false;
+
+  static llvm::Expected<Roots> find(llvm::Module &M);
+
+  /// True for a function of a library that other modules may call.
+  bool isExported(llvm::Function &F) const {
+    return IsLibrary && !F.hasLocalLinkage() && !Entries.contains(&F);
+  }
+  bool contains(llvm::Function &F) const {
+    return Entries.contains(&F) || isExported(F);
+  }
+};
+
+/// Adds the functions that name \p C, through constant expressions too.
+void addUsers(llvm::Constant &C, FunctionSet &Functions);
+/// Adds each function that reaches one of \p Functions.
+void addCallers(FunctionSet &Functions);
+
+} // namespace dxc
+
+#endif

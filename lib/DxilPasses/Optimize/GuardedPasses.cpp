@@ -1,0 +1,92 @@
+#include "DxilPasses/Optimize/GuardedPasses.h"
+#include "DXIL/Guards.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+
+using namespace llvm;
+using namespace dxc;
+
+template <typename Pass>
+static bool runStock(Pass P, Function &F, FunctionAnalysisManager &Analyses) {
+  PreservedAnalyses Kept = P.run(F, Analyses);
+  Analyses.invalidate(F, Kept);
+  return !Kept.areAllPreserved();
+}
+
+bool dxc::splitVariables(Function &F, FunctionAnalysisManager &Analyses,
+                         function_ref<bool(const Instruction &)> MayBranch) {
+  // SROA turns A[C ? 1 : 2] into a choice of pointers, and keeps that even if
+  // it cannot split A.
+  SmallVector<WeakVH, 8> Veils;
+  for (Instruction &I : instructions(F))
+    if (isa<GetElementPtrInst>(I) && !(MayBranch && MayBranch(I)))
+      for (Use &Index : drop_begin(I.operands()))
+        if (!isa<Constant>(Index))
+          Index =
+              Veils.emplace_back(new FreezeInst(Index, "", I.getIterator()));
+  bool Changed = runStock(SROAPass(SROAOptions::PreserveCFG), F, Analyses);
+  for (Value *V : Veils)
+    if (auto *Veil = cast_or_null<FreezeInst>(V)) {
+      Veil->replaceAllUsesWith(Veil->getOperand(0));
+      Veil->eraseFromParent();
+    }
+  return Changed;
+}
+
+static bool asksForBranch(const Instruction &Terminator) {
+  constexpr uint64_t BranchHint = 1;
+  const MDNode *Hints = Terminator.getMetadata("dx.controlflow.hints");
+  return Hints && any_of(Hints->operands(), [](const MDOperand &Operand) {
+           auto *Hint = mdconst::dyn_extract_or_null<ConstantInt>(Operand);
+           return Hint && Hint->equalsInt(BranchHint);
+         });
+}
+
+/// True if \p Side, a target of a branch, computes or chooses something.
+static bool hasWork(const BasicBlock &Side) {
+  const BasicBlock *Next = Side.getSingleSuccessor();
+  return &Side.front() != Side.getTerminator() || !Next ||
+         isa<PHINode>(Next->front());
+}
+
+static bool isRealFork(const BasicBlock *Block) {
+  return Block && succ_size(Block) > 1 &&
+         !isa<Constant>(Block->getTerminator()->getOperand(0));
+}
+
+static SmallVector<Instruction *, 8> findFencePlaces(Function &F) {
+  SmallVector<Instruction *, 8> Places;
+  for (BasicBlock &Block : F)
+    if (isRealFork(&Block) && asksForBranch(Block.back()))
+      for (BasicBlock *Side : successors(&Block))
+        if (Side->getSinglePredecessor() && hasWork(*Side))
+          Places.push_back(Side->getTerminator());
+  return Places;
+}
+
+bool dxc::simplifyBranches(Function &F, FunctionAnalysisManager &Analyses) {
+  if (F.size() == 1)
+    return false;
+  bool HasGuards = addBranchGuards(F);
+  // A call that may not return or be copied: nothing is moved or assumed
+  // across it.
+  Function *Fence = Function::Create(
+      FunctionType::get(Type::getVoidTy(F.getContext()), /*isVarArg=*/false),
+      GlobalValue::ExternalLinkage, "", F.getParent());
+  Fence->setConvergent();
+  for (Instruction *Place : findFencePlaces(F))
+    CallInst::Create(Fence, "", Place->getIterator());
+  bool Changed =
+      runStock(SimplifyCFGPass(SimplifyCFGOptions().needCanonicalLoops(false)),
+               F, Analyses);
+  while (!Fence->use_empty())
+    cast<Instruction>(Fence->user_back())->eraseFromParent();
+  Fence->eraseFromParent();
+  if (HasGuards)
+    removeGuards(F);
+  return Changed;
+}

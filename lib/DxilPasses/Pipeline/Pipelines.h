@@ -1,0 +1,24 @@
+// The pipelines that dxopt, the linker and the dxc plugin share.
+#ifndef DXC_LIB_DXILPASSES_PIPELINE_PIPELINES_H
+#define DXC_LIB_DXILPASSES_PIPELINE_PIPELINES_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace dxc {
+
+/// Adds -dxil-late: matrix handles, lowering, clean-up, trimming, metadata and
+/// verification. No step runs after an error. Under \p Strict, the verifier's
+/// warnings are errors.
+///
+/// Ensures: a module with nothing to do keeps all its analyses.
+void addLatePipeline(llvm::ModulePassManager &Manager, bool Strict = false);
+
+/// Adds all of -dxil-late but the verifier.
+void addLateLowering(llvm::ModulePassManager &Manager);
+
+/// -dxil-late as one pass manager, for PassRegistry.def.
+llvm::ModulePassManager makeLatePipeline(bool Strict);
+
+} // namespace dxc
+
+#endif

@@ -1,0 +1,448 @@
+#include "DxilValidate/LinAlgRules.h"
+#include "dxc/DXIL/Types.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace llvm;
+using namespace dxc;
+
+namespace {
+/// A matrix of an op, with what messages call it.
+struct Role : MatrixType {
+  StringRef Name;
+};
+
+class OpChecker {
+public:
+  OpChecker(const LinAlgCall &Op, const LinAlgContext &Context,
+            std::vector<Violation> &Found)
+      : Op(Op), Context(Context), Found(Found) {}
+
+  void run();
+
+private:
+  template <typename... Ts>
+  bool require(bool Holds, const char *Format, Ts &&...Values) {
+    if (!Holds)
+      Found.push_back(
+          {Kind, &Op.call(), &Op.op(),
+           (Op.op().Name + ": " + formatv(Format, std::forward<Ts>(Values)...))
+               .str()});
+    return Holds;
+  }
+
+  bool checkOperands();
+  bool checkMatrixType(const Value *V, StringRef Name);
+  void checkValidatorRules();
+  void checkProposalRules();
+
+  std::optional<uint64_t> requireConstant(StringRef Name);
+  ComponentType requireComponent(StringRef Name);
+  void requireUse(const Role &Matrix, MatrixUse Use);
+  void requireThreadScope(const Role &Matrix);
+  void requireSharedScope();
+  void requireShape(const Role &Matrix, uint32_t Rows, uint32_t Columns);
+  void requireLength(StringRef Name, uint64_t Length);
+  void requireBuffer(std::optional<bool> IsUAV);
+  void requireScalar(StringRef Name, ComponentType Holds);
+
+  void checkDescriptorOp();
+  void checkMultiply();
+  void checkAccumulate();
+  void checkMatVecMul();
+  void checkMemoryOp();
+  void checkBounds(uint64_t Offset, uint64_t Stride, bool IsRowMajor);
+  void checkOuterProduct();
+  void checkConvert();
+
+  Type *typeOf(StringRef Name) const {
+    return (Name == Result ? &Op.call() : Op.operand(Name))->getType();
+  }
+  unsigned lengthOf(StringRef Name) const {
+    return cast<FixedVectorType>(typeOf(Name))->getNumElements();
+  }
+
+  static constexpr StringLiteral Result = "the result";
+
+  const LinAlgCall &Op;
+  const LinAlgContext &Context;
+  std::vector<Violation> &Found;
+  Violation::KindType Kind = Violation::Invalid;
+  /// The result first, if it is one, then the operands.
+  SmallVector<Role, 4> Matrices;
+};
+} // namespace
+
+static bool isPlainLayout(uint64_t Layout) {
+  return Layout <= uint64_t(MatrixLayout::ColumnMajor);
+}
+
+bool OpChecker::checkMatrixType(const Value *V, StringRef Name) {
+  if (!isMatrixType(V->getType()))
+    return true;
+  const MatrixType *T = Context.Types.lookup(V);
+  if (!require(T, "the type of {0}, %{1}, has no record in !dx.targetTypes",
+               Name, getObjectName(V->getType())))
+    return false;
+  Matrices.push_back({*T, Name});
+  require(isLinAlgComponent(T->Component),
+          "{0} has the component type {1}, which LinAlg does not allow", Name,
+          getComponentInfo(T->Component).Name);
+  if (T->Use != MatrixUse::Accumulator) {
+    uint32_t K = T->Use == MatrixUse::A ? T->Columns : T->Rows;
+    bool IsGroup = T->Scope == MatrixScope::ThreadGroup;
+    uint32_t Least = IsGroup ? 1 : 4, Most = IsGroup ? 1024 : 128;
+    require(K >= Least && K <= Most,
+            "the K dimension of {0} is {1}, but {2} scope allows {3} to {4}",
+            Name, K, getName(T->Scope), Least, Most);
+  }
+  return true;
+}
+
+bool OpChecker::checkOperands() {
+  bool HasRecords = checkMatrixType(&Op.call(), Result);
+  for (auto [Operand, V] :
+       zip(Op.op().getOperands(), drop_begin(Op.call().args()))) {
+    require(!isa<UndefValue>(V), "{0} is undef; give it a value first",
+            Operand.Name);
+    HasRecords &= checkMatrixType(V, Operand.Name);
+  }
+  return HasRecords;
+}
+
+std::optional<uint64_t> OpChecker::requireConstant(StringRef Name) {
+  std::optional<uint64_t> Number = Op.constant(Name);
+  require(Number || (Context.AwaitsLink && isa<Argument>(Op.operand(Name))),
+          "{0} must be a constant", Name);
+  return Number;
+}
+
+/// Invalid if it is not known to be valid.
+ComponentType OpChecker::requireComponent(StringRef Name) {
+  std::optional<uint64_t> Number = requireConstant(Name);
+  ComponentType Component = toComponentType(Number.value_or(0));
+  if (Number &&
+      require(
+          isLinAlgComponent(Component),
+          "{0} is the component type {1} ({2}), which LinAlg does not allow",
+          Name, *Number, getComponentInfo(Component).Name))
+    return Component;
+  return ComponentType::Invalid;
+}
+
+void OpChecker::requireUse(const Role &Matrix, MatrixUse Use) {
+  require(Matrix.Use == Use, "the use of {0} is {1}, but must be {2}",
+          Matrix.Name, getName(Matrix.Use), getName(Use));
+}
+
+void OpChecker::requireThreadScope(const Role &Matrix) {
+  require(Matrix.Scope == MatrixScope::Thread,
+          "the scope of {0} is {1}, but must be Thread", Matrix.Name,
+          getName(Matrix.Scope));
+}
+
+static bool isShared(const MatrixType &T) {
+  return T.Scope == MatrixScope::Wave || T.Scope == MatrixScope::ThreadGroup;
+}
+
+void OpChecker::requireSharedScope() {
+  for (const Role &Matrix : Matrices)
+    require(isShared(Matrix),
+            "the scope of {0} is {1}, but must be Wave or ThreadGroup",
+            Matrix.Name, getName(Matrix.Scope));
+  // The validator lets SetElement change the type.
+  if (Op.code() == OpCode::LinAlgMatrixSetElement)
+    return;
+  for (const Role &Matrix : drop_begin(Matrices))
+    require(Matrix.Scope == Matrices[0].Scope,
+            "the scope of {0} is {1}, but that of {2} is {3}", Matrix.Name,
+            getName(Matrix.Scope), Matrices[0].Name,
+            getName(Matrices[0].Scope));
+}
+
+void OpChecker::requireShape(const Role &Matrix, uint32_t Rows,
+                             uint32_t Columns) {
+  require(Matrix.Rows == Rows && Matrix.Columns == Columns,
+          "the dimensions of {0} are {1}x{2}, but must be {3}x{4}", Matrix.Name,
+          Matrix.Rows, Matrix.Columns, Rows, Columns);
+}
+
+void OpChecker::requireLength(StringRef Name, uint64_t Length) {
+  require(lengthOf(Name) == Length, "the length of {0} is {1}, but must be {2}",
+          Name, lengthOf(Name), Length);
+}
+
+void OpChecker::requireBuffer(std::optional<bool> IsUAV) {
+  auto Resource = Context.Resources.trace(Op.operand("handle")).Properties;
+  if (!Resource && Context.AwaitsLink)
+    return;
+  require(Resource && Resource->Kind == ResourceKind::RawBuffer &&
+              Resource->IsUAV == IsUAV.value_or(Resource->IsUAV),
+          "handle is {0}, but must be a {1}ByteAddressBuffer",
+          Resource ? "a " + Resource->describe() : "of no known resource",
+          !IsUAV   ? "[RW]"
+          : *IsUAV ? "RW"
+                   : "");
+}
+
+void OpChecker::requireScalar(StringRef Name, ComponentType Holds) {
+  Type *Actual = typeOf(Name)->getScalarType();
+  Type *Native = getNativeType(Actual->getContext(), Holds);
+  require(Native ? Actual == Native : Actual->isIntegerTy(32),
+          "{0} has elements of type {1}, but {2} needs {3}", Name,
+          to_string(*Actual), getComponentInfo(Holds).Name,
+          Native ? to_string(*Native) : "i32");
+}
+
+void OpChecker::checkDescriptorOp() {
+  const Role &Matrix = Matrices[0];
+  bool Loads = Op.code() == OpCode::LinAlgMatrixLoadFromDescriptor;
+  bool Stores = Op.code() == OpCode::LinAlgMatrixStoreToDescriptor;
+  bool IsThread = Matrix.Scope == MatrixScope::Thread;
+  if (Stores)
+    requireSharedScope();
+  else if (!Loads)
+    requireUse(Matrix, MatrixUse::Accumulator);
+  if (!Loads || IsThread)
+    requireBuffer(!Loads);
+  if (std::optional<uint64_t> Align = requireConstant("align"))
+    require(*Align && *Align % 128 == 0,
+            "align is {0}, but must be a positive multiple of 128", *Align);
+
+  std::optional<uint64_t> Number = requireConstant("layout");
+  if (!Number)
+    return;
+  auto Layout = MatrixLayout(*Number);
+  if (Stores || isShared(Matrix))
+    require(isPlainLayout(*Number),
+            "layout is {0}, but must be RowMajor or ColumnMajor",
+            getName(Layout));
+  else if (!Loads && IsThread)
+    require(Layout == MatrixLayout::OuterProductOptimal ||
+                Layout == MatrixLayout::OuterProductOptimalTranspose,
+            "layout is {0}, but Thread scope needs OuterProductOptimal or "
+            "OuterProductOptimalTranspose",
+            getName(Layout));
+  if (!Stores && !isPlainLayout(*Number))
+    if (std::optional<uint64_t> Stride = requireConstant("stride"))
+      require(*Stride == 0, "stride is {0}, but the layout {1} needs 0",
+              *Stride, getName(Layout));
+}
+
+void OpChecker::checkMultiply() {
+  const Role &A = Matrices[1], &B = Matrices[2];
+  requireSharedScope();
+  requireUse(A, MatrixUse::A);
+  requireUse(B, MatrixUse::B);
+  require(A.Columns == B.Rows,
+          "the K dimension of {0} is {1}, but that of {2} is {3}", A.Name,
+          A.Columns, B.Name, B.Rows);
+  for (const Role &Matrix : Matrices)
+    if (&Matrix != &A && &Matrix != &B) {
+      requireUse(Matrix, MatrixUse::Accumulator);
+      requireShape(Matrix, A.Rows, B.Columns);
+    }
+}
+
+void OpChecker::checkAccumulate() {
+  const Role &Sum = Matrices[0], &Left = Matrices[1], &Right = Matrices[2];
+  requireSharedScope();
+  requireUse(Sum, MatrixUse::Accumulator);
+  require(Sum.IRType == Left.IRType, "the result is {0}, but {1} is {2}",
+          Sum.describe(), Left.Name, Left.describe());
+  require(Right.Use == MatrixUse::A || Right.Use == MatrixUse::B,
+          "the use of {0} is {1}, but must be A or B", Right.Name,
+          getName(Right.Use));
+  requireShape(Right, Sum.Rows, Sum.Columns);
+}
+
+void OpChecker::checkMatVecMul() {
+  const Role &Matrix = Matrices[0];
+  bool HasBias = Op.code() == OpCode::LinAlgMatVecMulAdd;
+  requireThreadScope(Matrix);
+  requireUse(Matrix, MatrixUse::A);
+  ComponentType Input =
+      requireComponent(HasBias ? "inputInterpretation" : "interpretation");
+  if (Input != ComponentType::Invalid)
+    requireLength("inputVector",
+                  divideCeil(Matrix.Columns, getComponentsPerScalar(Input)));
+  requireLength(Result, Matrix.Rows);
+  Type *Output = typeOf(Result)->getScalarType();
+  require(requireConstant("isOutputSigned") != 0U || Output->isIntegerTy(),
+          "isOutputSigned must be true for a floating-point result");
+  if (HasBias) {
+    requireLength("biasVector", Matrix.Rows);
+    requireScalar("biasVector", getComponentType(Output, /*Signed=*/true));
+  }
+}
+
+void OpChecker::checkValidatorRules() {
+  switch (Op.code()) {
+  case OpCode::LinAlgFillMatrix:
+  case OpCode::LinAlgMatrixLength:
+  case OpCode::LinAlgMatrixGetCoordinate:
+  case OpCode::LinAlgMatrixGetElement:
+  case OpCode::LinAlgMatrixSetElement:
+    return requireSharedScope();
+  case OpCode::LinAlgCopyConvertMatrix: {
+    requireSharedScope();
+    uint32_t Rows = Matrices[1].Rows, Columns = Matrices[1].Columns;
+    std::optional<uint64_t> Transposes = requireConstant("transpose");
+    if (Transposes == 1U)
+      std::swap(Rows, Columns);
+    if (Transposes)
+      requireShape(Matrices[0], Rows, Columns);
+    return;
+  }
+  case OpCode::LinAlgMatrixLoadFromDescriptor:
+  case OpCode::LinAlgMatrixStoreToDescriptor:
+  case OpCode::LinAlgMatrixAccumulateToDescriptor:
+    return checkDescriptorOp();
+  case OpCode::LinAlgMatrixMultiply:
+  case OpCode::LinAlgMatrixMultiplyAccumulate:
+    return checkMultiply();
+  case OpCode::LinAlgMatrixAccumulate:
+    return checkAccumulate();
+  case OpCode::LinAlgMatVecMul:
+  case OpCode::LinAlgMatVecMulAdd:
+    return checkMatVecMul();
+  default:
+    return;
+  }
+}
+
+/// \p Offset and \p Stride count bytes.
+void OpChecker::checkBounds(uint64_t Offset, uint64_t Stride, bool IsRowMajor) {
+  const DataLayout &Layout = Op.call().getDataLayout();
+  const Value *Pointer = Op.operand("memory");
+  APInt Start(Layout.getIndexTypeSizeInBits(Pointer->getType()), 0);
+  const auto *Array = dyn_cast<GlobalVariable>(
+      Pointer->stripAndAccumulateConstantOffsets(Layout, Start, true));
+  const Role &Matrix = Matrices[0];
+  if (!Array || !Array->getValueType()->isSized() || Matrix.size() == 0)
+    return;
+  uint64_t Lines = IsRowMajor ? Matrix.Rows : Matrix.Columns;
+  uint64_t Line =
+      Matrix.size() / Lines * getComponentInfo(Matrix.Component).Bits / 8;
+  uint64_t End = SaturatingMultiplyAdd(Lines - 1, Stride,
+                                       Start.getZExtValue() + Offset + Line);
+  uint64_t Size = Layout.getTypeAllocSize(Array->getValueType());
+  require(End <= Size,
+          "the access is out of bounds: it needs {0} bytes of a groupshared "
+          "array that has {1}",
+          End, Size);
+}
+
+void OpChecker::checkMemoryOp() {
+  const Role &Matrix = Matrices[0];
+  requireSharedScope();
+  ComponentType Stored = Matrix.Component;
+  if (Op.code() == OpCode::LinAlgMatrixAccumulateToMemory) {
+    requireUse(Matrix, MatrixUse::Accumulator);
+    Stored = requireComponent("targetType");
+  }
+  if (!isLinAlgComponent(Stored))
+    return;
+  Type *Element = Op.getMemoryType()->getScalarType();
+  require(Element->isIntegerTy(32) ||
+              Element == getNativeType(Element->getContext(), Stored),
+          "a groupshared array of {0} cannot hold {1}; use that type, or i32",
+          to_string(*Element), getComponentInfo(Stored).Name);
+
+  std::optional<uint64_t> Layout = Op.constant("layout");
+  require(isPlainLayout(Layout.value_or(0)),
+          "layout is {0}, but must be RowMajor or ColumnMajor",
+          getName(MatrixLayout(Layout.value_or(0))));
+  // What is not known counts as the least that it can be.
+  uint64_t Bytes = getComponentInfo(Stored).Bits / 8;
+  uint64_t Offset = Op.constant("offset").value_or(0) * Bytes;
+  uint64_t Stride = Op.constant("stride").value_or(0) * Bytes;
+  require(Offset % 128 == 0,
+          "offset comes to {0} bytes, but must be a multiple of 128", Offset);
+  require(Stride % 16 == 0,
+          "stride comes to {0} bytes, but must be a multiple of 16", Stride);
+  if (Layout && Stored == Matrix.Component)
+    checkBounds(Offset, Stride, *Layout == uint64_t(MatrixLayout::RowMajor));
+}
+
+void OpChecker::checkOuterProduct() {
+  const Role &Matrix = Matrices[0];
+  requireThreadScope(Matrix);
+  if (!isLinAlgComponent(Matrix.Component))
+    return;
+  unsigned Packed = getComponentsPerScalar(Matrix.Component);
+  requireLength("vectorA", divideCeil(Matrix.Rows, Packed));
+  requireLength("vectorB", divideCeil(Matrix.Columns, Packed));
+  requireScalar("vectorA", Matrix.Component);
+  requireScalar("vectorB", Matrix.Component);
+}
+
+void OpChecker::checkConvert() {
+  ComponentType From = requireComponent("inputInterpretation");
+  ComponentType To = requireComponent("outputInterpretation");
+  if (From == ComponentType::Invalid || To == ComponentType::Invalid)
+    return;
+  requireScalar("inputVector", From);
+  requireScalar(Result, To);
+  requireLength(
+      Result, divideCeil(lengthOf("inputVector") * getComponentsPerScalar(From),
+                         getComponentsPerScalar(To)));
+}
+
+void OpChecker::checkProposalRules() {
+  for (const Role &Matrix : Matrices)
+    require(Matrix.size() && Matrix.Use <= MatrixUse::Accumulator &&
+                Matrix.Scope <= MatrixScope::ThreadGroup,
+            "{0} has no valid type: {1}", Matrix.Name, Matrix.describe());
+  if (Op.operand("memory"))
+    return checkMemoryOp();
+  if (Op.operand("layout")) {
+    const Role &Matrix = Matrices[0];
+    require(Context.IsCompute || !isShared(Matrix) ||
+                !Op.op().allows(Stage::Pixel),
+            "{0} scope is only for compute shaders", getName(Matrix.Scope));
+    require(Op.constant("layout").value_or(0) <=
+                uint64_t(MatrixLayout::OuterProductOptimalTranspose),
+            "layout is not one of the six");
+    uint64_t Stride = Op.constant("stride").value_or(0);
+    require(Stride % 16 == 0, "stride is {0}, but must be a multiple of 16",
+            Stride);
+  }
+
+  switch (Op.code()) {
+  case OpCode::LinAlgMatrixLoadFromDescriptor:
+    if (isShared(Matrices[0]))
+      requireBuffer(std::nullopt);
+    return;
+  case OpCode::LinAlgMatrixSetElement:
+    require(Matrices[0].IRType == Matrices[1].IRType,
+            "the result is {0}, but matrix is {1}", Matrices[0].describe(),
+            Matrices[1].describe());
+    return;
+  case OpCode::LinAlgMatrixOuterProduct:
+    return checkOuterProduct();
+  case OpCode::LinAlgConvert:
+    return checkConvert();
+  case OpCode::LinAlgVectorAccumulateToDescriptor:
+    requireBuffer(/*IsUAV=*/true);
+    if (std::optional<uint64_t> Align = requireConstant("align"))
+      require(*Align >= 64, "align is {0}, but must be at least 64", *Align);
+    return;
+  default:
+    return;
+  }
+}
+
+void OpChecker::run() {
+  if (!checkOperands())
+    return;
+  checkValidatorRules();
+  Kind = Violation::AgainstProposal;
+  checkProposalRules();
+}
+
+void dxc::checkLinAlgOp(const LinAlgCall &Op, const LinAlgContext &Context,
+                        std::vector<Violation> &Found) {
+  OpChecker(Op, Context, Found).run();
+}

@@ -1,0 +1,1 @@
+dxc_add_subdirectories(lib/Hosts)

@@ -1,0 +1,49 @@
+#ifndef DXC_LIB_HOSTS_DXCPLUGIN_EDITEDRESULT_H
+#define DXC_LIB_HOSTS_DXCPLUGIN_EDITEDRESULT_H
+
+#include "Driver/DxcApi.h"
+
+#include "llvm/Support/Error.h"
+
+#include <map>
+
+namespace dxc::plugin {
+
+/// An IDxcResult: DXC's, if there is one, with some outputs replaced.
+class EditedResult final : public com::Counted<EditedResult, com::Result> {
+public:
+  explicit EditedResult(com::Ref<com::Result> Real = {});
+
+  /// Empty if there is no such output.
+  std::string getBytes(com::Output Kind);
+  /// Empty \p Bytes remove the output; an empty \p Name keeps the old one.
+  void setOutput(com::Output Kind, llvm::StringRef Bytes,
+                 llvm::StringRef Name = "");
+  std::string getName(com::Output Kind);
+  void addMessage(llvm::StringRef Severity, llvm::StringRef Message);
+  /// Also removes what would describe the shader.
+  void fail(llvm::Error E);
+
+  com::Status queryInterface(const com::Guid &Wanted, void **Out) override;
+  com::Status getStatus(com::Status *Out) override;
+  com::Status getResult(com::Blob **Out) override;
+  com::Status getErrorBuffer(com::EncodedBlob **Out) override;
+  com::Bool hasOutput(com::Output Kind) override;
+  com::Status getOutput(com::Output Kind, const com::Guid &Wanted, void **Out,
+                        com::TextBlob **Name) override;
+  uint32_t getNumOutputs() override { return Outputs.size(); }
+  com::Output getOutputByIndex(uint32_t Index) override;
+  com::Output getPrimaryOutput() override { return com::Output::Object; }
+
+private:
+  struct Entry {
+    com::Ref<com::Unknown> Object;
+    com::Ref<com::TextBlob> Name;
+  };
+  std::map<com::Output, Entry> Outputs;
+  com::Status Outcome = com::Ok;
+};
+
+} // namespace dxc::plugin
+
+#endif

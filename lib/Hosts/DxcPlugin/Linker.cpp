@@ -1,0 +1,104 @@
+// Our linker as an IDxcLinker.
+#include "Driver/LinkCommand.h"
+#include "Hosts/DxcPlugin/EditedResult.h"
+#include "Hosts/DxcPlugin/Plugin.h"
+#include "Support/Error.h"
+
+using namespace llvm;
+using namespace dxc;
+using namespace dxc::com;
+using plugin::EditedResult;
+
+namespace {
+class OurLinker final : public Counted<OurLinker, Linker> {
+public:
+  explicit OurLinker(DxcValidator Validator) : Validator(Validator) {}
+
+  Status queryInterface(const Guid &Wanted, void **Out) override {
+    return answer(
+        Wanted == Unknown::Id || Wanted == Linker::Id ? this : nullptr, Out);
+  }
+  Status registerLibrary(WideText Name, Blob *Library) override {
+    if (!Name || !Library)
+      return InvalidArgument;
+    return errorToBool(Libraries.add(toUtf8(Name), Library->getBytes()))
+               ? InvalidArgument
+               : Ok;
+  }
+  Status link(WideText Entry, WideText Profile, const WideText *Names,
+              uint32_t NumNames, const WideText *Arguments,
+              uint32_t NumArguments, OperationResult **Out) override;
+
+private:
+  Error run(ArrayRef<std::string> Words, ArrayRef<WideText> Names,
+            EditedResult &Result);
+
+  LibrarySet Libraries;
+  DxcValidator Validator;
+};
+} // namespace
+
+Error OurLinker::run(ArrayRef<std::string> Words, ArrayRef<WideText> Names,
+                     EditedResult &Result) {
+  WordList Typed;
+  for (const std::string &Text : Words)
+    Typed.push_back({Text.c_str()});
+  auto IsLibrary = [&](StringRef Word, StringRef) {
+    return Libraries.has(Word.split(';').first);
+  };
+  Expected<LinkCommand> Command = LinkCommand::parse(Typed, {}, IsLibrary);
+  if (!Command)
+    return Command.takeError();
+  LinkRequest &Request = Command->Request;
+  // The libraries are in Names. DXC allows a file name among the arguments too,
+  // but a misspelt /Flag must not pass for one.
+  for (StringRef Word : std::exchange(Request.Libraries, {}))
+    if (Word.find_last_of("/.") == 0 && Word[0] == '/' && !Libraries.has(Word))
+      return makeError("unknown option '{0}'", Word);
+  for (WideText Name : Names)
+    Request.Libraries.push_back(toUtf8(Name));
+  Request.Validator = &Validator;
+  // The caller makes listings and headers from the container, and dxc takes -Fd
+  // from its embedded debug info.
+  Request.Wanted[ListingOutput] = Request.Wanted[HeaderOutput] = false;
+  if (Request.Wanted[PdbOutput])
+    Request.Container.DebugInfoPart = true;
+
+  Expected<LinkResult> Linked = Libraries.link(Request);
+  if (!Linked)
+    return Linked.takeError();
+  for (const std::string &Warning : Linked->Warnings)
+    Result.addMessage("warning", Warning);
+  for (auto [Ours, Theirs] : {std::pair(ContainerOutput, Output::Object),
+                              {PdbOutput, Output::Pdb},
+                              {HashOutput, Output::Hash},
+                              {ReflectionOutput, Output::Reflection},
+                              {RootSignatureOutput, Output::RootSignature}})
+    Result.setOutput(Theirs, Linked->Outputs[Ours],
+                     Ours == PdbOutput ? Linked->DebugName
+                                       : Command->Paths[Ours]);
+  return Error::success();
+}
+
+Status OurLinker::link(WideText Entry, WideText Profile, const WideText *Names,
+                       uint32_t NumNames, const WideText *Arguments,
+                       uint32_t NumArguments, OperationResult **Out) {
+  if (!Profile || !Names || !Out || (!Arguments && NumArguments))
+    return InvalidArgument;
+  std::vector<std::string> Words;
+  for (WideText Argument : ArrayRef(Arguments, NumArguments))
+    Words.push_back(toUtf8(Argument));
+  append_values(Words, "-T", toUtf8(Profile));
+  if (Entry && *Entry)
+    append_values(Words, "-E", toUtf8(Entry));
+
+  Ref<EditedResult> Result(new EditedResult);
+  if (Error E = run(Words, ArrayRef(Names, NumNames), *Result.get()))
+    Result->fail(std::move(E));
+  *Out = Result.take();
+  return Ok;
+}
+
+Ref<Unknown> plugin::makeLinker(DxcValidator Validator) {
+  return Ref<Unknown>(new OurLinker(Validator));
+}

@@ -1,0 +1,1 @@
+dxc_add_library(DxilSpirvFromDxil DxilSpirv DxilPipeline)

@@ -1,3 +1,0 @@
-if(DXC_HAVE_SPIRV)
-  dxc_add_unit_tests(SpirvBridgeTests DxilSpirvBridge)
-endif()

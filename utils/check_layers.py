@@ -1,0 +1,33 @@
+#!/usr/bin/env python3
+"""Fails if a file under lib/ includes one from a folder that comes after its own."""
+
+import re
+import sys
+from pathlib import Path
+
+LAYERS = ["Support", "DxilContainer", "DXIL", "DxilAnalysis", "DxilIO", "DxilValidate",
+          "DxilPasses", "DxilLinAlg", "DxilPasses/Pipeline", "DxilLinker",
+          "Spirv/Core", "Spirv/Kernel", "Spirv/FromDxil", "Spirv/Run", "Driver", "Hosts"]
+
+
+def find_layer(path: str) -> str | None:
+    """The innermost one that has the path."""
+    return max((layer for layer in LAYERS if path.startswith(layer + "/")), key=len, default=None)
+
+
+def find_faults(root: Path) -> list[str]:
+    faults = []
+    for source in sorted([*root.rglob("*.h"), *root.rglob("*.cpp")]):
+        own = find_layer(source.relative_to(root).as_posix())
+        if not own:
+            faults.append(f"{source}: error: add its folder to {Path(__file__).name}")
+            continue
+        for header in re.findall(r'^#include "(.+)"', source.read_text(encoding="utf-8"), re.M):
+            used = find_layer(header)
+            if used and LAYERS.index(used) > LAYERS.index(own):
+                faults.append(f"{source}: error: {own} may not include {header}, as {used} comes later")
+    return faults
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(find_faults(Path(sys.argv[1]))) or None)
