@@ -9,6 +9,10 @@ namespace dxc {
 
 using FunctionSet = llvm::SetVector<llvm::Function *>;
 
+/// True unless \p F is an op, an intrinsic or a marker of the imported form.
+bool isUserFunction(const llvm::Function &F);
+bool isUserCall(const llvm::Instruction &I);
+
 /// The functions through which a module is entered.
 struct Roots {
   /// With patch constant functions. Without !dx.entryPoints, each external
@@ -32,6 +36,17 @@ struct Roots {
 void addUsers(llvm::Constant &C, FunctionSet &Functions);
 /// Adds each function that reaches one of \p Functions.
 void addCallers(FunctionSet &Functions);
+
+llvm::SmallVector<llvm::CallBase *, 8> findCallsOf(const FunctionSet &Callees,
+                                                   llvm::Function &Caller);
+
+/// Of one function, once its calls are inlined.
+constexpr uint64_t MaxLinkedInstructions = 4'000'000;
+
+/// An error if inlining \p Functions would not end, or make too large a
+/// function.
+llvm::Error checkInlinable(llvm::Module &M, const FunctionSet &Functions,
+                           uint64_t MostInstructions);
 
 } // namespace dxc
 

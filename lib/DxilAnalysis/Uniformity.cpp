@@ -1,6 +1,7 @@
 #include "DxilAnalysis/Uniformity.h"
 
 #include "DXIL/ImportedForm.h"
+#include "DXIL/WellFormed.h"
 
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
@@ -99,23 +100,43 @@ public:
 private:
   ShaderModel Model;
 };
+
+/// LLVM's analysis asks the target, and the shared manager's knows no DXIL. So
+/// the result is a manager of its own.
+struct WaveUniformityAnalysis : AnalysisInfoMixin<WaveUniformityAnalysis> {
+  struct Result {
+    std::unique_ptr<FunctionAnalysisManager> Inner;
+  };
+  Result run(Function &F, FunctionAnalysisManager &);
+
+  static inline AnalysisKey Key;
+};
 } // namespace
 
-Uniformity::Uniformity(ShaderModel Model) {
-  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
-  Analyses.registerPass([] { return CycleAnalysis(); });
-  Analyses.registerPass([] { return UniformityInfoAnalysis(); });
-  Analyses.registerPass([Model] {
+WaveUniformityAnalysis::Result
+WaveUniformityAnalysis::run(Function &F, FunctionAnalysisManager &) {
+  ShaderModel Model = cantFail(getModelOrDefault(*F.getParent()));
+  auto Inner = std::make_unique<FunctionAnalysisManager>();
+  Inner->registerPass([] { return PassInstrumentationAnalysis(); });
+  Inner->registerPass([] { return DominatorTreeAnalysis(); });
+  Inner->registerPass([] { return CycleAnalysis(); });
+  Inner->registerPass([] { return UniformityInfoAnalysis(); });
+  Inner->registerPass([Model] {
     return TargetIRAnalysis([Model](const Function &Shader) {
       return TargetTransformInfo(
           std::make_unique<WaveModel>(Shader.getDataLayout(), Model));
     });
   });
+  return {std::move(Inner)};
 }
 
-bool Uniformity::mayVary(const Use &U) {
+bool dxc::mayVary(const Use &U, FunctionAnalysisManager &Analyses) {
+  if (isa<Constant>(U))
+    return false;
+  // A stock opt's manager does not know our analyses.
+  Analyses.registerPass([] { return WaveUniformityAnalysis(); });
   Function &F = *cast<Instruction>(U.getUser())->getFunction();
-  return !isa<Constant>(U) &&
-         Analyses.getResult<UniformityInfoAnalysis>(F).isDivergentUse(U);
+  return Analyses.getResult<WaveUniformityAnalysis>(F)
+      .Inner->getResult<UniformityInfoAnalysis>(F)
+      .isDivergentUse(U);
 }

@@ -2,24 +2,15 @@
 #ifndef DXC_LIB_DXILANALYSIS_UNIFORMITY_H
 #define DXC_LIB_DXILANALYSIS_UNIFORMITY_H
 
-#include "dxc/DXIL/ShaderModel.h"
-
 #include "llvm/IR/PassManager.h"
 
 namespace dxc {
 
-/// LLVM's analysis, told what DXIL's ops do. Parameters and variables may
-/// differ between lanes. Not valid once the control flow has changed.
-class Uniformity {
-public:
-  explicit Uniformity(ShaderModel Model);
-
-  /// A use after a loop may vary even if its value never does in the loop.
-  bool mayVary(const llvm::Use &U);
-
-private:
-  llvm::FunctionAnalysisManager Analyses;
-};
+/// Whether lanes may differ on the value of \p U. A use after a loop may vary
+/// even if its value never does in the loop. Parameters and variables vary.
+///
+/// \p Analyses keeps the answers for the function until a pass changes it.
+bool mayVary(const llvm::Use &U, llvm::FunctionAnalysisManager &Analyses);
 
 } // namespace dxc
 

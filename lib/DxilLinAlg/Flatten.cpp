@@ -17,66 +17,11 @@ using namespace dxc;
 
 static constexpr uint64_t MaxInlinedInstructions = 2'000'000;
 
-static SmallVector<CallBase *, 8> findCalls(Function &Caller,
-                                            const FunctionSet &Callees) {
-  SmallVector<CallBase *, 8> Calls;
-  for (Instruction &I : instructions(Caller))
-    if (auto *Call = dyn_cast<CallInst>(&I))
-      if (Callees.contains(Call->getCalledFunction()))
-        Calls.push_back(Call);
-  return Calls;
-}
-
-/// Works out the size of each function after inlining, callees first.
-static Error checkInlinable(Module &M, const FunctionSet &Functions) {
-  struct Progress {
-    uint64_t Size = 0;
-    size_t PendingCalls = 0;
-    SmallVector<Function *, 2> Callers;
-  };
-  DenseMap<Function *, Progress> State;
-  SmallVector<Function *, 16> Ready;
-  for (Function &F : M) {
-    auto Calls = findCalls(F, Functions);
-    for (CallBase *Call : Calls)
-      State[Call->getCalledFunction()].Callers.push_back(&F);
-    State[&F].Size = F.getInstructionCount();
-    State[&F].PendingCalls = Calls.size();
-    if (Calls.empty())
-      Ready.push_back(&F);
-  }
-  while (!Ready.empty()) {
-    const Progress &Callee = State[Ready.pop_back_val()];
-    for (Function *Caller : Callee.Callers) {
-      Progress &Sum = State[Caller];
-      Sum.Size += Callee.Size;
-      if (Sum.Size > MaxInlinedInstructions)
-        return makeError("inlining would give @{0} more than {1} instructions\n"
-                         "note: call the functions that use matrices from "
-                         "fewer places, or from loops",
-                         getShownName(*Caller), MaxInlinedInstructions);
-      if (--Sum.PendingCalls == 0)
-        Ready.push_back(Caller);
-    }
-  }
-  for (Function *F : Functions) {
-    bool IsOnlyCalled = all_of(F->uses(), [&](const Use &U) {
-      auto *Call = dyn_cast<CallInst>(U.getUser());
-      return Call && Call->isCallee(&U) && Call->getCalledFunction();
-    });
-    if (State[F].PendingCalls || !IsOnlyCalled || F->isVarArg())
-      return makeError("@{0} must be inlined, but it leads to recursion or is "
-                       "not called plainly\nnote: use a loop and direct calls",
-                       getShownName(*F));
-  }
-  return Error::success();
-}
-
 Error dxc::inlineFunctions(Module &M, const FunctionSet &Functions,
                            const Roots &Kept) {
   if (Functions.empty())
     return Error::success();
-  if (Error E = checkInlinable(M, Functions))
+  if (Error E = checkInlinable(M, Functions, MaxInlinedInstructions))
     return E;
   // The inliner would turn noalias into intrinsics that DXIL lacks.
   for (Function *F : Functions)
@@ -96,7 +41,7 @@ Error dxc::inlineFunctions(Module &M, const FunctionSet &Functions,
       Dead.push_back(&F);
       continue;
     }
-    for (auto Calls = findCalls(F, Functions); !Calls.empty();) {
+    for (auto Calls = findCallsOf(Functions, F); !Calls.empty();) {
       InlineFunctionInfo Info;
       InlineResult Result =
           InlineFunction(*Calls.pop_back_val(), Info, /*MergeAttributes=*/false,

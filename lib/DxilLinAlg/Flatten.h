@@ -3,6 +3,7 @@
 #ifndef DXC_LIB_DXILLINALG_FLATTEN_H
 #define DXC_LIB_DXILLINALG_FLATTEN_H
 
+#include "DXIL/Names.h"
 #include "DxilAnalysis/Callers.h"
 #include "DxilAnalysis/TypeSearch.h"
 
@@ -26,11 +27,6 @@ void dropDebugRecords(llvm::Function &F, TypeSearch &Wanted);
 
 /// Erases the dx.op declarations that nothing calls.
 void eraseUnusedOps(llvm::Module &M);
-
-/// The name of \p Global for a message.
-inline llvm::StringRef getShownName(const llvm::GlobalValue &Global) {
-  return llvm::GlobalValue::dropLLVMManglingEscape(Global.getName());
-}
 
 } // namespace dxc
 

@@ -113,7 +113,7 @@ static std::string describeSource(const CallInst &Call, const Function &From,
   for (const Root &R : P.Roots) {
     if (!is_contained(R.Symbols, From.getName()))
       continue;
-    Reach Code(Symbols);
+    ReachableCode Code(Symbols);
     cantFail(Code.add(R.Source));
     for (Function *Initializer : R.Initializers)
       cantFail(Code.add(Initializer));

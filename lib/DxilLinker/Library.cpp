@@ -1,9 +1,10 @@
 #include "DxilLinker/Library.h"
 #include "DXIL/MatrixHandleOps.h"
 #include "DXIL/WellFormed.h"
-#include "DxilLinker/Inliner.h"
-#include "DxilLinker/Lower/Steps.h"
+#include "DxilLinker/PassedIndices.h"
 #include "DxilPasses/Legalize/Unguard.h"
+#include "DxilPasses/Lower/Inliner.h"
+#include "DxilPasses/Lower/Steps.h"
 
 #include "DXIL/ImportedForm.h"
 #include "DXIL/ShaderFlags.h"
@@ -14,17 +15,6 @@
 
 using namespace llvm;
 using namespace dxc;
-
-bool dxc::isUserFunction(const Function &F) {
-  return !F.isIntrinsic() && !isOpFunction(F) &&
-         !F.getName().starts_with(FormPrefix);
-}
-
-bool dxc::isUserCall(const Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  return Call && Call->getCalledFunction() &&
-         isUserFunction(*Call->getCalledFunction());
-}
 
 Expected<std::unique_ptr<Library>>
 Library::create(StringRef Name, std::unique_ptr<Module> M, bool SplitsVectors) {
@@ -94,7 +84,7 @@ Error Library::prepare(Function &F) {
         Checked.insert(Callee);
       }
   lower::inferPrecision(F);
-  lower::markPassedIndices(F, *this);
+  markPassedIndices(F, *this);
   // As a library's, loads and stores stay whole until variables are flattened.
   if (SplitsVectors)
     lower::scalarize(F, {Stage::Library, 8});

@@ -7,6 +7,7 @@
 #include "DXIL/Subobjects.h"
 #include "DXIL/TargetTypes.h"
 #include "DXIL/TypeAnnotations.h"
+#include "DxilAnalysis/Callers.h"
 
 namespace dxc {
 
@@ -75,10 +76,6 @@ private:
 
 constexpr llvm::StringLiteral DenormalAttribute = "fp32-denorm-mode";
 constexpr llvm::StringLiteral InitializerList = "llvm.global_ctors";
-
-/// True unless \p F is an op, an intrinsic or a marker of the imported form.
-bool isUserFunction(const llvm::Function &F);
-bool isUserCall(const llvm::Instruction &I);
 
 } // namespace dxc
 

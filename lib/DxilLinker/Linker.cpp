@@ -1,25 +1,20 @@
 #include "DxilLinker/Linker.h"
 
 #include "DXIL/Diagnostics.h"
-#include "DXIL/ImportedForm.h"
-#include "DXIL/Layout.h"
 #include "DxilAnalysis/Analyses.h"
 #include "DxilAnalysis/Usage.h"
 #include "DxilLinAlg/MatrixHandles/MatrixHandles.h"
 #include "DxilLinker/Checks.h"
-#include "DxilLinker/Lower/Steps.h"
 #include "DxilLinker/Merge.h"
+#include "DxilLinker/PassedIndices.h"
 #include "DxilLinker/ResourceMerger.h"
-#include "DxilPasses/Legalize/Legalize.h"
-#include "DxilPasses/Lower/HoistDerivativeInputs.h"
-#include "DxilPasses/Lower/Places.h"
+#include "DxilPasses/Lower/Passes.h"
+#include "DxilPasses/Lower/Steps.h"
 #include "DxilPasses/Optimize/Optimize.h"
 #include "DxilPasses/Optimize/Specialize.h"
 #include "DxilPasses/Pipeline/Pipelines.h"
 #include "DxilValidate/Legality.h"
 #include "Support/Error.h"
-
-#include "dxc/DXIL/Types.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -45,12 +40,6 @@ static Error checkOptions(const LinkOptions &Options) {
   return Error::success();
 }
 
-static void forEachBody(Module &M, function_ref<void(Function &)> Run) {
-  for (Function &F : M)
-    if (!F.isDeclaration())
-      Run(F);
-}
-
 /// Before 6.7, the offsets of a sample or a load must be literals.
 static bool hasVariableOffsets(const Module &M) {
   for (const Function &F : M)
@@ -65,164 +54,130 @@ static bool hasVariableOffsets(const Module &M) {
   return false;
 }
 
-/// In lib_6_x, another library's function may be the one that dispatches.
-static void measureMeshPayloads(Module &M, ShaderInfo &Info) {
-  for (CallInst *Call : findCalls(M, OpCode::DispatchMesh)) {
-    Type *Payload = getMeshPayloadType(*Call);
-    for (EntryPoint &Entry : concat<EntryPoint>(
-             MutableArrayRef(Info.Main), MutableArrayRef(Info.Exported))) {
-      TagList Tags(M.getContext(), Entry.Tags);
-      auto *State = cast_or_null<MDNode>(Tags.get(AmplificationStateTag));
-      if (!Payload || !State || Entry.Function != Call->getFunction() ||
-          Entry.Properties.PayloadSize)
-        continue;
-      uint64_t Size = DxilLayout(M.getDataLayout()).getSize(Payload);
-      Entry.Tags =
-          Tags.set(AmplificationStateTag,
-                   withField(State, 1, makeInteger(M.getContext(), Size)))
-              .node();
-    }
-  }
-}
-
 namespace {
+/// Takes the merged module through the passes. Between them it does what only a
+/// link can: give registers, and name the library that an error comes from.
 class Linker {
 public:
   Linker(Module &M, const SymbolTable &Symbols, const Plan &P,
          const LinkOptions &Options)
-      : M(M), Symbols(Symbols), P(P), Options(Options), Target(Options.Target),
+      : M(M), Symbols(Symbols), P(P), Options(Options),
         Diagnostics(M.getContext()) {}
 
   Error run(bool Verify);
   std::vector<std::string> takeWarnings() { return Diagnostics.takeWarnings(); }
 
 private:
-  Error prepare();
+  Error flatten();
+  Error bindResources();
   Error optimize();
-  bool needsOptimizer();
-  Error finish();
+  Error lower(bool Verify);
   Error runPasses(ModulePassManager &Passes);
-  void publish();
 
   Module &M;
   const SymbolTable &Symbols;
   const Plan &P;
   const LinkOptions &Options;
-  ShaderModel Target;
   DiagnosticCollector Diagnostics;
-  ShaderInfo Info;
+  Analyses Managers;
 };
 } // namespace
 
-/// Passes go by the metadata, and may change it.
 Error Linker::runPasses(ModulePassManager &Passes) {
-  Analyses Managers;
   Passes.run(M, Managers.Modules);
-  if (Diagnostics.hasErrors())
-    return Diagnostics.takeErrors();
-  return ShaderInfo::read(M).moveInto(Info);
-}
-
-/// Writes Info, and erases the variables that are neither used nor named.
-void Linker::publish() {
-  Info.write(M);
-  pinResources(M);
-  for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
-    Variable.removeDeadConstantUsers();
-    if (Variable.use_empty() && !Variable.hasAppendingLinkage())
-      Variable.eraseFromParent();
-  }
+  Managers.Modules.clear();
+  return Diagnostics.hasErrors() ? Diagnostics.takeErrors() : Error::success();
 }
 
 /// Makes straight, scalar code of the merged functions.
-Error Linker::prepare() {
-  if (P.EndsShaderInCall) {
-    if (Error E = ShaderInfo::read(M).moveInto(Info))
-      return E;
-    if (Error E = planPayloadWrites(M, Info))
-      return E;
-  }
+Error Linker::flatten() {
+  ModulePassManager Passes;
+  if (P.EndsShaderInCall)
+    addUnlessFailed(Passes, PlanPayloadWritesPass());
   // Inlining would mix up the copies of a function's matrix handles.
-  ModulePassManager Matrices;
-  Matrices.addPass(CreateMatrixHandlesPass());
-  Matrices.addPass(LowerMatrixHandlesPass());
-  if (Error E = P.InlinesWhileMerging ? ShaderInfo::read(M).moveInto(Info)
-                                      : runPasses(Matrices))
-    return E;
+  if (!P.InlinesWhileMerging) {
+    addUnlessFailed(Passes, CreateMatrixHandlesPass());
+    addUnlessFailed(Passes, LowerMatrixHandlesPass());
+  }
   // Inlining would turn indices into byte offsets in an old library's structs.
   if (any_of(P.Contributors,
              [](Library *L) { return L->Info.Model.Minor < 6; }))
-    unifyHandles(M, Info);
-  inlineCalls(M, Target);
-  emulateHelperLanes(M, Info);
-  forEachBody(M, flattenMatrixValues);
-  flattenVariables(M, Target);
-  forEachBody(M, splitReinterpretations);
-  forEachBody(M, [&](Function &F) { scalarize(F, Target); });
+    addUnlessFailed(Passes, UnifyHandlesPass());
+  addUnlessFailed(Passes, InlinePass());
+  addUnlessFailed(Passes, EmulateHelperLanesPass());
+  addUnlessFailed(Passes, FlattenPass());
+  // Before anything folds by fast math.
   if (P.Linked.Functions.size() > 1)
-    propagatePrecise(M);
-  resolvePassedIndices(M, Target);
-  unifyHandles(M, Info);
-  forEachBody(M, simplify);
-  forEachBody(M, [&](Function &F) { hoistDerivativeInputs(F, Target); });
-  measureMeshPayloads(M, Info);
+    addUnlessFailed(Passes, PropagatePrecisePass());
+  addUnlessFailed(Passes, ResolvePassedIndicesPass());
+  addUnlessFailed(Passes, UnifyHandlesPass());
+  addUnlessFailed(Passes, createModuleToFunctionPassAdaptor(SimplifyPass()));
+  addUnlessFailed(
+      Passes, createModuleToFunctionPassAdaptor(HoistDerivativeInputsPass()));
+  return runPasses(Passes);
+}
 
-  if (!Options.Constants.empty()) {
-    Info.write(M);
+/// Here the same resources are left as when dxl allots registers. What the
+/// optimiser removes later does not move the others.
+Error Linker::bindResources() {
+  Expected<ShaderInfo> Info = ShaderInfo::read(M);
+  if (!Info)
+    return Info.takeError();
+  if (!Options.Constants.empty())
     if (Error E = specialize(M, Options.Constants).takeError())
       return E;
-  }
-
-  // Here the same resources are left as when dxl allots registers. What the
-  // optimiser removes later does not move the others.
-  dropUnusedResources(M, Info);
-  if (!Target.isLibrary())
-    if (Error E = allotRegisters(Info.Resources))
+  dropUnusedResources(M, *Info);
+  if (!Options.Target.isLibrary())
+    if (Error E = allotRegisters(Info->Resources))
       return E;
-  publish();
+  writeResources(M, *Info);
   return Error::success();
+}
+
+/// Whether the code is valid only once it is optimised.
+static bool needsOptimizer(Module &M) {
+  ShaderInfo Info = cantFail(ShaderInfo::read(M));
+  return (Info.Model.Minor < 7 && hasVariableOffsets(M)) ||
+         !canFinishHandles(M, Info);
 }
 
 Error Linker::optimize() {
   ModulePassManager Passes;
-  Passes.addPass(OptimizePass());
+  if (Options.Optimize || needsOptimizer(M))
+    Passes.addPass(OptimizePass());
+  else if (!Options.Constants.empty())
+    Passes.addPass(createModuleToFunctionPassAdaptor(SimplifyPass()));
   return runPasses(Passes);
 }
 
-/// Whether the code is valid only once it is optimised.
-bool Linker::needsOptimizer() {
-  return (Target.Minor < 7 && hasVariableOffsets(M)) ||
-         !canFinishHandles(M, Info);
-}
-
 /// Gives handles and ops the target's forms.
-Error Linker::finish() {
+Error Linker::lower(bool Verify) {
+  Expected<ShaderInfo> Info = ShaderInfo::read(M);
+  if (!Info)
+    return Info.takeError();
   expandMatrixMarkers(M);
-  dropUnusedResources(M, Info);
-  if (Error E = checkBindings(Info, Symbols, P))
+  if (!dropUnusedResources(M, *Info).empty())
+    writeResources(M, *Info);
+  if (Error E = checkBindings(*Info, Symbols, P))
     return E;
-  if (Error E = finishHandles(M, Info))
+
+  ModulePassManager Passes;
+  addUnlessFailed(Passes, LowerHandlesPass());
+  addUnlessFailed(Passes, LowerOpsPass());
+  if (Error E = runPasses(Passes); E || !Verify)
     return E;
-  replaceNewOps(M, Info);
-  eraseUnusedFunctions(M);
-  publish();
-  return Error::success();
+  return checkOps(M, cantFail(ShaderInfo::read(M)), Symbols, P);
 }
 
 Error Linker::run(bool Verify) {
-  if (Error E = prepare())
+  if (Error E = flatten())
     return E;
-  if (Options.Optimize || needsOptimizer()) {
-    if (Error E = optimize())
-      return E;
-  } else if (!Options.Constants.empty()) {
-    forEachBody(M, simplify);
-  }
-  if (Error E = finish())
+  if (Error E = bindResources())
     return E;
-  if (Verify)
-    if (Error E = checkOps(M, Info, Symbols, P))
-      return E;
+  if (Error E = optimize())
+    return E;
+  if (Error E = lower(Verify))
+    return E;
   ModulePassManager Late;
   if (Verify)
     addLatePipeline(Late);

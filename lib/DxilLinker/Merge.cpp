@@ -1,5 +1,5 @@
 #include "DxilLinker/Merge.h"
-#include "DxilLinker/Inliner.h"
+#include "DxilPasses/Lower/Inliner.h"
 
 #include "DXIL/ImportedForm.h"
 #include "DXIL/ShaderFlags.h"

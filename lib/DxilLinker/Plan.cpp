@@ -18,7 +18,7 @@ findInitializers(const SymbolTable &Symbols) {
   std::vector<Initializer> All;
   for (Library *L : Symbols.Libraries)
     for (Function *F : L->Initializers) {
-      Reach Touched(Symbols);
+      ReachableCode Touched(Symbols);
       if (Error E = Touched.add(F))
         return E;
       All.push_back({F});
@@ -32,7 +32,7 @@ findInitializers(const SymbolTable &Symbols) {
 /// Those of \p All that set a static which \p Code uses, in link order. They
 /// are added to \p Code, as one may read what an earlier one sets.
 static Expected<SmallVector<Function *, 2>>
-selectInitializers(ArrayRef<Initializer> All, Reach &Code,
+selectInitializers(ArrayRef<Initializer> All, ReachableCode &Code,
                    const Module *AlreadyRun = nullptr) {
   SmallVector<Function *, 2> Selected;
   for (const Initializer &I : reverse(All)) {
@@ -51,7 +51,7 @@ static Error planInitializers(const SymbolTable &Symbols, Plan &P) {
   if (!All || All->empty())
     return All.takeError();
 
-  Reach Exported(Symbols);
+  ReachableCode Exported(Symbols);
   for (const Root &R : P.Roots)
     if (!R.StartsThread)
       cantFail(Exported.add(R.Source));
@@ -63,7 +63,7 @@ static Error planInitializers(const SymbolTable &Symbols, Plan &P) {
   for (Root &R : P.Roots) {
     if (!R.StartsThread)
       continue;
-    Reach Code(Symbols);
+    ReachableCode Code(Symbols);
     cantFail(Code.add(R.Source));
     // A function that a later link supplies may call any export.
     if (!Code.Undefined.empty())
@@ -119,7 +119,7 @@ static Error chooseDenormalModes(const SymbolTable &Symbols, ShaderModel Target,
   if (all_equal(map_range(P.Linked.Functions, getDenormalMode)))
     return Error::success();
   for (Root &R : P.Roots) {
-    Reach Code(Symbols);
+    ReachableCode Code(Symbols);
     cantFail(Code.add(R.Source));
     for (Function *Initializer : R.Initializers)
       cantFail(Code.add(Initializer));
@@ -149,7 +149,7 @@ static Error chooseDenormalModes(const SymbolTable &Symbols, ShaderModel Target,
 
 Expected<Plan> Plan::make(const SymbolTable &Symbols,
                           const LinkOptions &Options) {
-  Plan P{{}, Reach(Symbols)};
+  Plan P{{}, ReachableCode(Symbols)};
   if (Error E = selectRoots(Symbols, Options).moveInto(P.Roots))
     return E;
   for (const Root &R : P.Roots)

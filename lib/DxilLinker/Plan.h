@@ -26,7 +26,7 @@ llvm::Expected<std::vector<Root>> selectRoots(const SymbolTable &Symbols,
 
 struct Plan {
   std::vector<Root> Roots;
-  Reach Linked;
+  ReachableCode Linked;
   /// For llvm.global_ctors: those of the statics that exported functions use.
   llvm::SmallVector<llvm::Function *, 2> Initializers;
   /// The libraries that code is taken from, in link order.

@@ -212,7 +212,7 @@ Error Matcher::addOthers(ArrayRef<GlobalVariable *> Variables) {
 
 /// Whether linked code may give \p Pointer a value that does not depend on the
 /// one that it had.
-static bool isSet(Value &Pointer, const Reach &Linked) {
+static bool isSet(Value &Pointer, const ReachableCode &Linked) {
   return any_of(Pointer.users(), [&](User *U) {
     auto *I = dyn_cast<Instruction>(U);
     if (I && !Linked.Functions.contains(I->getFunction()))
@@ -227,7 +227,7 @@ static bool isSet(Value &Pointer, const Reach &Linked) {
 
 /// DXC drops the writes to a variable that their library never reads, unless it
 /// is an array. All that shows is that nothing sets it.
-static Error checkIsSet(const SymbolTable &Symbols, const Reach &Linked,
+static Error checkIsSet(const SymbolTable &Symbols, const ReachableCode &Linked,
                         ArrayRef<Pieces> Declarations) {
   GlobalVariable *First = Declarations.front().front();
   const Library &Reader = Symbols.getLibrary(First);
@@ -246,7 +246,7 @@ static Error checkIsSet(const SymbolTable &Symbols, const Reach &Linked,
 }
 
 Expected<SharedVariables> SharedVariables::match(const SymbolTable &Symbols,
-                                                 const Reach &Linked,
+                                                 const ReachableCode &Linked,
                                                  const LinkOptions &Options) {
   MapVector<StringRef, MapVector<const Library *, Pieces>> GroupShared;
   MapVector<StringRef, Pieces> Others;

@@ -18,7 +18,7 @@ struct SharedVariables {
   std::vector<std::string> Warnings;
 
   static llvm::Expected<SharedVariables> match(const SymbolTable &Symbols,
-                                               const Reach &Linked,
+                                               const ReachableCode &Linked,
                                                const LinkOptions &Options);
 };
 

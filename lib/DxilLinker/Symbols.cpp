@@ -4,34 +4,11 @@
 #include "Support/NearMatches.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 using namespace dxc;
 
 constexpr size_t MostErrors = 20;
-constexpr uint64_t MaxInlinedInstructions = 4'000'000;
-
-std::string dxc::demangle(StringRef Symbol) {
-  // The demangler recurses as deep as the name nests.
-  constexpr size_t LongestDemangled = 2000;
-  if (!Symbol.starts_with("\01") || Symbol.size() > LongestDemangled)
-    return getUnmangledName(Symbol).str();
-  std::unique_ptr<char, decltype(&std::free)> Text(
-      microsoftDemangle(Symbol.drop_front(), nullptr, nullptr,
-                        MSDemangleFlags(MSDF_NoAccessSpecifier |
-                                        MSDF_NoCallingConvention |
-                                        MSDF_NoReturnType | MSDF_NoMemberType |
-                                        MSDF_NoVariableType)),
-      &std::free);
-  if (!Text)
-    return getUnmangledName(Symbol).str();
-  std::string Name = Text.get();
-  for (StringRef Noise : {"class ", "struct ", "__restrict"})
-    for (size_t At; (At = Name.find(Noise)) != std::string::npos;)
-      Name.erase(At, Noise.size());
-  return Name;
-}
 
 std::string dxc::suggest(StringRef Name, ArrayRef<StringRef> Candidates) {
   SmallVector<StringRef, 4> Near = findNearest(Name, Candidates);
@@ -95,7 +72,7 @@ std::string SymbolTable::describe(const Function *F) const {
   return formatv("'{0}' in {1}", demangle(F->getName()), getLibrary(F).Name);
 }
 
-std::string Reach::describeCallers(const Function *F) const {
+std::string ReachableCode::describeCallers(const Function *F) const {
   constexpr unsigned MostShown = 30;
   std::string Notes;
   for (unsigned Count = 0; (F = FirstCaller.lookup(F)); ++Count)
@@ -104,7 +81,7 @@ std::string Reach::describeCallers(const Function *F) const {
   return Notes;
 }
 
-Error Reach::add(Function *Root) {
+Error ReachableCode::add(Function *Root) {
   struct Frame {
     Function *F;
     ArrayRef<Function *> Calls;
@@ -127,10 +104,10 @@ Error Reach::add(Function *Root) {
 
   while (!Stack.empty()) {
     Frame &Top = Stack.back();
-    if (Top.Size > MaxInlinedInstructions)
+    if (Top.Size > MaxLinkedInstructions)
       return makeError("{0} would have over {1} instructions with its calls "
                        "inlined{2}",
-                       Symbols.describe(Top.F), MaxInlinedInstructions,
+                       Symbols.describe(Top.F), MaxLinkedInstructions,
                        describeCallers(Top.F));
     if (Top.Calls.empty()) {
       Sizes[Top.F] = Top.Size;
@@ -190,7 +167,7 @@ static std::string describeOthers(const SymbolTable &Symbols,
   return Near.empty() ? "\nnote: link a library that exports it" : Near;
 }
 
-Error Reach::reportUndefined() const {
+Error ReachableCode::reportUndefined() const {
   Error Errors = Error::success();
   for (const Function *F : Undefined.getArrayRef().take_front(MostErrors))
     Errors = joinErrors(std::move(Errors),

@@ -2,6 +2,7 @@
 #ifndef DXC_LIB_DXILLINKER_SYMBOLS_H
 #define DXC_LIB_DXILLINKER_SYMBOLS_H
 
+#include "DXIL/Names.h"
 #include "DxilLinker/Library.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -34,19 +35,15 @@ private:
   llvm::SmallDenseMap<const llvm::Module *, Library *> Owners;
 };
 
-/// A function's name as in HLSL, with the parameters if the symbol has them.
-std::string demangle(llvm::StringRef Symbol);
-
 /// A line, "\nnote: did you mean ...", with the \p Candidates that are nearest
-/// to
-/// \p Name; empty if there are none.
+/// to \p Name; empty if there are none.
 std::string suggest(llvm::StringRef Name,
                     llvm::ArrayRef<llvm::StringRef> Candidates);
 
 /// The functions and variables that some roots can reach.
-class Reach {
+class ReachableCode {
 public:
-  explicit Reach(const SymbolTable &Symbols) : Symbols(Symbols) {}
+  explicit ReachableCode(const SymbolTable &Symbols) : Symbols(Symbols) {}
 
   /// An error for a cycle of calls, or code that is too large once inlined.
   llvm::Error add(llvm::Function *Root);

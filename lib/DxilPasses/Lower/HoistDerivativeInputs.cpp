@@ -1,6 +1,6 @@
-#include "DxilPasses/Lower/HoistDerivativeInputs.h"
 #include "DXIL/DerivativeInputs.h"
 #include "DxilAnalysis/Uniformity.h"
+#include "DxilPasses/Lower/Passes.h"
 #include "dxc/DXIL/Ops.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -45,14 +45,14 @@ struct Place {
 } // namespace
 
 static Place findPlace(BasicBlock &Block, const LoopInfo &Loops,
-                       Uniformity &Lanes,
+                       FunctionAnalysisManager &Analyses,
                        const DenseMap<const BasicBlock *, Place> &Places) {
   BasicBlock *From = Block.getUniquePredecessor();
   if (!From || Loops.getLoopFor(From) != Loops.getLoopFor(&Block))
     return {&Block, 0, nullptr, -1};
   Place Here = Places.at(From);
   if (!From->getUniqueSuccessor() &&
-      Lanes.mayVary(From->back().getOperandUse(0))) {
+      mayVary(From->back().getOperandUse(0), Analyses)) {
     Here.FirstFork = Here.FirstFork ? Here.FirstFork : From;
     Here.LastForkDepth = int(Here.Depth);
   }
@@ -75,32 +75,32 @@ static void hoist(Instruction &I,
   I.updateLocationAfterHoist();
 }
 
-void dxc::hoistDerivativeInputs(Function &F, ShaderModel Model) {
+PreservedAnalyses
+HoistDerivativeInputsPass::run(Function &F, FunctionAnalysisManager &Analyses) {
   if (F.size() < 2)
-    return;
+    return PreservedAnalyses::all();
   SmallSetVector<Instruction *, 32> Inputs;
   for (Use *U : findDerivativeInputs(F, /*ThroughCalls=*/false))
     if (auto *I = dyn_cast<Instruction>(U->get());
         I && !I->getParent()->isEntryBlock() && isMovable(*I))
       Inputs.insert(I);
   if (Inputs.empty())
-    return;
+    return PreservedAnalyses::all();
   // The handles of cbuffers go with their loads.
   for (size_t Next = 0; Next != Inputs.size(); ++Next)
     for (Value *Operand : Inputs[Next]->operand_values())
       if (auto *I = dyn_cast<Instruction>(Operand); I && isMovable(*I))
         Inputs.insert(I);
 
-  DominatorTree Dominators(F);
-  LoopInfo Loops(Dominators);
-  Uniformity Lanes(Model);
+  const LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
   DenseMap<const BasicBlock *, Place> Places;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
-    Place Here = findPlace(*Block, Loops, Lanes, Places);
+    Place Here = findPlace(*Block, Loops, Analyses, Places);
     Places[Block] = Here;
     if (Here.FirstFork)
       for (Instruction &I : make_early_inc_range(*Block))
         if (Inputs.contains(&I))
           hoist(I, Places);
   }
+  return PreservedAnalyses::none();
 }

@@ -2,43 +2,37 @@
 #include "DxilLinAlg/MatrixHandles/MatrixHandles.h"
 #include "DxilPasses/Late/UpdateMetadata.h"
 #include "DxilPasses/Legalize/Legalize.h"
+#include "DxilPasses/Lower/Passes.h"
 #include "DxilValidate/Verify.h"
 #include "dxc/DxilPasses/TrimTargetTypes.h"
 
 using namespace llvm;
 using namespace dxc;
 
-namespace {
-/// After an error a pass would only repeat it, or trip over what is left.
-template <typename Pass> struct UnlessFailed : Pass {
-  explicit UnlessFailed(Pass Step) : Pass(std::move(Step)) {}
-
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
-    if (M.getContext().getDiagHandlerPtr()->HasErrors)
-      return PreservedAnalyses::all();
-    return Pass::run(M, Analyses);
-  }
-};
-} // namespace
-
 void dxc::addLateLowering(ModulePassManager &Manager) {
-  auto Add = [&](auto Step) { Manager.addPass(UnlessFailed(std::move(Step))); };
   // Before lowering inlines, so that each inlined copy has its own matrices.
-  Add(CreateMatrixHandlesPass());
-  Add(LowerMatrixHandlesPass());
-  Add(LegalizePass());
+  addUnlessFailed(Manager, CreateMatrixHandlesPass());
+  addUnlessFailed(Manager, LowerMatrixHandlesPass());
+  addUnlessFailed(Manager, LegalizePass());
   // After all that removes code.
-  Add(TrimTargetTypesPass());
-  Add(UpdateMetadataPass());
+  addUnlessFailed(Manager, TrimTargetTypesPass());
+  addUnlessFailed(Manager, UpdateMetadataPass());
 }
 
 void dxc::addLatePipeline(ModulePassManager &Manager, bool Strict) {
   addLateLowering(Manager);
-  Manager.addPass(UnlessFailed(VerifyPass(Strict)));
+  addUnlessFailed(Manager, VerifyPass(Strict));
 }
 
 ModulePassManager dxc::makeLatePipeline(bool Strict) {
   ModulePassManager Manager;
   addLatePipeline(Manager, Strict);
+  return Manager;
+}
+
+ModulePassManager dxc::makeInliningPipeline() {
+  ModulePassManager Manager;
+  addUnlessFailed(Manager, PlanPayloadWritesPass());
+  addUnlessFailed(Manager, InlinePass());
   return Manager;
 }

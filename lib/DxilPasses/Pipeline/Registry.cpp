@@ -6,6 +6,7 @@
 #include "DxilPasses/Late/UpdateMetadata.h"
 #include "DxilPasses/Legalize/Legalize.h"
 #include "DxilPasses/Legalize/Unguard.h"
+#include "DxilPasses/Lower/Passes.h"
 #include "DxilPasses/Optimize/Optimize.h"
 #include "DxilPasses/Optimize/Specialize.h"
 #include "DxilPasses/Pipeline/Pipelines.h"

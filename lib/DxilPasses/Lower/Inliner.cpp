@@ -1,7 +1,7 @@
-#include "DxilLinker/Inliner.h"
+#include "DxilPasses/Lower/Inliner.h"
 
 #include "DXIL/ImportedForm.h"
-#include "DxilLinker/Lower/Steps.h"
+#include "DxilPasses/Lower/Steps.h"
 
 #include "dxc/DXIL/Types.h"
 

@@ -1,5 +1,5 @@
-#include "DxilLinker/Inliner.h"
-#include "DxilLinker/Lower/Steps.h"
+#include "DxilPasses/Lower/Inliner.h"
+#include "DxilPasses/Lower/Steps.h"
 
 #include "llvm/ADT/SetVector.h"
 

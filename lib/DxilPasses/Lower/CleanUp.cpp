@@ -1,4 +1,6 @@
-#include "DxilLinker/Lower/Steps.h"
+#include "DXIL/ImportedForm.h"
+#include "DxilPasses/Lower/Passes.h"
+#include "DxilPasses/Lower/Steps.h"
 #include "DxilPasses/Optimize/DeadCode.h"
 #include "DxilPasses/Optimize/Fold.h"
 
@@ -24,7 +26,7 @@ static bool foldOnce(Function &F) {
   return EliminateUnreachableBlocks(F) || Folded;
 }
 
-void lower::simplify(Function &F) {
+PreservedAnalyses SimplifyPass::run(Function &F, FunctionAnalysisManager &) {
   constexpr unsigned MostRounds = 4;
   eraseDeadCode(F);
   for (unsigned Round = 1; foldOnce(F) && Round != MostRounds;)
@@ -32,6 +34,7 @@ void lower::simplify(Function &F) {
   for (BasicBlock &Block : make_early_inc_range(F))
     MergeBlockIntoPredecessor(&Block);
   eraseDeadCode(F);
+  return PreservedAnalyses::none();
 }
 
 void lower::eraseUnusedFunctions(Module &M) {
@@ -41,4 +44,14 @@ void lower::eraseUnusedFunctions(Module &M) {
         Erased |= !F.isDeclaration();
         F.eraseFromParent();
       }
+}
+
+void lower::writeResources(Module &M, const ShaderInfo &Info) {
+  Info.write(M);
+  pinResources(M);
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
+    Variable.removeDeadConstantUsers();
+    if (Variable.use_empty() && !Variable.hasAppendingLinkage())
+      Variable.eraseFromParent();
+  }
 }

@@ -2,8 +2,8 @@
 // the index is what phis, selects and local arrays of handles then choose.
 #include "DxilAnalysis/Handles.h"
 #include "DXIL/ImportedForm.h"
-#include "DxilLinker/Lower/Steps.h"
-#include "DxilLinker/Symbols.h"
+#include "DXIL/Names.h"
+#include "DxilPasses/Lower/Steps.h"
 #include "DxilPasses/Optimize/DeadCode.h"
 #include "Support/Error.h"
 

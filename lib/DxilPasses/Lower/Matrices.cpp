@@ -2,7 +2,7 @@
 // vector. The two have the same bytes in DXIL, but not in LLVM 22's layout, so
 // no stock pass may see one become the other.
 #include "DXIL/TypeAnnotations.h"
-#include "DxilLinker/Lower/Steps.h"
+#include "DxilPasses/Lower/Steps.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -63,7 +63,8 @@ void lower::flattenMatrixValues(Function &F) {
     }
 }
 
-void lower::expandMatrixMarkers(Module &M) {
+bool lower::expandMatrixMarkers(Module &M) {
+  bool Changed = false;
   for (Function &Marker : M) {
     if (!Marker.getName().starts_with(MarkerPrefix))
       continue;
@@ -79,6 +80,8 @@ void lower::expandMatrixMarkers(Module &M) {
       Call->replaceAllUsesWith(
           Builder.CreateAlignedLoad(Call->getType(), Slot, Slot->getAlign()));
       Call->eraseFromParent();
+      Changed = true;
     }
   }
+  return Changed;
 }

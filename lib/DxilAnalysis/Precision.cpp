@@ -1,11 +1,8 @@
-// In a one-piece compile, all that a precise value is computed from is precise:
-// its operands, what was stored where it is loaded from, and the conditions of
-// the branches that lead to it. In a library that ends at each call.
-#include "DXIL/ImportedForm.h"
-#include "DxilLinker/Library.h"
-#include "DxilLinker/Lower/Steps.h"
+#include "DxilAnalysis/Precision.h"
 
-#include "llvm/ADT/SetVector.h"
+#include "DXIL/ImportedForm.h"
+
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/IteratedDominanceFrontier.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -14,77 +11,23 @@
 using namespace llvm;
 using namespace dxc;
 
-/// Whether DXIL says of \p I if it is precise.
-static bool hasPrecision(const Instruction &I) {
+bool dxc::hasPrecision(const Instruction &I) {
   if (isa<CallInst>(I))
     return I.getType()->isFPOrFPVectorTy();
   return isa<FCmpInst>(I) || (I.isBinaryOp() && isa<FPMathOperator>(I));
 }
 
-static bool isPrecise(const Instruction &I) {
+bool dxc::isPrecise(const Instruction &I) {
   if (const auto *Call = dyn_cast<CallInst>(&I))
     return Call->getAttributes().hasFnAttr(PreciseAttribute);
   return hasPrecision(I) && I.getFastMathFlags().none();
-}
-
-void lower::makePrecise(Instruction &I) {
-  if (auto *Call = dyn_cast<CallInst>(&I))
-    Call->addFnAttr(Attribute::get(I.getContext(), PreciseAttribute));
-  if (isa<FPMathOperator>(I))
-    I.copyFastMathFlags(FastMathFlags());
-}
-
-/// Adds all that is computed from \p Values, through local variables too if
-/// \p ThroughMemory.
-static void addUsers(SetVector<Value *> &Values, bool ThroughMemory) {
-  for (size_t Next = 0; Next != Values.size(); ++Next)
-    for (User *U : Values[Next]->users()) {
-      Values.insert(U);
-      if (!ThroughMemory || !isa<StoreInst, CallInst>(U))
-        continue;
-      for (Value *Operand : U->operand_values())
-        if (Value *Local = getUnderlyingObject(Operand); isa<AllocaInst>(Local))
-          Values.insert(Local);
-    }
-}
-
-void lower::inferPrecision(Function &F) {
-  if (none_of(instructions(F), isPrecise))
-    return;
-  SetVector<Value *> Precise, Fast;
-  for (Instruction &I : instructions(F))
-    if (hasPrecision(I) && !isPrecise(I))
-      Fast.insert(&I);
-  addUsers(Fast, /*ThroughMemory=*/false);
-
-  // DXC loses `fast` where it moves a shuffle past vector math. With a fast
-  // operand, that math was not precise. It gets a flag that DXIL does not have,
-  // and so is written as it was but makes nothing else precise.
-  for (Instruction &I : instructions(F))
-    if (I.isBinaryOp() && I.getType()->isVectorTy() && isPrecise(I) &&
-        Fast.contains(&I))
-      I.setHasAllowContract(true);
-    else if (isPrecise(I))
-      Precise.insert(&I);
-  addUsers(Precise, /*ThroughMemory=*/true);
-
-  // DXC marks a call only if it returns a float or a vector. Of one that gives
-  // a precise matrix, struct or out parameter, all that shows is that its
-  // arguments were made precise.
-  for (Value *V : Precise) {
-    auto *Call = cast<Instruction>(V);
-    if (isUserCall(*Call) && !Fast.contains(Call) &&
-        (Call->getType()->isAggregateType() ||
-         hasPointer(cast<CallInst>(Call)->getFunctionType())))
-      makePrecise(*Call);
-  }
 }
 
 namespace {
 class Propagation {
 public:
   explicit Propagation(Module &M);
-  void run();
+  SetVector<Instruction *> run();
 
 private:
   void add(Value *V);
@@ -98,6 +41,15 @@ private:
   SmallPtrSet<BasicBlock *, 32> Blocks;
   MapVector<Function *, SmallPtrSet<BasicBlock *, 16>> NewBlocks;
   DenseMap<Function *, std::unique_ptr<PostDominatorTree>> Trees;
+};
+
+struct PrecisionAnalysis : AnalysisInfoMixin<PrecisionAnalysis> {
+  using Result = SetVector<Instruction *>;
+  Result run(Module &M, ModuleAnalysisManager &) {
+    return Propagation(M).run();
+  }
+
+  static inline AnalysisKey Key;
 };
 } // namespace
 
@@ -127,8 +79,6 @@ void Propagation::addBlock(BasicBlock *Block) {
 }
 
 void Propagation::visit(Instruction &I) {
-  if (hasPrecision(I))
-    lower::makePrecise(I);
   addBlock(I.getParent());
   if (auto *Phi = dyn_cast<PHINode>(&I))
     for (BasicBlock *From : Phi->blocks())
@@ -158,12 +108,17 @@ void Propagation::addDecidingBranches() {
   }
 }
 
-void Propagation::run() {
+SetVector<Instruction *> Propagation::run() {
   for (size_t Next = 0; Next != Reached.size();) {
     while (Next != Reached.size())
       visit(*Reached[Next++]);
     addDecidingBranches();
   }
+  return std::move(Reached);
 }
 
-void lower::propagatePrecise(Module &M) { Propagation(M).run(); }
+const SetVector<Instruction *> &
+dxc::getPreciseInputs(Module &M, ModuleAnalysisManager &Analyses) {
+  Analyses.registerPass([] { return PrecisionAnalysis(); });
+  return Analyses.getResult<PrecisionAnalysis>(M);
+}

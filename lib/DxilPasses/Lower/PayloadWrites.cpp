@@ -5,12 +5,12 @@
 //
 // A member that DXC kept in a register instead may have been set before the
 // call or after it. The two look alike, so that is an error.
+#include "DXIL/Names.h"
 #include "DXIL/TypeAnnotations.h"
 #include "DxilAnalysis/Callers.h"
-#include "DxilLinker/Inliner.h"
-#include "DxilLinker/Lower/Steps.h"
-#include "DxilLinker/Symbols.h"
+#include "DxilPasses/Lower/Inliner.h"
 #include "DxilPasses/Lower/Places.h"
+#include "DxilPasses/Lower/Steps.h"
 #include "Support/Error.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"

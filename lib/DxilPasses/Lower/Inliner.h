@@ -2,8 +2,8 @@
 //
 // LLVM's inliner works within one module, so a link would copy each function
 // twice, and it spends most of its time on value handles.
-#ifndef DXC_LIB_DXILLINKER_INLINER_H
-#define DXC_LIB_DXILLINKER_INLINER_H
+#ifndef DXC_LIB_DXILPASSES_LOWER_INLINER_H
+#define DXC_LIB_DXILPASSES_LOWER_INLINER_H
 
 #include "dxc/DXIL/ShaderModel.h"
 

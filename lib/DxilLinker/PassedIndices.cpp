@@ -1,11 +1,8 @@
-// DXC records NonUniformResourceIndex only where the index is used, and only if
-// both are in one function. So an index that came through a call may have lost
-// its mark, and gets one unless it is sure to be uniform.
+#include "DxilLinker/PassedIndices.h"
+
 #include "DXIL/ImportedForm.h"
 #include "DXIL/Resources.h"
 #include "DxilAnalysis/Uniformity.h"
-#include "DxilLinker/Library.h"
-#include "DxilLinker/Lower/Steps.h"
 
 #include "dxc/DXIL/Types.h"
 
@@ -74,7 +71,7 @@ static SetVector<Value *> findPassedValues(Function &F, bool IsShader) {
   return Passed;
 }
 
-void lower::markPassedIndices(Function &F, const Library &L) {
+void dxc::markPassedIndices(Function &F, const Library &L) {
   SmallVector<Use *, 4> Indices = findResourceIndices(F, L);
   if (Indices.empty())
     return;
@@ -84,15 +81,18 @@ void lower::markPassedIndices(Function &F, const Library &L) {
       markIndex(*Index, PassedIndexMarker);
 }
 
-void lower::resolvePassedIndices(Module &M, ShaderModel Target) {
+PreservedAnalyses ResolvePassedIndicesPass::run(Module &M,
+                                                ModuleAnalysisManager &Outer) {
   Function *Marker = M.getFunction(PassedIndexMarker);
   if (!Marker)
-    return;
+    return PreservedAnalyses::all();
   // All are decided before the code changes.
-  Uniformity Lanes(Target);
+  auto &Analyses =
+      Outer.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   SmallVector<std::pair<CallInst *, bool>, 8> Marks;
   for (User *U : Marker->users())
-    Marks.emplace_back(cast<CallInst>(U), Lanes.mayVary(U->getOperandUse(0)));
+    Marks.emplace_back(cast<CallInst>(U),
+                       mayVary(U->getOperandUse(0), Analyses));
 
   for (auto [Mark, Varies] : Marks) {
     for (Use &U : make_early_inc_range(Mark->uses())) {
@@ -106,4 +106,5 @@ void lower::resolvePassedIndices(Module &M, ShaderModel Target) {
     Mark->eraseFromParent();
   }
   Marker->eraseFromParent();
+  return PreservedAnalyses::none();
 }

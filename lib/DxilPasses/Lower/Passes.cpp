@@ -1,0 +1,140 @@
+#include "DxilPasses/Lower/Passes.h"
+
+#include "DXIL/Diagnostics.h"
+#include "DXIL/Names.h"
+#include "DxilAnalysis/Callers.h"
+#include "DxilPasses/Legalize/Legalize.h"
+#include "DxilPasses/Lower/Places.h"
+#include "DxilPasses/Lower/Steps.h"
+#include "Support/Error.h"
+
+#include "dxc/DXIL/Types.h"
+
+using namespace llvm;
+using namespace dxc;
+using namespace dxc::lower;
+
+static PreservedAnalyses runWithInfo(Module &M,
+                                     function_ref<Error(ShaderInfo &)> Step) {
+  Expected<ShaderInfo> Info = ShaderInfo::read(M);
+  report(M.getContext(), Info ? Step(*Info) : Info.takeError());
+  return PreservedAnalyses::none();
+}
+
+/// Quicker, for a step that needs no more of the metadata.
+static PreservedAnalyses runWithModel(Module &M,
+                                      function_ref<Error(ShaderModel)> Step) {
+  Expected<ShaderModel> Model = getShaderModel(M);
+  report(M.getContext(), Model ? Step(*Model) : Model.takeError());
+  return PreservedAnalyses::none();
+}
+
+PreservedAnalyses PlanPayloadWritesPass::run(Module &M,
+                                             ModuleAnalysisManager &) {
+  return runWithInfo(
+      M, [&](ShaderInfo &Info) { return planPayloadWrites(M, Info); });
+}
+
+PreservedAnalyses InlinePass::run(Module &M, ModuleAnalysisManager &) {
+  return runWithModel(M, [&](ShaderModel Model) -> Error {
+    FunctionSet Called;
+    for (Function &F : M)
+      if (!F.isDeclaration() && any_of(F.users(), IsaPred<Instruction>))
+        Called.insert(&F);
+    if (Error E = checkInlinable(M, Called, MaxLinkedInstructions))
+      return E;
+    inlineCalls(M, Model);
+    return Error::success();
+  });
+}
+
+PreservedAnalyses EmulateHelperLanesPass::run(Module &M,
+                                              ModuleAnalysisManager &) {
+  return runWithInfo(M, [&](ShaderInfo &Info) {
+    emulateHelperLanes(M, Info);
+    return Error::success();
+  });
+}
+
+PreservedAnalyses FlattenPass::run(Module &M, ModuleAnalysisManager &) {
+  return runWithModel(M, [&](ShaderModel Model) {
+    for (Function &F : M)
+      flattenMatrixValues(F);
+    flattenVariables(M, Model);
+    for (Function &F : M)
+      if (!F.isDeclaration()) {
+        splitReinterpretations(F);
+        scalarize(F, Model);
+      }
+    return Error::success();
+  });
+}
+
+static Error checkHandleVariables(const ShaderInfo &Info) {
+  for (const Resource &R : Info.Resources) {
+    const GlobalVariable *Variable = R.getVariable();
+    if (!Variable || stripArrays(Variable->getValueType()) !=
+                         getHandleType(Variable->getContext()))
+      return makeError(
+          "resource '{0}' is not a variable of handles\nnote: this "
+          "pass takes a library from lib_6_6 on; dxlink takes older ones",
+          R.Name);
+  }
+  return Error::success();
+}
+
+PreservedAnalyses UnifyHandlesPass::run(Module &M, ModuleAnalysisManager &) {
+  return runWithInfo(M, [&](ShaderInfo &Info) -> Error {
+    if (Error E = checkHandleVariables(Info))
+      return E;
+    unifyHandles(M, Info);
+    Info.write(M);
+    return Error::success();
+  });
+}
+
+PreservedAnalyses LowerHandlesPass::run(Module &M, ModuleAnalysisManager &) {
+  return runWithInfo(M, [&](ShaderInfo &Info) -> Error {
+    if (Error E = checkHandleVariables(Info))
+      return E;
+    for (const Resource &R : Info.Resources)
+      if (!Info.Model.isLibrary() && R.LowerBound == Resource::Unassigned)
+        return makeError("resource '{0}' has no register\nnote: give it one, "
+                         "or let dxlink choose",
+                         R.Name);
+    if (Error E = finishHandles(M, Info))
+      return E;
+    writeResources(M, Info);
+    return Error::success();
+  });
+}
+
+/// In lib_6_x, another library's function may be the one that dispatches.
+static void measureMeshPayloads(Module &M, ShaderInfo &Info) {
+  for (CallInst *Call : findCalls(M, OpCode::DispatchMesh)) {
+    Type *Payload = getMeshPayloadType(*Call);
+    for (EntryPoint &Entry : concat<EntryPoint>(
+             MutableArrayRef(Info.Main), MutableArrayRef(Info.Exported))) {
+      TagList Tags(M.getContext(), Entry.Tags);
+      auto *State = cast_or_null<MDNode>(Tags.get(AmplificationStateTag));
+      if (!Payload || !State || Entry.Function != Call->getFunction() ||
+          Entry.Properties.PayloadSize)
+        continue;
+      uint64_t Size = DxilLayout(M.getDataLayout()).getSize(Payload);
+      Entry.Tags =
+          Tags.set(AmplificationStateTag,
+                   withField(State, 1, makeInteger(M.getContext(), Size)))
+              .node();
+      Info.write(M);
+    }
+  }
+}
+
+PreservedAnalyses LowerOpsPass::run(Module &M, ModuleAnalysisManager &) {
+  return runWithInfo(M, [&](ShaderInfo &Info) {
+    replaceNewOps(M, Info);
+    eraseUnusedFunctions(M);
+    measureMeshPayloads(M, Info);
+    return Error::success();
+  });
+}

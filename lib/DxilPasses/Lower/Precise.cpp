@@ -1,0 +1,77 @@
+// DXC spreads `precise` back to all that a value is computed from, but in a
+// library that ends at each call.
+#include "DXIL/ImportedForm.h"
+#include "DxilAnalysis/Callers.h"
+#include "DxilAnalysis/Precision.h"
+#include "DxilPasses/Lower/Passes.h"
+#include "DxilPasses/Lower/Steps.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace dxc;
+
+void lower::makePrecise(Instruction &I) {
+  if (auto *Call = dyn_cast<CallInst>(&I))
+    Call->addFnAttr(Attribute::get(I.getContext(), PreciseAttribute));
+  if (isa<FPMathOperator>(I))
+    I.copyFastMathFlags(FastMathFlags());
+}
+
+/// Adds all that is computed from \p Values, through local variables too if
+/// \p ThroughMemory.
+static void addDependents(SetVector<Value *> &Values, bool ThroughMemory) {
+  for (size_t Next = 0; Next != Values.size(); ++Next)
+    for (User *U : Values[Next]->users()) {
+      Values.insert(U);
+      if (!ThroughMemory || !isa<StoreInst, CallInst>(U))
+        continue;
+      for (Value *Operand : U->operand_values())
+        if (Value *Local = getUnderlyingObject(Operand); isa<AllocaInst>(Local))
+          Values.insert(Local);
+    }
+}
+
+void lower::inferPrecision(Function &F) {
+  if (none_of(instructions(F), isPrecise))
+    return;
+  SetVector<Value *> Precise, Fast;
+  for (Instruction &I : instructions(F))
+    if (hasPrecision(I) && !isPrecise(I))
+      Fast.insert(&I);
+  addDependents(Fast, /*ThroughMemory=*/false);
+
+  // DXC loses `fast` where it moves a shuffle past vector math. With a fast
+  // operand, that math was not precise. It gets a flag that DXIL does not have,
+  // and so is written as it was but makes nothing else precise.
+  for (Instruction &I : instructions(F))
+    if (I.isBinaryOp() && I.getType()->isVectorTy() && isPrecise(I) &&
+        Fast.contains(&I))
+      I.setHasAllowContract(true);
+    else if (isPrecise(I))
+      Precise.insert(&I);
+  addDependents(Precise, /*ThroughMemory=*/true);
+
+  // DXC marks a call only if it returns a float or a vector. Of one that gives
+  // a precise matrix, struct or out parameter, all that shows is that its
+  // arguments were made precise.
+  for (Value *V : Precise) {
+    auto *Call = cast<Instruction>(V);
+    if (isUserCall(*Call) && !Fast.contains(Call) &&
+        (Call->getType()->isAggregateType() ||
+         hasPointer(cast<CallInst>(Call)->getFunctionType())))
+      makePrecise(*Call);
+  }
+}
+
+PreservedAnalyses PropagatePrecisePass::run(Module &M,
+                                            ModuleAnalysisManager &Analyses) {
+  bool Changed = false;
+  for (Instruction *I : getPreciseInputs(M, Analyses))
+    if (hasPrecision(*I) && !isPrecise(*I)) {
+      lower::makePrecise(*I);
+      Changed = true;
+    }
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
