@@ -57,9 +57,14 @@ static FieldAnnotation readField(const MetadataRecord &Tags) {
     case UsedTag:
       Field.IsUsed = Tags.integer(I);
       break;
-    case BitFieldsTag:
+    case BitFieldsTag: {
       Field.HasBitFields = true;
+      MetadataRecord Parts = Tags.record(I, "a list of bit fields");
+      for (unsigned Part : seq(Parts.size()))
+        Field.BitFieldWidths.push_back(
+            Parts.record(Part, "a bit field").taggedInteger(BitFieldWidthTag));
       break;
+    }
     case MatrixTag: {
       MetadataRecord Shape = Tags.record(I, "a matrix's shape");
       Field.Matrix = {Shape.integer(0, 4), Shape.integer(1, 4),

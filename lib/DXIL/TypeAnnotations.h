@@ -25,6 +25,7 @@ struct FieldAnnotation {
   ComponentType Type = ComponentType::Invalid;
   std::optional<MatrixShape> Matrix;
   bool HasBitFields = false;
+  llvm::SmallVector<uint8_t, 0> BitFieldWidths;
   /// Whether the shader reads this member of a cbuffer. Only this is written.
   bool IsUsed = false;
   llvm::MDNode *Tags = nullptr;

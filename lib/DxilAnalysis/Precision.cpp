@@ -31,11 +31,17 @@ public:
 
 private:
   void add(Value *V);
+  void addWriters(Value *Pointer);
+  void addResults(Function &F);
   void addBlock(BasicBlock *Block);
   void visit(Instruction &I);
   void addDecidingBranches();
 
   SetVector<Instruction *> Reached;
+  /// Functions and their parameters.
+  SmallPtrSet<Value *, 8> Seen;
+  /// What calls pass for those parameters, still to be added.
+  SmallVector<Value *, 8> Passed;
   /// What may write each variable, until one of its loads is reached.
   DenseMap<const Value *, SmallVector<Instruction *, 2>> Writers;
   SmallPtrSet<BasicBlock *, 32> Blocks;
@@ -71,6 +77,32 @@ Propagation::Propagation(Module &M) {
 void Propagation::add(Value *V) {
   if (auto *I = dyn_cast<Instruction>(V))
     Reached.insert(I);
+  auto *Parameter = dyn_cast<Argument>(V);
+  if (!Parameter || !Seen.insert(Parameter).second)
+    return;
+  for (User *U : Parameter->getParent()->users())
+    if (auto *Call = dyn_cast<CallInst>(U);
+        Call && Call->getCalledFunction() == Parameter->getParent())
+      Passed.push_back(Call->getArgOperand(Parameter->getArgNo()));
+}
+
+void Propagation::addWriters(Value *Pointer) {
+  if (!Pointer->getType()->isPointerTy())
+    return;
+  auto Found = Writers.find(getUnderlyingObject(Pointer));
+  if (Found != Writers.end())
+    Reached.insert_range(std::exchange(Found->second, {}));
+}
+
+/// What a [noinline] function returns, or writes through its parameters.
+void Propagation::addResults(Function &F) {
+  if (F.isDeclaration() || !Seen.insert(&F).second)
+    return;
+  for (BasicBlock &Block : F)
+    if (isa<ReturnInst>(Block.getTerminator()))
+      add(Block.getTerminator());
+  for (Argument &Parameter : F.args())
+    addWriters(&Parameter);
 }
 
 void Propagation::addBlock(BasicBlock *Block) {
@@ -85,12 +117,12 @@ void Propagation::visit(Instruction &I) {
       add(From->getTerminator());
   for (Value *Operand : I.operand_values()) {
     add(Operand);
-    if (!isa<LoadInst, CallInst>(I) || !Operand->getType()->isPointerTy())
-      continue;
-    auto Found = Writers.find(getUnderlyingObject(Operand));
-    if (Found != Writers.end())
-      Reached.insert_range(std::exchange(Found->second, {}));
+    if (isa<LoadInst, CallInst>(I))
+      addWriters(Operand);
   }
+  auto *Call = dyn_cast<CallInst>(&I);
+  if (Function *Callee = Call ? Call->getCalledFunction() : nullptr)
+    addResults(*Callee);
 }
 
 /// A block runs or not by the branches on its post-dominance frontier.
@@ -112,6 +144,11 @@ SetVector<Instruction *> Propagation::run() {
   for (size_t Next = 0; Next != Reached.size();) {
     while (Next != Reached.size())
       visit(*Reached[Next++]);
+    while (!Passed.empty()) {
+      Value *Argument = Passed.pop_back_val();
+      add(Argument);
+      addWriters(Argument);
+    }
     addDecidingBranches();
   }
   return std::move(Reached);

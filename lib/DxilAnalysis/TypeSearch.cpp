@@ -8,8 +8,8 @@ using namespace llvm;
 using namespace dxc;
 
 uint64_t TypeSearch::count(Type *T) {
-  if (T->getNumContainedTypes() == 0 && !T->isTargetExtTy())
-    return 0;
+  if (T->getNumContainedTypes() == 0)
+    return IsWanted(T);
   if (auto Known = Counts.find(T); Known != Counts.end())
     return Known->second;
   uint64_t Count = IsWanted(T);

@@ -71,6 +71,9 @@ static Error checkParameters(const SymbolTable &Symbols, Function &Declared,
       D = Comparer.compareOrders(A->getElementType(),
                                  Caller.Annotations.findParameter(Declared, I),
                                  Callee.Annotations.findParameter(Defined, I));
+    // A handle's type does not show what its buffer holds.
+    if (!D && isObjectType(stripArrays(A->getElementType())))
+      D = Comparer.compareNamedIn(Defined.getName());
     if (D)
       return makeError("two libraries pass a parameter of '{0}' differently\n"
                        "note: {1} has {2}\nnote: {3} has {4}\n"

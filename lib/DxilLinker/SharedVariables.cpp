@@ -102,9 +102,10 @@ Expected<bool> Matcher::isOneVariable(const Pieces &Known, const Pieces &New) {
                          Symbols.getLibrary(B).hasNative16Bits();
       if (Found == Relation::Unclear ||
           (Found == Relation::Unrelated && ModesDiffer))
-        return makeError("{0}\nnote: give both the same declaration, profile "
-                         "and flags, or rename one of them",
-                         describe(*A, *B));
+        return makeError(
+            "{0}\nnote: give both the same declaration, profile "
+            "and flags, or declare it as an array, or rename one of them",
+            describe(*A, *B));
       if (Found != Relation::Unrelated)
         continue;
       if (getPath(*A).front() == getPath(*B).front())
@@ -148,7 +149,9 @@ Error Matcher::checkMatrixOrder(GlobalVariable &A, GlobalVariable &B) const {
     return Error::success();
   const Library &Left = Symbols.getLibrary(&A), &Right = Symbols.getLibrary(&B);
   std::array<bool, 2> Orders = findMatrixOrders(Left);
-  if (is_contained(Orders, true) && Orders == findMatrixOrders(Right))
+  // A row-major matrix may just as well be declared so in a shared header.
+  bool HasColumnMajor = Orders[0];
+  if (HasColumnMajor && Orders == findMatrixOrders(Right))
     return Error::success();
   return makeError("{0} and {1} share the matrices in '{2}', and may store "
                    "them in different orders\n"
@@ -228,7 +231,8 @@ static bool isSet(Value &Pointer, const ReachableCode &Linked) {
 /// DXC drops the writes to a variable that their library never reads, unless it
 /// is an array. All that shows is that nothing sets it.
 static Error checkIsSet(const SymbolTable &Symbols, const ReachableCode &Linked,
-                        ArrayRef<Pieces> Declarations) {
+                        ArrayRef<Pieces> Declarations,
+                        const SharedVariables &Shared) {
   GlobalVariable *First = Declarations.front().front();
   const Library &Reader = Symbols.getLibrary(First);
   bool IsArray = First->getName().contains("@@3PA");
@@ -236,12 +240,15 @@ static Error checkIsSet(const SymbolTable &Symbols, const ReachableCode &Linked,
         return F->getParent() == Reader.M.get();
       }))
     return Error::success();
+  SmallDenseMap<GlobalVariable *, bool> IsSet;
   for (const Pieces &Declared : Declarations)
-    if (any_of(Declared, [&](auto *Piece) { return isSet(*Piece, Linked); }))
-      return Error::success();
-  return makeError("{0} reads the groupshared variable '{1}', which nothing "
-                   "sets\nnote: DXC drops the writes of a library that does "
-                   "not read it too; declare it as an array of one",
+    for (GlobalVariable *Piece : Declared)
+      IsSet[Shared.Leaders.lookup(Piece)] |= isSet(*Piece, Linked);
+  if (!is_contained(make_second_range(IsSet), false))
+    return Error::success();
+  return makeError("{0} reads the groupshared variable '{1}', and nothing sets "
+                   "all of it\nnote: DXC drops the writes of a library that "
+                   "does not read it too; declare it as an array of one",
                    Reader.Name, getUnmangledName(First->getName()));
 }
 
@@ -266,7 +273,7 @@ Expected<SharedVariables> SharedVariables::match(const SymbolTable &Symbols,
     if (Error E = Matches.addGroupShared(Declarations))
       return E;
     if (!Options.Target.isLibrary())
-      if (Error E = checkIsSet(Symbols, Linked, Declarations))
+      if (Error E = checkIsSet(Symbols, Linked, Declarations, Matches.Result))
         return E;
   }
   for (Pieces &Variables : make_second_range(Others))

@@ -12,7 +12,10 @@ bool dxc::isSameMember(const FieldAnnotation &A, const FieldAnnotation &B) {
     return std::tuple(F.Name, F.Offset, F.Type, Shape.Rows, Shape.Columns,
                       Shape.IsRowMajor);
   };
-  return Key(A) == Key(B);
+  // Libraries before 6.7 do not describe bit fields.
+  bool BothHaveBits = A.HasBitFields && B.HasBitFields;
+  return Key(A) == Key(B) &&
+         (!BothHaveBits || A.BitFieldWidths == B.BitFieldWidths);
 }
 
 /// Without what DXC adds to tell apart or lay out structs.
@@ -69,9 +72,24 @@ std::string TypeComparer::describeMember(unsigned Side, StructType *Struct,
     return formatv("{0} as member {1}", describeType(T, nullptr), I);
   const FieldAnnotation &Field = Annotation->Fields[I];
   std::string Member = formatv("{0} {1}", describeType(T, &Field), Field.Name);
+  for (unsigned Width : Field.BitFieldWidths)
+    Member += formatv(" :{0}", Width).str();
   if (Kind == InBuffers)
     return formatv("{0} at offset {1}", Member, Field.Offset);
   return formatv("{0} as member {1} of {2}", Member, I, getHlslName(*Struct));
+}
+
+Difference TypeComparer::compareNamedIn(StringRef Symbol) {
+  for (StructType *Ours : make_first_range(Sides[0]->Structs)) {
+    StringRef Name = getHlslName(*Ours), Bare = Name.split('.').second;
+    if (!Symbol.contains(("U" + Bare + "@").str()))
+      continue;
+    for (StructType *Theirs : make_first_range(Sides[1]->Structs))
+      if (getHlslName(*Theirs) == Name)
+        if (Difference Found = compare(Ours, Theirs))
+          return Found;
+  }
+  return std::nullopt;
 }
 
 Difference TypeComparer::compare(Type *A, Type *B) {

@@ -27,6 +27,9 @@ public:
       : Sides{&Left, &Right}, Kind(Kind) {}
 
   Difference compare(llvm::Type *A, llvm::Type *B);
+  /// Of the structs that the mangled \p Symbol names, such as a buffer's
+  /// element.
+  Difference compareNamedIn(llvm::StringRef Symbol);
   /// Of two parameters that point at a \p T, which holds matrices.
   Difference compareOrders(llvm::Type *T, const FieldAnnotation &A,
                            const FieldAnnotation &B) const;

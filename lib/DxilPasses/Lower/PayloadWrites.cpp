@@ -5,9 +5,11 @@
 //
 // A member that DXC kept in a register instead may have been set before the
 // call or after it. The two look alike, so that is an error.
+#include "DXIL/ImportedForm.h"
 #include "DXIL/Names.h"
 #include "DXIL/TypeAnnotations.h"
 #include "DxilAnalysis/Callers.h"
+#include "DxilAnalysis/TypeSearch.h"
 #include "DxilPasses/Lower/Inliner.h"
 #include "DxilPasses/Lower/Places.h"
 #include "DxilPasses/Lower/Steps.h"
@@ -43,6 +45,9 @@ struct StandIn {
   int64_t Shift;
 };
 
+/// Who made a local variable.
+enum class Author { Programmer, Compiler, Unknown };
+
 /// Looks at one call, in a function whose parameter is the payload or a part.
 class CallSite {
 public:
@@ -63,6 +68,7 @@ private:
   bool isPassed(Value *Base);
   SmallVector<Source, 4> findSources(StoreInst &Store, int64_t Offset);
   bool isFilledFromPayload(AllocaInst &Local);
+  Author findAuthor(AllocaInst &Local);
   bool isWholeMember(Type *T, int64_t Offset, uint64_t Size);
   std::pair<Value *, Type *> getScalar(Value *Base, Type *T, uint64_t Offset);
 
@@ -162,6 +168,25 @@ bool CallSite::isFilledFromPayload(AllocaInst &Local) {
   return false;
 }
 
+/// DXC's copy has no lifetime markers. It also names no alignment, and so a
+/// struct has none or has been given 8, where a programmer's has its members'.
+Author CallSite::findAuthor(AllocaInst &Local) {
+  Type *T = Local.getAllocatedType();
+  bool HasMarkers = any_of(Local.users(), [](User *U) {
+    return cast<Instruction>(U)->isLifetimeStartOrEnd();
+  });
+  bool NamesAlignment = !Local.hasMetadata(NoAlignAttachment);
+  if (HasMarkers || (T->isStructTy() && NamesAlignment && Local.getAlign() < 8))
+    return Author::Programmer;
+  if (isFilledFromPayload(Local))
+    return Author::Compiler;
+  // Every member may have been set before it was read.
+  TypeSearch Wide([](Type *Part) { return Part->getScalarSizeInBits() == 64; });
+  bool IsWholeCopy = T == PayloadType && T->isStructTy() &&
+                     (!NamesAlignment || !Wide.count(T));
+  return IsWholeCopy ? Author::Compiler : Author::Unknown;
+}
+
 /// Whether \p T, or a member of it, takes just these bytes.
 bool CallSite::isWholeMember(Type *T, int64_t Offset, uint64_t Size) {
   if (Offset == 0 && Memory.getSize(T) == Size)
@@ -195,10 +220,12 @@ bool CallSite::findStandIns() {
       auto *Local = dyn_cast_or_null<AllocaInst>(From.Base);
       if (From.Base == &Payload && From.Offset == At)
         continue;
-      if (!Local || !From.Offset) {
+      Author Maker =
+          Local && From.Offset ? findAuthor(*Local) : Author::Programmer;
+      if (Maker == Author::Programmer) {
         if (isReady(V))
           Unclear.push_back(At);
-      } else if (isPassed(Local) || isFilledFromPayload(*Local)) {
+      } else if (Maker == Author::Compiler) {
         // The copy of a member that is set again later is not read.
         StandIn Found = {Local, At - *From.Offset};
         uint64_t Size = Memory.getSize(Local->getAllocatedType());

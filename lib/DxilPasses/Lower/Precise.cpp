@@ -33,6 +33,12 @@ static void addDependents(SetVector<Value *> &Values, bool ThroughMemory) {
     }
 }
 
+static bool givesOtherThanFloat(const CallInst &Call) {
+  Type *Result = Call.getType();
+  return hasPointer(Call.getFunctionType()) ||
+         !(Result->isVoidTy() || Result->isFPOrFPVectorTy());
+}
+
 void lower::inferPrecision(Function &F) {
   if (none_of(instructions(F), isPrecise))
     return;
@@ -53,15 +59,22 @@ void lower::inferPrecision(Function &F) {
       Precise.insert(&I);
   addDependents(Precise, /*ThroughMemory=*/true);
 
-  // DXC marks a call only if it returns a float or a vector. Of one that gives
-  // a precise matrix, struct or out parameter, all that shows is that its
-  // arguments were made precise.
-  for (Value *V : Precise) {
-    auto *Call = cast<Instruction>(V);
-    if (isUserCall(*Call) && !Fast.contains(Call) &&
-        (Call->getType()->isAggregateType() ||
-         hasPointer(cast<CallInst>(Call)->getFunctionType())))
-      makePrecise(*Call);
+  // DXC marks a call only if it returns a float or a vector. Of any other that
+  // a precise value depends on, all that shows is that its arguments were made
+  // precise, or that it chooses between precise values.
+  SetVector<Value *> Suspects;
+  for (Value *V : Precise)
+    if (!Fast.contains(V) && isUserCall(*cast<Instruction>(V)))
+      Suspects.insert(V);
+    else if (!Fast.contains(V) && isa<SelectInst>(V))
+      Suspects.insert(cast<SelectInst>(V)->getCondition());
+  for (size_t Next = 0; Next != Suspects.size(); ++Next) {
+    auto *I = dyn_cast<Instruction>(Suspects[Next]);
+    if (I && isUserCall(*I) && givesOtherThanFloat(*cast<CallInst>(I)))
+      makePrecise(*I);
+    else if (isa_and_nonnull<CmpInst, BinaryOperator, CastInst,
+                             ExtractElementInst>(I))
+      Suspects.insert_range(I->operand_values());
   }
 }
 

@@ -154,7 +154,7 @@ def execute(folder, *command):
 
 
 def run(folder, shader, words):
-    execute(folder, "dxspv", "run", shader, "--groups", str(GROUPS),
+    execute(folder, "dxspv", "run", shader, "--groups", str(GROUPS), "--timeout", "600",
             "--bind", f"u0={4 * words * GROUPS}", "--save", f"u0={shader}.bin")
     return struct.unpack(f"{words * GROUPS}I", (folder / f"{shader}.bin").read_bytes())
 

@@ -9,3 +9,6 @@ export void blend(float a, float b, float c, out float result) { result = a * b 
 export float weigh(float a, float b, float c) { return mad(a, b, c) * c; }
 export Pair pair(float a, float b) { Pair p = { a * b + a, a * b - b }; return p; }
 export float2x2 square(float a, float b) { return float2x2(a * b + a, a, b, a * b - b); }
+export bool inside(float x) { return x * x + x > 1; }
+export int quantise(float x) { return x * x + x; }
+[noinline] export float kept(float x, inout float y) { y = y * x + x; return x * x + x; }
