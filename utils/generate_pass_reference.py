@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 ALIAS = "DXC's name for "
 INTRODUCTION = """# Pass reference
 
-A pass is named as `-NAME`, `-NAME,ARGUMENT=VALUE` or in `-passes=NAME,NAME`; see
-[dxopt](passes.md). `utils/generate_pass_reference.py` makes this page from
-`lib/DxilPasses/Pipeline/PassRegistry.def`."""
+On [`dxopt`](passes.md)'s command line, name a pass as `-NAME` or `-NAME,ARGUMENT=VALUE`, or name
+several as `-passes=NAME,NAME`. [What each pass does](pass-examples.md) has an example of each of
+ours. `utils/generate_pass_reference.py` makes this page from `dxopt -pass-details`, so do not edit
+it by hand."""
 
 
 @dataclass
@@ -31,7 +32,7 @@ def main() -> None:
             passes[name] = Pass(description)
 
     print(INTRODUCTION)
-    for title, is_ours in ("Ours", True), ("LLVM's that are safe on DXIL", False):
+    for title, is_ours in ("Our passes", True), ("LLVM's passes that are safe on DXIL", False):
         print(f"\n## {title}\n")
         print("| Pass | What it does | Arguments | DXC's names |\n|---|---|---|---|")
         for name, each in passes.items():
