@@ -1,4 +1,4 @@
-# Functions for projects that use DxilPasses. See docs/installing.md.
+# Functions for projects that use DxilPasses. See docs/c-api.md.
 
 # dxil_link(OUTPUT file PROFILE profile [ENTRY name] LIBRARIES file...
 #           [SET name=value...] [FLAGS flag...] [TARGET name])

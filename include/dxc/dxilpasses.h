@@ -1,7 +1,8 @@
 /* The C API: bytes in, bytes and diagnostics out. See docs/c-api.md.
  *
- * Every function may be called from many threads at once, and none ends the
- * process or keeps a pointer that it was given. Text is UTF-8. */
+ * Every function may be called from many threads at once. None keeps a pointer
+ * that it was given, and an error in a job never ends the process. Text is
+ * UTF-8. */
 #ifndef DXC_DXILPASSES_H
 #define DXC_DXILPASSES_H
 

@@ -134,8 +134,7 @@ std::unique_ptr<Session> LibrarySet::State::takeSession() {
 }
 
 /// A DXC's version is that of its validator; VERS starts with its two numbers.
-static VersionTuple getCompilersValidator(const Module &M) {
-  CarriedParts Carried = cantFail(CarriedParts::read(M));
+static VersionTuple getCompilersValidator(const CarriedParts &Carried) {
   const Part *Version = Carried.find(CompilerVersionPart);
   if (!Version || Version->Bytes.size() < 2 * sizeof(uint16_t))
     return {};
@@ -159,8 +158,15 @@ static Expected<std::unique_ptr<Library>> readLibrary(StringRef Name,
   if (!M)
     return addContext(Name, M.takeError());
   auto L = Library::create(Name, std::move(*M), SplitsVectors);
-  if (L && (*L)->Validator.getMajor() == 0)
-    (*L)->Validator = getCompilersValidator(*(*L)->M);
+  if (!L)
+    return L;
+  Library &Read = **L;
+  CarriedParts Carried = cantFail(CarriedParts::read(*Read.M));
+  if (Read.Validator.getMajor() == 0)
+    Read.Validator = getCompilersValidator(Carried);
+  Read.IsStripped = !Read.Info.Model.isOffline() &&
+                    !Carried.Layout->ReflectionPart &&
+                    !Carried.Layout->ReflectionInProgram;
   return L;
 }
 

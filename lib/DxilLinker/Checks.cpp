@@ -2,6 +2,7 @@
 
 #include "DXIL/ImportedForm.h"
 #include "DXIL/OpRequirements.h"
+#include "DxilAnalysis/TypeSearch.h"
 #include "DxilContainer/RootSignature.h"
 #include "DxilLinker/ResourceMerger.h"
 #include "DxilLinker/TypeComparer.h"
@@ -51,7 +52,7 @@ Error dxc::checkSignatures(const SymbolTable &Symbols, const Plan &P,
 }
 
 static Error checkParameters(const SymbolTable &Symbols, Function &Declared,
-                             Function &Defined) {
+                             Function &Defined, bool SameMatrixOrder) {
   auto *Ours = cast_or_null<FunctionType>(getTypedType(Declared));
   auto *Theirs = cast_or_null<FunctionType>(getTypedType(Defined));
   if (!Ours || !Theirs ||
@@ -66,6 +67,14 @@ static Error checkParameters(const SymbolTable &Symbols, Function &Declared,
     auto *B = dyn_cast<TypedPointerType>(Theirs->getParamType(I));
     if (!A || !B)
       continue;
+    if ((Caller.IsStripped || Callee.IsStripped) && !SameMatrixOrder &&
+        TypeSearch(isHlslMatrix).count(A->getElementType()))
+      return makeError(
+          "'{0}' takes a matrix by reference, and {1} was compiled with "
+          "-Qstrip_reflect, which hides its order\n"
+          "note: strip only the linked shader, or give --same-matrix-order",
+          demangle(Defined.getName()),
+          (Caller.IsStripped ? Caller : Callee).Name);
     Difference D = Comparer.compare(A->getElementType(), B->getElementType());
     if (!D)
       D = Comparer.compareOrders(A->getElementType(),
@@ -85,7 +94,8 @@ static Error checkParameters(const SymbolTable &Symbols, Function &Declared,
   return Error::success();
 }
 
-Error dxc::checkCalls(const SymbolTable &Symbols, const Plan &P) {
+Error dxc::checkCalls(const SymbolTable &Symbols, const Plan &P,
+                      const LinkOptions &Options) {
   SmallPtrSet<Function *, 16> Checked;
   // Where no library has the function, its callers must still agree.
   StringMap<Function *> FirstDeclarations;
@@ -100,7 +110,8 @@ Error dxc::checkCalls(const SymbolTable &Symbols, const Plan &P) {
         Defined = FirstDeclarations.try_emplace(Declared->getName(), Declared)
                       .first->second;
       if (Defined != Declared)
-        if (Error E = checkParameters(Symbols, *Declared, *Defined))
+        if (Error E = checkParameters(Symbols, *Declared, *Defined,
+                                      Options.SameMatrixOrder))
           return E;
     }
   return Error::success();

@@ -9,7 +9,8 @@ namespace dxc {
 
 /// An error if a caller and its callee, in two libraries, differ on what a
 /// parameter points at.
-llvm::Error checkCalls(const SymbolTable &Symbols, const Plan &P);
+llvm::Error checkCalls(const SymbolTable &Symbols, const Plan &P,
+                       const LinkOptions &Options);
 
 /// Exported and undefined functions may pass objects only in lib_6_x.
 llvm::Error checkSignatures(const SymbolTable &Symbols, const Plan &P,

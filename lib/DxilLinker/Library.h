@@ -57,6 +57,8 @@ public:
   /// Those that other libraries can call.
   std::vector<llvm::Function *> Definitions;
   bool HasMatrixHandles = false;
+  /// By -Qstrip_reflect, which takes the orders of matrices with it.
+  bool IsStripped = false;
 
 private:
   llvm::Error index();

@@ -155,7 +155,6 @@ Error Linker::lower(bool Verify) {
   Expected<ShaderInfo> Info = ShaderInfo::read(M);
   if (!Info)
     return Info.takeError();
-  expandMatrixMarkers(M);
   if (!dropUnusedResources(M, *Info).empty())
     writeResources(M, *Info);
   if (Error E = checkBindings(*Info, Symbols, P))
@@ -202,7 +201,7 @@ Expected<LinkedModule> dxc::linkLibraries(ArrayRef<Library *> Libraries,
     return P.takeError();
   if (Error E = checkSignatures(*Symbols, *P, Options.Target))
     return E;
-  if (Error E = checkCalls(*Symbols, *P))
+  if (Error E = checkCalls(*Symbols, *P, Options))
     return E;
 
   LinkedModule Result;

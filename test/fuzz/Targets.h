@@ -1,4 +1,4 @@
-// What the fuzzer and the mutation test feed, and how. See docs/bad-input.md.
+// What the fuzzer and the mutation test feed, and how. See docs/testing.md.
 #ifndef DXC_TEST_FUZZ_TARGETS_H
 #define DXC_TEST_FUZZ_TARGETS_H
 

@@ -5,7 +5,7 @@
 #include "DxilPasses/Legalize/Declarations.h"
 #include "DxilPasses/Legalize/Steps.h"
 #include "DxilPasses/Legalize/Unguard.h"
-#include "DxilPasses/Lower/OlderModels.h"
+#include "DxilPasses/Lower/Steps.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -267,7 +267,8 @@ PreservedAnalyses LegalizePass::run(Module &M, ModuleAnalysisManager &) {
   ShaderModel Model;
   if (report(M.getContext(), getModelOrDefault(M).moveInto(Model)))
     return PreservedAnalyses::all();
-  bool Changed = !Model.isOffline() && mergeMeshCalls(M);
+  bool Changed = lower::expandMatrixMarkers(M);
+  Changed |= !Model.isOffline() && mergeMeshCalls(M);
   Declarations Declared(M);
   for (Function &F : M)
     if (!F.empty())

@@ -65,7 +65,7 @@ void lower::flattenMatrixValues(Function &F) {
 
 bool lower::expandMatrixMarkers(Module &M) {
   bool Changed = false;
-  for (Function &Marker : M) {
+  for (Function &Marker : make_early_inc_range(M)) {
     if (!Marker.getName().starts_with(MarkerPrefix))
       continue;
     for (User *U : make_early_inc_range(Marker.users())) {
@@ -80,8 +80,9 @@ bool lower::expandMatrixMarkers(Module &M) {
       Call->replaceAllUsesWith(
           Builder.CreateAlignedLoad(Call->getType(), Slot, Slot->getAlign()));
       Call->eraseFromParent();
-      Changed = true;
     }
+    Marker.eraseFromParent();
+    Changed = true;
   }
   return Changed;
 }
