@@ -1,99 +1,25 @@
-// The op table, and looking things up in it.
+// Looking things up in the op table.
 #include "dxc/DXIL/Ops.h"
+#include "DXIL/OpTable.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using namespace dxc;
 
-namespace {
-// The words of Ops.def.
-enum TraitWord : uint8_t {
-  Plain = 0,
-  Wave = uint8_t(OpTrait::Wave),
-  Gradient = uint8_t(OpTrait::Gradient),
-  Feedback = uint8_t(OpTrait::Feedback),
-  Barrier = uint8_t(OpTrait::Barrier),
-  LinAlg = uint8_t(OpTrait::LinAlg),
-  Convergent = uint8_t(OpTrait::Convergent),
-};
-
-constexpr uint16_t maskOf(Stage S) { return 1U << unsigned(S); }
-
-enum StageWord : uint16_t {
-  PS = maskOf(Stage::Pixel),
-  VS = maskOf(Stage::Vertex),
-  GS = maskOf(Stage::Geometry),
-  HS = maskOf(Stage::Hull),
-  DS = maskOf(Stage::Domain),
-  CS = maskOf(Stage::Compute),
-  Lib = maskOf(Stage::Library),
-  RayGen = maskOf(Stage::RayGeneration),
-  Intersection = maskOf(Stage::Intersection),
-  AnyHit = maskOf(Stage::AnyHit),
-  ClosestHit = maskOf(Stage::ClosestHit),
-  Miss = maskOf(Stage::Miss),
-  Callable = maskOf(Stage::Callable),
-  MS = maskOf(Stage::Mesh),
-  AS = maskOf(Stage::Amplification),
-  Node = maskOf(Stage::Node),
-  AnyStage = 0xFFFF,
-};
-} // namespace
-
-static constexpr uint8_t countOperands(std::string_view List) {
-  uint8_t Count = List.empty() ? 1 : 2;
-  for (char C : List)
-    Count += C == ',';
-  return Count;
-}
-
-static constexpr OpInfo Table[] = {
-#define DXIL_OP(Name, Opcode, Class, Overloads, Result, Operands, Declared,    \
-                Effects, Traits, Stages, Model, LinkedModel)                   \
-  {#Name,                                                                      \
-   OpCode::Name,                                                               \
-   Class,                                                                      \
-   Overloads,                                                                  \
-   Result,                                                                     \
-   Operands,                                                                   \
-   DeclaredAttribute::Declared,                                                \
-   OpEffects::Effects,                                                         \
-   Traits,                                                                     \
-   Stages,                                                                     \
-   Model,                                                                      \
-   LinkedModel,                                                                \
-   countOperands(Operands)},
-#include "dxc/DXIL/Ops.def"
-};
-
-static constexpr bool isTableSorted() {
-  for (size_t I = 1; I < std::size(Table); ++I)
-    if (Table[I - 1].Code >= Table[I].Code)
-      return false;
-  return true;
-}
-static_assert(isTableSorted(), "keep Ops.def in order of opcode");
+using table::Table;
 
 static constexpr StringLiteral OpPrefix = "dx.op.";
 
 SmallVector<OpOperand, 16> OpInfo::getOperands() const {
-  SmallVector<OpOperand, 16> List;
-  for (StringRef Rest = Operands; !Rest.empty();) {
-    StringRef Operand = Rest.take_until([](char C) { return C == ','; });
-    Rest = Rest.substr(Operand.size() + 2);
-    bool MustBeConstant = Operand.consume_front("const ");
-    StringRef Type = Operand.take_until([](char C) { return C == ' '; });
-    List.push_back({Operand.substr(Type.size() + 1), Type, MustBeConstant});
-  }
-  return List;
+  return SmallVector<OpOperand, 16>(operands());
 }
 
 ArrayRef<OpInfo> dxc::getAllOps() { return Table; }
 
 const OpInfo *dxc::lookupOp(uint64_t Opcode) {
+  // Up to the first gap in the opcodes, an op is at the index of its own.
   if (Opcode < std::size(Table) && uint64_t(Table[Opcode].Code) == Opcode)
     return &Table[Opcode];
   const OpInfo *Found = partition_point(
@@ -102,7 +28,11 @@ const OpInfo *dxc::lookupOp(uint64_t Opcode) {
                                                                      : nullptr;
 }
 
-const OpInfo &dxc::getOpInfo(OpCode Code) { return *lookupOp(uint64_t(Code)); }
+const OpInfo &dxc::getOpInfo(OpCode Code) {
+  const OpInfo *Op = lookupOp(uint64_t(Code));
+  assert(Op && "not an opcode");
+  return *Op;
+}
 
 bool dxc::isOpFunction(const Function &F) {
   return F.getName().starts_with(OpPrefix);
@@ -136,11 +66,10 @@ const OpInfo *dxc::getOpInfo(const Value *V) {
   const auto *Opcode =
       Callee ? dyn_cast<ConstantInt>(Call->getOperand(0)) : nullptr;
   const OpInfo *Op = Opcode ? lookupOp(Opcode->getLimitedValue()) : nullptr;
-  return Op && Op->NumOperands == Callee->arg_size() &&
-                 Op->NumOperands + 1U == Call->getNumOperands() &&
-                 isOfClass(*Callee, Op->Class)
-             ? Op
-             : nullptr;
+  if (!Op || Op->NumOperands != Callee->arg_size() ||
+      Op->NumOperands + 1U != Call->getNumOperands())
+    return nullptr;
+  return isOfClass(*Callee, Op->Class) ? Op : nullptr;
 }
 
 std::optional<OpCode> dxc::getOpCode(const Value *V) {

@@ -1,4 +1,5 @@
-// The dx.op operations: recognising a call, and making one.
+// The dx.op operations: recognising a call, and making one. OpCall.h reads the
+// operands of a call.
 #ifndef DXC_DXIL_OPS_H
 #define DXC_DXIL_OPS_H
 
@@ -20,7 +21,7 @@ namespace dxc {
 
 /// Opcodes from 0x80000000 are experimental and will be renumbered.
 enum class OpCode : uint32_t {
-#define DXIL_OP(Name, Opcode, ...) Name = (Opcode),
+#define DXIL_RECORD(Name, Opcode, ...) Name = (Opcode),
 #include "dxc/DXIL/Ops.def"
 };
 
@@ -45,6 +46,7 @@ enum class OpEffects : uint8_t {
 
 enum class OpTrait : uint8_t {
   Wave = 1,
+  /// Takes derivatives across its quad.
   Gradient = 2,
   Feedback = 4,
   Barrier = 8,
@@ -53,14 +55,111 @@ enum class OpTrait : uint8_t {
   Convergent = 32,
 };
 
+/// More that an op may be, beside its traits.
+enum class OpProperty : uint16_t {
+  /// A function of its numbers alone, which may run on any of them.
+  Arithmetic = 1 << 0,
+  /// The first two inputs may be swapped.
+  Commutative = 1 << 1,
+  /// Devices differ in the last bits of the result.
+  Approximate = 1 << 2,
+  Atomic = 1 << 3,
+  /// Gives a handle to a resource, and not from another handle.
+  CreatesHandle = 1 << 4,
+  /// Before shader model 6.7, its texel offsets must be constants.
+  LiteralOffsets = 1 << 5,
+  RayQuery = 1 << 6,
+  EndsInvocation = 1 << 7,
+  /// A shader may call it in only one place.
+  SingleCall = 1 << 8,
+  // Which signature it loads a component of, or stores one to.
+  LoadsInput = 1 << 9,
+  LoadsControlPoint = 1 << 10,
+  StoresOutput = 1 << 11,
+  /// Patch constants, or the outputs of a mesh's primitives.
+  AccessesPatch = 1 << 12,
+};
+
+/// How the result of an op varies across the active lanes of a wave.
+enum class OpUniformity : uint8_t {
+  Uniform,
+  /// Equal operands give equal results.
+  FollowsOperands,
+  PerLane,
+};
+
+/// The entries of !dx.counters that ops add to.
+enum class OpCounter : uint8_t {
+  Atomics,
+  Barriers,
+  Floats,
+  Ints,
+  Uints,
+  Cuts,
+  Emits,
+  SignatureLoads,
+  SignatureStores,
+  Loads,
+  Stores,
+  Samples,
+  BiasedSamples,
+  ComparingSamples,
+  GradientSamples,
+};
+
+enum class OperandRole : uint8_t {
+#define DXIL_ROLE(Name, Accessor) Name,
+#include "dxc/DXIL/OperandRoles.def"
+};
+
+/// When the validator refuses undef for an operand. Ops take undef for what
+/// does not apply to their resource.
+enum class OperandNeed : uint8_t {
+  Optional,
+  Defined,
+  IfStructured,
+  IfMultisampled,
+  /// If the op's mask has this component.
+  IfInMask,
+  /// One for each dimension of the texture.
+  PerDimension,
+  /// Likewise, and one more for the layer of an array.
+  PerCoordinate,
+  /// One for each dimension, unless the first is undef or it is a cube.
+  AllOrNone,
+};
+
+/// What an operand may be, if it is a constant.
+enum class OperandRange : uint8_t {
+  Any,
+  /// From zero to OpOperand::Max.
+  Enumeration,
+  Finite,
+  /// From -16 to 15.99.
+  MipBias,
+  // Within what the shader declares.
+  CBufferByte,
+  CBufferRow,
+  Register,
+  SignatureRow,
+  InputVertex,
+};
+
 struct OpOperand {
+  /// For people. Code goes by Role.
   llvm::StringRef Name;
   /// Spelled as in Ops.def.
   llvm::StringRef Type;
   bool MustBeConstant;
+  OperandRole Role = OperandRole::Input;
+  /// Counts the operands of this role, which are adjacent.
+  uint8_t Position = 0;
+  OperandNeed Need = OperandNeed::Optional;
+  OperandRange Range = OperandRange::Any;
+  uint8_t Max = 0;
 };
 
-/// A row of Ops.def.
+/// A record of Ops.def.
 struct OpInfo {
   llvm::StringLiteral Name;
   OpCode Code;
@@ -80,10 +179,28 @@ struct OpInfo {
   uint8_t MinLinkedMinor;
   /// With the opcode.
   uint8_t NumOperands;
+  OpUniformity Uniformity;
+  uint16_t Properties;
+  /// A bit for each OpCounter.
+  uint16_t Counters;
+  /// The shader flags that a call sets, beside those that follow from its
+  /// traits, its types and its operands.
+  uint64_t Flags;
+  const OpOperand *FirstOperand;
 
   bool has(OpTrait Trait) const { return Traits & uint8_t(Trait); }
+  bool has(OpProperty Property) const {
+    return Properties & uint16_t(Property);
+  }
+  bool addsTo(OpCounter Counter) const {
+    return Counters >> unsigned(Counter) & 1;
+  }
   bool allows(Stage S) const { return Stages >> unsigned(S) & 1; }
   /// The operands after the opcode.
+  llvm::ArrayRef<OpOperand> operands() const {
+    return {FirstOperand, NumOperands - 1U};
+  }
+  /// A copy of operands().
   llvm::SmallVector<OpOperand, 16> getOperands() const;
 };
 

@@ -6,7 +6,7 @@ from pathlib import Path
 OPS_DEF = Path(__file__).resolve().parents[4] / "include" / "dxc" / "DXIL" / "Ops.def"
 OPCODES = {
     name: int(number, 0)
-    for name, number in re.findall(r"^DXIL_OP\((\w+), (\w+),", OPS_DEF.read_text(), re.M)
+    for name, number in re.findall(r"^DXIL_RECORD\((\w+), (\w+),", OPS_DEF.read_text(), re.M)
 }
 MATRIX = "%dx.types.LinAlgMatrix"
 HANDLE = "%dx.types.Handle"
