@@ -1,6 +1,6 @@
 #include "DxilAnalysis/Handles.h"
 
-#include "dxc/DXIL/Ops.h"
+#include "dxc/DXIL/OpCall.h"
 
 #include "llvm/IR/Operator.h"
 
@@ -22,9 +22,8 @@ HandleTracer::HandleTracer(ArrayRef<Resource> Resources) {
 }
 
 bool dxc::createsHandle(const Value *V) {
-  std::optional<OpCode> Op = getOpCode(V);
-  return Op == OpCode::CreateHandle || Op == OpCode::CreateHandleFromBinding ||
-         Op == OpCode::CreateHandleFromHeap || Op == OpCode::CreateHandleForLib;
+  const OpInfo *Op = getOpInfo(V);
+  return Op && Op->has(OpProperty::CreatesHandle);
 }
 
 /// Gives a number that no record has if \p V is not a constant.
@@ -35,22 +34,24 @@ static uint64_t getKey(const Value *V) {
 }
 
 const Resource *HandleTracer::findDeclared(const CallInst &Creation) const {
-  const Value *First = Creation.getArgOperand(1);
-  if (isOp(&Creation, OpCode::CreateHandle))
-    return ById.lookup({getKey(First), getKey(Creation.getArgOperand(2))});
+  OpCall Op(Creation);
+  if (Op.code() == OpCode::CreateHandle)
+    return ById.lookup({getKey(Op.resourceClass()), getKey(Op.rangeId())});
 
-  if (isOp(&Creation, OpCode::CreateHandleFromBinding)) {
-    const auto *Binding = dyn_cast<Constant>(First);
+  if (Op.hasBinding()) {
+    const auto *Binding = dyn_cast<Constant>(Op.binding());
     if (!Binding || !Binding->getType()->isStructTy())
       return nullptr;
     auto Field = [&](unsigned I) {
       return getKey(Binding->getAggregateElement(I));
     };
-    return ByBinding.lookup({Field(3), Field(2), Field(0), Field(1)});
+    enum { LowerBound, UpperBound, Space, Class };
+    return ByBinding.lookup(
+        {Field(Class), Field(Space), Field(LowerBound), Field(UpperBound)});
   }
 
-  const auto *Load = dyn_cast<LoadInst>(First);
-  if (!Load || !isOp(&Creation, OpCode::CreateHandleForLib))
+  const auto *Load = dyn_cast_or_null<LoadInst>(Op.find(OperandRole::Variable));
+  if (!Load)
     return nullptr;
   const Value *Pointer = Load->getPointerOperand();
   for (unsigned Step = 0;
@@ -63,11 +64,10 @@ HandleSource HandleTracer::trace(const Value *Handle) const {
   HandleSource Source;
   for (unsigned Step = 0;
        Step != MaxSteps && isOp(Handle, OpCode::AnnotateHandle); ++Step) {
-    const auto *Annotation = cast<CallInst>(Handle);
+    OpCall Annotation(*Handle);
     if (!Source.Properties)
-      Source.Properties =
-          ResourceProperties::decode(Annotation->getArgOperand(2));
-    Handle = Annotation->getArgOperand(1);
+      Source.Properties = ResourceProperties::decode(Annotation.properties());
+    Handle = Annotation.resource();
   }
   if (!createsHandle(Handle))
     return Source;

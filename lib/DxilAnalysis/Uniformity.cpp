@@ -16,54 +16,13 @@ using namespace dxc;
 /// Default means that equal operands give equal results.
 static InstructionUniformity getUniformity(const OpInfo &Op,
                                            ShaderModel Model) {
-  switch (Op.Code) {
-  case OpCode::CreateHandleForLib:
-    // Each lane of a ray shader may have its own local root signature's values.
-    return Model.isLibrary() ? InstructionUniformity::NeverUniform
-                             : InstructionUniformity::Default;
-  case OpCode::WaveReadLaneFirst:
-  case OpCode::WaveActiveOp:
-  case OpCode::WaveActiveBit:
-  case OpCode::WaveActiveBallot:
-  case OpCode::WaveActiveAllEqual:
-  case OpCode::WaveAllBitCount:
-  case OpCode::WaveAllTrue:
-  case OpCode::WaveAnyTrue:
-  case OpCode::WaveGetLaneCount:
-    return InstructionUniformity::AlwaysUniform;
-  case OpCode::GroupId:
-  case OpCode::CreateHandle:
-  case OpCode::CreateHandleFromBinding:
-  case OpCode::CreateHandleFromHeap:
-  case OpCode::AnnotateHandle:
-  case OpCode::CBufferLoad:
-  case OpCode::CBufferLoadLegacy:
-  case OpCode::BufferLoad:
-  case OpCode::RawBufferLoad:
-  case OpCode::RawBufferVectorLoad:
-  case OpCode::TextureLoad:
-  case OpCode::GetDimensions:
-  case OpCode::IMax:
-  case OpCode::IMin:
-  case OpCode::UMax:
-  case OpCode::UMin:
-  case OpCode::IMad:
-  case OpCode::UMad:
-  case OpCode::Ibfe:
-  case OpCode::Ubfe:
-  case OpCode::Countbits:
-  case OpCode::FirstbitLo:
-  case OpCode::FirstbitHi:
-  case OpCode::FMax:
-  case OpCode::FMin:
-  case OpCode::Round_ne:
-  case OpCode::Round_ni:
-  case OpCode::Round_pi:
-  case OpCode::Round_z:
-    return InstructionUniformity::Default;
-  default:
+  // Each lane of a ray shader may have its own local root signature's values.
+  if (Op.Uniformity == OpUniformity::PerLane ||
+      (Op.Code == OpCode::CreateHandleForLib && Model.isLibrary()))
     return InstructionUniformity::NeverUniform;
-  }
+  return Op.Uniformity == OpUniformity::Uniform
+             ? InstructionUniformity::AlwaysUniform
+             : InstructionUniformity::Default;
 }
 
 /// Whether each lane has its own copy of what \p Load reads.

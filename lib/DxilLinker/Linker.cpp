@@ -16,6 +16,8 @@
 #include "DxilValidate/Legality.h"
 #include "Support/Error.h"
 
+#include "dxc/DXIL/OpCall.h"
+
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 
@@ -43,14 +45,9 @@ static Error checkOptions(const LinkOptions &Options) {
 /// Before 6.7, the offsets of a sample or a load must be literals.
 static bool hasVariableOffsets(const Module &M) {
   for (const Function &F : M)
-    for (const Instruction &I : instructions(F)) {
-      const OpInfo *Op = getOpInfo(&I);
-      if (!Op || !Op->Operands.contains("offset2"))
-        continue;
-      for (auto [Operand, V] : zip(Op->getOperands(), drop_begin(I.operands())))
-        if (Operand.Name.starts_with("offset") && !isa<Constant>(V))
-          return true;
-    }
+    for (const Instruction &I : instructions(F))
+      if (auto Op = OpCall::match(&I); Op && Op->hasVariableOffset())
+        return true;
   return false;
 }
 

@@ -7,6 +7,7 @@
 #include "DxilLinker/ResourceMerger.h"
 #include "Support/Error.h"
 
+#include "dxc/DXIL/OpCall.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -406,7 +407,8 @@ bool Merger::hasUAVs(const Library &L) const {
     if (F->getParent() == L.M.get())
       for (const Instruction &I : instructions(F))
         if (isOp(&I, OpCode::AnnotateHandle))
-          if (auto Properties = ResourceProperties::decode(I.getOperand(2));
+          if (auto Properties =
+                  ResourceProperties::decode(OpCall(I).properties());
               Properties && Properties->IsUAV)
             return true;
   return false;

@@ -4,6 +4,7 @@
 #include "DXIL/Resources.h"
 #include "DxilAnalysis/Uniformity.h"
 
+#include "dxc/DXIL/OpCall.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -15,7 +16,6 @@ using namespace llvm;
 using namespace dxc;
 
 constexpr StringLiteral PassedIndexMarker = "dxil.passed.index";
-constexpr unsigned HeapIndexOperand = 1, HeapNonUniformOperand = 3;
 
 /// The indices into resources that \p F computes at run time.
 static SmallVector<Use *, 4> findResourceIndices(Function &F,
@@ -24,7 +24,7 @@ static SmallVector<Use *, 4> findResourceIndices(Function &F,
   SmallVector<Use *, 4> Indices;
   for (Instruction &I : instructions(F)) {
     if (I.getType() == HandleType && isOp(&I, OpCode::CreateHandleFromHeap))
-      Indices.push_back(&I.getOperandUse(HeapIndexOperand));
+      Indices.push_back(&OpCall(I).use(OperandRole::Index));
     auto *Address = dyn_cast<GetElementPtrInst>(&I);
     if (Address &&
         (stripArrays(Address->getResultElementType()) == HandleType ||
@@ -98,8 +98,8 @@ PreservedAnalyses ResolvePassedIndicesPass::run(Module &M,
     for (Use &U : make_early_inc_range(Mark->uses())) {
       U = Mark->getArgOperand(0);
       if (Varies && isOp(U.getUser(), OpCode::CreateHandleFromHeap))
-        U.getUser()->setOperand(HeapNonUniformOperand,
-                                ConstantInt::getTrue(M.getContext()));
+        OpCall(*U.getUser()).use(OperandRole::NonUniform) =
+            ConstantInt::getTrue(M.getContext());
       else if (Varies)
         markNonUniform(U);
     }

@@ -7,6 +7,7 @@
 #include "DxilPasses/Optimize/DeadCode.h"
 #include "Support/Error.h"
 
+#include "dxc/DXIL/OpCall.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -85,9 +86,10 @@ public:
 
 /// The value that \p V passes on unchanged, if it does.
 static Value *getForwarded(Value *V) {
-  std::optional<OpCode> Op = getOpCode(V);
-  if (Op == OpCode::AnnotateHandle || Op == OpCode::CreateHandleForLib)
-    return cast<CallInst>(V)->getArgOperand(1);
+  if (auto Annotation = OpCall::match(V, OpCode::AnnotateHandle))
+    return Annotation->resource();
+  if (auto Creation = OpCall::match(V, OpCode::CreateHandleForLib))
+    return Creation->variable();
   return isa<FreezeInst, BitCastOperator>(V) ? cast<User>(V)->getOperand(0)
                                              : nullptr;
 }
@@ -174,12 +176,12 @@ Expected<std::optional<Origin>> HandleRewriter::findOrigin(Value *Handle) {
     if (isUnset(V) || !Seen.insert(V).second)
       continue;
     if (isOp(V, OpCode::AnnotateHandle))
-      Annotation = cast<CallInst>(V)->getArgOperand(2);
+      Annotation = OpCall(*V).properties();
 
     Origin Leaf{Resources.lookup(V)};
     if (isOp(V, OpCode::CreateHandleFromHeap) && Annotation) {
       Leaf.HeapProperties = ResourceProperties::decode(Annotation);
-      auto *Flag = dyn_cast<Constant>(cast<CallInst>(V)->getArgOperand(3));
+      auto *Flag = dyn_cast<Constant>(OpCall(*V).nonUniform());
       IsNonUniform |= !Flag || !Flag->isNullValue();
     }
     if (Leaf.Declared || Leaf.HeapProperties) {
@@ -283,7 +285,7 @@ Value *HandleRewriter::getIndex(Value *V) {
   if (auto *Address = dyn_cast<GEPOperator>(V)) {
     Index = getElementIndex(*Address);
   } else if (isOp(V, OpCode::CreateHandleFromHeap)) {
-    Index = cast<CallInst>(V)->getArgOperand(1);
+    Index = OpCall(*V).index();
   } else if (getLocalStorage(V)) {
     Value *Shadow = getShadowAddress(V);
     Index = Builder.CreateLoad(Zero->getType(), Shadow);
@@ -312,15 +314,21 @@ void HandleRewriter::finishIndices() {
   }
 }
 
-static StructType *getOperandType(Module &M, OpCode Op, unsigned Operand) {
-  return cast<StructType>(declareOp(M, Op)->getArg(Operand)->getType());
+static StructType *getOperandType(Module &M, OpCode Op, OperandRole Role) {
+  ArrayRef<OpOperand> Operands = getOpInfo(Op).operands();
+  const OpOperand *Found =
+      find_if(Operands, [&](const OpOperand &O) { return O.Role == Role; });
+  // The opcode comes first.
+  return cast<StructType>(
+      declareOp(M, Op)->getArg(1 + (Found - Operands.begin()))->getType());
 }
 
 Value *HandleRewriter::annotate(Value *Handle,
                                 const ResourceProperties &Properties) {
-  return createOp(Builder, OpCode::AnnotateHandle, {},
-                  {Handle, Properties.encode(
-                               getOperandType(M, OpCode::AnnotateHandle, 2))});
+  return createOp(
+      Builder, OpCode::AnnotateHandle, {},
+      {Handle, Properties.encode(getOperandType(M, OpCode::AnnotateHandle,
+                                                OperandRole::Properties))});
 }
 
 Value *HandleRewriter::createDeclared(const Resource &R, Value *Index,
@@ -335,7 +343,8 @@ Value *HandleRewriter::createDeclared(const Resource &R, Value *Index,
       return createOp(Builder, OpCode::CreateHandle, {},
                       {Class, Builder.getInt32(R.Id), Register, Flag});
     Constant *Binding = ConstantStruct::get(
-        getOperandType(M, OpCode::CreateHandleFromBinding, 1),
+        getOperandType(M, OpCode::CreateHandleFromBinding,
+                       OperandRole::Binding),
         {Builder.getInt32(R.LowerBound), Builder.getInt32(R.getUpperBound()),
          Builder.getInt32(R.Space), Class});
     return annotate(createOp(Builder, OpCode::CreateHandleFromBinding, {},
@@ -379,7 +388,7 @@ Value *HandleRewriter::getHandle(Value *Old, const Origin &From, Function &F) {
   const void *Kind = R;
   if (!R)
     Kind = From.HeapProperties->encode(
-        getOperandType(M, OpCode::AnnotateHandle, 2));
+        getOperandType(M, OpCode::AnnotateHandle, OperandRole::Properties));
   Value *&Handle = Handles[{&F, Kind, IsFixed ? Index : Source}];
   if (Handle)
     return Handle;
@@ -408,7 +417,7 @@ static void learnFromUse(Origin &From, const Use &U) {
   P.HasCounter |= isOp(U.getUser(), OpCode::BufferUpdateCounter);
   if (!isOp(U, OpCode::AnnotateHandle))
     return;
-  if (auto Stated = ResourceProperties::decode(cast<User>(U)->getOperand(2)))
+  if (auto Stated = ResourceProperties::decode(OpCall(*U).properties()))
     P.AlignmentLog2 = std::max(P.AlignmentLog2, Stated->AlignmentLog2);
 }
 
@@ -457,9 +466,9 @@ void HandleRewriter::rewrite() {
 static void lowerTBufferLoad(CallInst &Load) {
   IRBuilder<> Builder(&Load);
   Type *Word = Builder.getInt32Ty();
-  Value *Row = createOp(
-      Builder, OpCode::BufferLoad, Word,
-      {Load.getArgOperand(1), Load.getArgOperand(2), UndefValue::get(Word)});
+  Value *Row = createOp(Builder, OpCode::BufferLoad, Word,
+                        {OpCall(Load).resource(), OpCall(Load).coordinate(),
+                         UndefValue::get(Word)});
   unsigned Count = Load.getType()->getStructNumElements();
   for (User *U : make_early_inc_range(Load.users())) {
     auto *Member = dyn_cast<ExtractValueInst>(U);
@@ -496,7 +505,7 @@ void lower::unifyHandles(Module &M, ShaderInfo &Info) {
       })) {
     HandleTracer Tracer(Info.Resources);
     for (CallInst *Load : findCalls(M, OpCode::CBufferLoadLegacy))
-      if (auto P = Tracer.trace(Load->getArgOperand(1)).Properties;
+      if (auto P = Tracer.trace(OpCall(*Load).resource()).Properties;
           P && P->Kind == ResourceKind::TBuffer)
         lowerTBufferLoad(*Load);
   }

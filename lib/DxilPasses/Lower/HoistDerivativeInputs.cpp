@@ -16,7 +16,7 @@ using namespace dxc;
 static bool isMovable(const Instruction &I) {
   if (const OpInfo *Op = getOpInfo(&I)) {
     // A branch may be what keeps an index in range.
-    bool IsMath = Op->Operands.starts_with("$0");
+    bool IsMath = Op->has(OpProperty::Arithmetic);
     return Op->Effects == OpEffects::Pure && !Op->has(OpTrait::Convergent) &&
            (IsMath || all_of(cast<CallInst>(I).args(), [](const Value *V) {
               return isa<Constant>(V) || !V->getType()->isIntegerTy();

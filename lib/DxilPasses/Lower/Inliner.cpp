@@ -52,7 +52,9 @@ static bool isExpressible(Type *Signature, ShaderModel Target) {
 
 bool dxc::endsShader(const Instruction &I) {
   const auto *Call = dyn_cast<CallInst>(&I);
-  return Call && Call->doesNotReturn() && getOpInfo(Call);
+  // The attribute is quicker to find than the op.
+  const OpInfo *Op = Call && Call->doesNotReturn() ? getOpInfo(Call) : nullptr;
+  return Op && Op->has(OpProperty::EndsInvocation);
 }
 
 bool dxc::isInlined(const Function &Callee, ShaderModel Target) {
