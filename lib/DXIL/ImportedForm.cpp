@@ -125,13 +125,10 @@ void dxc::protectOpDeclaration(Function &F, const OpInfo &Class) {
   Truth.addAttribute(Attribute::NoUnwind).addAttribute(Attribute::NoMerge);
   if (Effects != OpEffects::Anything)
     Truth.addAttribute(Attribute::WillReturn).addMemoryAttr(Memory);
-  // The validator allows a shader one call of each of these mesh ops.
   if (Class.Declared == DeclaredAttribute::NoDuplicate ||
-      is_contained({OpCode::SetMeshOutputCounts, OpCode::GetMeshPayload,
-                    OpCode::DispatchMesh},
-                   Class.Code))
+      Class.has(OpProperty::SingleCall))
     Truth.addAttribute(Attribute::NoDuplicate);
-  if (Class.Declared == DeclaredAttribute::NoReturn)
+  if (Class.has(OpProperty::EndsInvocation))
     Truth.addAttribute(Attribute::NoReturn);
   if (F.getName().ends_with(ConvergentSuffix) || isWholeClassConvergent(Class))
     Truth.addAttribute(Attribute::Convergent);

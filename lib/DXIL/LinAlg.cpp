@@ -125,24 +125,11 @@ std::optional<LinAlgCall> LinAlgCall::match(const Value *V) {
   const OpInfo *Op = getOpInfo(V);
   if (!Op || !Op->has(OpTrait::LinAlg))
     return std::nullopt;
-  return LinAlgCall(const_cast<CallInst *>(cast<CallInst>(V)), Op);
-}
-
-Value *LinAlgCall::operand(StringRef Name) const {
-  for (auto [Index, Operand] : enumerate(Op->getOperands()))
-    if (Operand.Name == Name)
-      return Call->getArgOperand(Index + 1);
-  return nullptr;
-}
-
-std::optional<uint64_t> LinAlgCall::constant(StringRef Name) const {
-  if (auto *Number = dyn_cast_or_null<ConstantInt>(operand(Name)))
-    return Number->getLimitedValue();
-  return std::nullopt;
+  return LinAlgCall(OpCall(*V, *Op));
 }
 
 Type *LinAlgCall::getMemoryType() const {
-  if (Type *Typed = getTypedType(*Call->getCalledFunction()))
+  if (Type *Typed = getTypedType(*call().getCalledFunction()))
     for (Type *Parameter : Typed->subtypes())
       if (auto *Pointer = dyn_cast<TypedPointerType>(Parameter))
         return Pointer->getElementType();

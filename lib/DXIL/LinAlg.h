@@ -4,7 +4,7 @@
 
 #include "DXIL/ComponentType.h"
 #include "DXIL/TargetTypes.h"
-#include "dxc/DXIL/Ops.h"
+#include "dxc/DXIL/OpCall.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Instructions.h"
@@ -85,29 +85,17 @@ private:
   llvm::MapVector<const llvm::Type *, MatrixType> Types;
 };
 
-/// A call of one of the LinAlg ops. Operands go by their names in Ops.def.
-class LinAlgCall {
+/// A call of one of the LinAlg ops.
+class LinAlgCall : public OpCall {
 public:
   static std::optional<LinAlgCall> match(const llvm::Value *V);
 
-  llvm::CallInst &call() const { return *Call; }
-  const OpInfo &op() const { return *Op; }
-  OpCode code() const { return Op->Code; }
-
-  /// Null if the op has no such operand.
-  llvm::Value *operand(llvm::StringRef Name) const;
-  /// Nothing unless the op has that operand and it is a constant.
-  std::optional<uint64_t> constant(llvm::StringRef Name) const;
-
-  /// The type of the scalars or vectors that the operand "memory" points at.
+  /// The type of the scalars or vectors that memory() points at.
   /// Null if there is none, or its pointee was not recorded.
   llvm::Type *getMemoryType() const;
 
 private:
-  LinAlgCall(llvm::CallInst *Call, const OpInfo *Op) : Call(Call), Op(Op) {}
-
-  llvm::CallInst *Call;
-  const OpInfo *Op;
+  explicit LinAlgCall(OpCall Call) : OpCall(Call) {}
 };
 
 } // namespace dxc

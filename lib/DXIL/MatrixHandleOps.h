@@ -3,6 +3,8 @@
 #ifndef DXC_LIB_DXIL_MATRIXHANDLEOPS_H
 #define DXC_LIB_DXIL_MATRIXHANDLEOPS_H
 
+#include "dxc/DXIL/Ops.h"
+
 #include "llvm/IR/Instructions.h"
 
 namespace dxc {
@@ -42,6 +44,10 @@ inline bool createsMatrix(const llvm::Value *V) {
 
 /// True if the operands and the result of \p Call suit its handle op.
 bool isWellFormedHandleOp(const llvm::CallInst &Call);
+
+/// The \p I-th operand of \p Role, which the well-formed \p Call must have.
+llvm::Use &getHandleOperand(llvm::CallInst &Call, OperandRole Role,
+                            unsigned I = 0);
 
 /// Gives the declaration of a handle op the attributes under which stock passes
 /// keep each matrix apart, and yet remove one that is unused.

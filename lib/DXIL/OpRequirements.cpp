@@ -24,12 +24,6 @@ enum BarrierMode : uint32_t {
 };
 } // namespace
 
-uint32_t dxc::getConstantOr(const CallInst &Call, unsigned Operand,
-                            uint32_t Default) {
-  auto *Number = dyn_cast<ConstantInt>(Call.getArgOperand(Operand));
-  return Number ? Number->getLimitedValue() : Default;
-}
-
 bool Requirements::merge(const Requirements &Other) {
   Requirements Old = *this;
   Flags |= Other.Flags;
@@ -53,28 +47,33 @@ uint32_t dxc::getLegacyBarrierMode(uint32_t MemoryTypes, uint32_t Semantics) {
   return Mode;
 }
 
+static uint32_t getMemoryTypes(const OpCall &Barrier) {
+  return Barrier.constant(OperandRole::MemoryTypes).value_or(0);
+}
+
+static uint32_t getSemantics(const OpCall &Barrier) {
+  return Barrier.constant(OperandRole::Semantics).value_or(0);
+}
+
 /// The memory that a barrier names one by one.
-static uint32_t getNamedMemory(const CallInst &Barrier) {
-  uint32_t Types = isOp(&Barrier, OpCode::BarrierByMemoryType)
-                       ? getConstantOr(Barrier, 1, 0)
-                       : 0;
+static uint32_t getNamedMemory(const OpCall &Barrier) {
+  uint32_t Types = getMemoryTypes(Barrier);
   return Types == AllMemory ? 0 : Types;
 }
 
-bool dxc::needsGroup(const CallInst &Barrier) {
-  if (isOp(&Barrier, OpCode::Barrier))
-    return getConstantOr(Barrier, 1, FenceUAVsGlobally) != FenceUAVsGlobally;
+bool dxc::needsGroup(const OpCall &Barrier) {
+  if (std::optional<uint64_t> Mode = Barrier.constant(OperandRole::Operation))
+    return *Mode != FenceUAVsGlobally;
   return getNamedMemory(Barrier) & GroupSharedMemory ||
-         getConstantOr(Barrier, 2, 0) & (GroupSync | GroupScope);
+         getSemantics(Barrier) & (GroupSync | GroupScope);
 }
 
-static void narrowForBarrier(const CallInst &Call, OpCode Op,
-                             Requirements &Needs) {
-  uint32_t Semantics = Op == OpCode::Barrier ? 0 : getConstantOr(Call, 2, 0);
-  if (Op == OpCode::BarrierByMemoryType &&
-      !getLegacyBarrierMode(getConstantOr(Call, 1, 0), Semantics))
+static void narrowForBarrier(const OpCall &Call, Requirements &Needs) {
+  uint32_t Semantics = getSemantics(Call);
+  if (Call.hasMemoryTypes() &&
+      !getLegacyBarrierMode(getMemoryTypes(Call), Semantics))
     Needs.Minor = 8;
-  if (Semantics & ReorderScope && Op != OpCode::BarrierByNodeRecordHandle) {
+  if (Semantics & ReorderScope && !Call.hasRecord()) {
     Needs.Minor = 9;
     Needs.Stages &= toStageSet(Stage::Library, Stage::RayGeneration);
   } else if (getNamedMemory(Call) & NodeMemory) {
@@ -91,7 +90,8 @@ bool dxc::takesDerivatives(const OpInfo &Op) {
 
 Requirements dxc::getOpRequirements(const CallInst &Call,
                                     const ShaderInfo &Info) {
-  const OpInfo &Op = *getOpInfo(&Call);
+  OpCall View(Call);
+  const OpInfo &Op = View.op();
   Requirements Needs{0, Op.Stages,
                      Info.Model.isLibrary() ? Op.MinLinkedMinor : Op.MinMinor};
   if (!Info.validatorHas(8) && takesDerivatives(Op))
@@ -100,8 +100,8 @@ Requirements dxc::getOpRequirements(const CallInst &Call,
   if (!Info.validatorHas(5))
     return Needs;
   if (Op.has(OpTrait::Barrier))
-    narrowForBarrier(Call, Op.Code, Needs);
-  if (isAtomic(Op.Code) && Call.getType()->isIntegerTy(64))
+    narrowForBarrier(View, Needs);
+  if (isAtomic64(View))
     Needs.Minor = 6;
   if (Info.Validator == VersionTuple(1, 6) &&
       (Op.Code == OpCode::AnnotateHandle ||

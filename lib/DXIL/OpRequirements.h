@@ -4,9 +4,7 @@
 
 #include "DXIL/ShaderInfo.h"
 
-#include "dxc/DXIL/Ops.h"
-
-#include "llvm/IR/Instructions.h"
+#include "dxc/DXIL/OpCall.h"
 
 namespace dxc {
 
@@ -14,17 +12,16 @@ template <typename... Stages> constexpr uint16_t toStageSet(Stages... Kinds) {
   return ((1U << unsigned(Kinds)) | ...);
 }
 
-inline bool isAtomic(OpCode Op) {
-  return Op == OpCode::AtomicBinOp || Op == OpCode::AtomicCompareExchange;
-}
-
+/// As the validator counts them, which leaves out sampler feedback.
 bool takesDerivatives(const OpInfo &Op);
 
 /// Whether \p Barrier waits for, or shares memory with, a thread group.
-bool needsGroup(const llvm::CallInst &Barrier);
+bool needsGroup(const OpCall &Barrier);
 
-uint32_t getConstantOr(const llvm::CallInst &Call, unsigned Operand,
-                       uint32_t Default);
+inline bool isAtomic64(const OpCall &Call) {
+  return Call.op().has(OpProperty::Atomic) &&
+         Call.call().getType()->isIntegerTy(64);
+}
 
 struct Requirements {
   static constexpr uint16_t AllStages = UINT16_MAX;

@@ -127,7 +127,7 @@ static Type *resolve(const Module &M, StringRef Spelling,
 static FunctionType *getSignature(const Module &M, const OpInfo &Op,
                                   ArrayRef<Type *> Overloads) {
   SmallVector<Type *, 16> Parameters = {Type::getInt32Ty(M.getContext())};
-  for (const OpOperand &Operand : Op.getOperands())
+  for (const OpOperand &Operand : Op.operands())
     Parameters.push_back(resolve(M, Operand.Type, Overloads));
   return FunctionType::get(resolve(M, Op.Result, Overloads), Parameters, false);
 }
@@ -214,7 +214,7 @@ matchSignature(const OpInfo &Op, const Function &F, bool IsStrict) {
   Op.Overloads.split(Choices, ", ", -1, /*KeepEmpty=*/false);
   SmallVector<Type *, 4> Overloads(Choices.size());
   for (auto [Operand, Actual] :
-       zip(Op.getOperands(), Typed->params().drop_front()))
+       zip(Op.operands(), Typed->params().drop_front()))
     deduce(Operand.Type, Actual, Overloads);
   deduce(Op.Result, Typed->getReturnType(), Overloads);
 

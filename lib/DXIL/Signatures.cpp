@@ -1,4 +1,5 @@
 #include "DXIL/Signatures.h"
+#include "dxc/DXIL/OpCall.h"
 
 #include "llvm/IR/Instructions.h"
 
@@ -93,41 +94,31 @@ MDNode *dxc::makeSignaturesNode(LLVMContext &Context, const Signatures &All) {
   return count(Lists, nullptr) == 3 ? nullptr : MDNode::get(Context, Lists);
 }
 
+static std::optional<SignatureKind> getSignatureKind(const OpInfo &Op,
+                                                     Stage Of) {
+  if (Op.has(OpProperty::LoadsInput))
+    return InputSignature;
+  if (Op.has(OpProperty::StoresOutput))
+    return OutputSignature;
+  if (Op.has(OpProperty::AccessesPatch))
+    return PatchSignature;
+  if (Op.has(OpProperty::LoadsControlPoint))
+    return Of == Stage::Hull ? OutputSignature : InputSignature;
+  return std::nullopt;
+}
+
 std::optional<SignatureAccess>
 dxc::getSignatureAccess(const Instruction &I, const Signatures &All, Stage Of) {
-  std::optional<OpCode> Op = getOpCode(&I);
-  if (!Op)
+  std::optional<OpCall> Call = OpCall::match(&I);
+  std::optional<SignatureKind> Kind =
+      Call ? getSignatureKind(Call->op(), Of) : std::nullopt;
+  if (!Kind)
     return std::nullopt;
-  SignatureKind Kind;
-  switch (*Op) {
-  case OpCode::LoadInput:
-    Kind = InputSignature;
-    break;
-  case OpCode::LoadOutputControlPoint:
-    Kind = Of == Stage::Hull ? OutputSignature : InputSignature;
-    break;
-  case OpCode::StoreOutput:
-  case OpCode::StoreVertexOutput:
-    Kind = OutputSignature;
-    break;
-  case OpCode::LoadPatchConstant:
-  case OpCode::StorePatchConstant:
-  case OpCode::StorePrimitiveOutput:
-    Kind = PatchSignature;
-    break;
-  default:
+  std::optional<uint64_t> Element = Call->constant(OperandRole::Element);
+  std::optional<uint64_t> Column = Call->constant(OperandRole::Column);
+  if (!Element || !Column || *Element >= All[*Kind].size() || *Column >= 4)
     return std::nullopt;
-  }
-  auto *Element = dyn_cast<ConstantInt>(I.getOperand(1));
-  auto *Row = dyn_cast<ConstantInt>(I.getOperand(2));
-  auto *Column = dyn_cast<ConstantInt>(I.getOperand(3));
-  if (!Element || !Column || Element->uge(All[Kind].size()) || Column->uge(4))
-    return std::nullopt;
-  return SignatureAccess{*Op,
-                         Kind,
-                         uint32_t(Element->getZExtValue()),
-                         Row ? std::optional<uint32_t>(Row->getLimitedValue())
-                             : std::nullopt,
-                         uint32_t(Column->getZExtValue()),
-                         I.getType()->isVoidTy() ? I.getOperand(4) : nullptr};
+  return SignatureAccess{Call->code(),       *Kind,
+                         uint32_t(*Element), Call->constant(OperandRole::Row),
+                         uint32_t(*Column),  Call->find(OperandRole::Stored)};
 }

@@ -15,68 +15,22 @@
 using namespace llvm;
 using namespace dxc;
 
-namespace {
-/// The ops from First to Last count as Name. An op may count twice.
-struct OpRange {
-  StringLiteral Name;
-  OpCode First;
-  OpCode Last = First;
-};
-} // namespace
-
-using O = OpCode;
-constexpr OpRange OpRanges[] = {
-    {"atomic", O::BufferUpdateCounter},
-    {"atomic", O::AtomicBinOp, O::AtomicCompareExchange},
-    {"barrier", O::Barrier},
-    {"barrier", O::BarrierByMemoryType, O::BarrierByNodeRecordHandle},
-    {"floats", O::FAbs, O::Round_z},
-    {"floats", O::FMax, O::FMin},
-    {"floats", O::Fma},
-    {"floats", O::Dot2, O::Dot4},
-    {"floats", O::Dot2AddHalf},
-    {"floats", O::FDot},
-    {"gs_cut", O::CutStream, O::EmitThenCutStream},
-    {"gs_emit", O::EmitStream},
-    {"gs_emit", O::EmitThenCutStream},
-    {"ints", O::IMax, O::IMin},
-    {"ints", O::IMul},
-    {"ints", O::IMad},
-    {"ints", O::Ibfe},
-    {"ints", O::Dot4AddI8Packed},
-    {"ints", O::VectorReduceAnd, O::VectorReduceOr},
-    {"sig_ld", O::LoadInput},
-    {"sig_ld", O::LoadOutputControlPoint, O::LoadPatchConstant},
-    {"sig_st", O::StoreOutput},
-    {"sig_st", O::StorePatchConstant},
-    {"sig_st", O::StoreVertexOutput, O::StorePrimitiveOutput},
-    {"tex_bias", O::SampleBias},
-    {"tex_cmp", O::SampleCmp, O::SampleCmpLevelZero},
-    {"tex_cmp", O::TextureGatherCmp},
-    {"tex_cmp", O::SampleCmpLevel},
-    {"tex_cmp", O::SampleCmpGrad, O::SampleCmpBias},
-    {"tex_grad", O::SampleGrad},
-    {"tex_load", O::TextureLoad},
-    {"tex_load", O::BufferLoad},
-    {"tex_load", O::RawBufferLoad},
-    {"tex_load", O::RawBufferVectorLoad},
-    {"tex_norm", O::Sample},
-    {"tex_norm", O::SampleLevel},
-    {"tex_norm", O::TextureGather},
-    {"tex_norm", O::TextureGatherRaw},
-    {"tex_store", O::TextureStore},
-    {"tex_store", O::BufferStore},
-    {"tex_store", O::RawBufferStore},
-    {"tex_store", O::WriteSamplerFeedback, O::WriteSamplerFeedbackGrad},
-    {"tex_store", O::TextureStoreSample},
-    {"tex_store", O::RawBufferVectorStore},
-    {"uints", O::Bfrev, O::FirstbitSHi},
-    {"uints", O::UMax, O::UMin},
-    {"uints", O::UMul, O::USubb},
-    {"uints", O::UMad, O::Msad},
-    {"uints", O::Ubfe, O::Bfi},
-    {"uints", O::Dot4AddU8Packed},
-    {"uints", O::VectorReduceAnd, O::VectorReduceOr},
+static constexpr std::pair<OpCounter, StringLiteral> CounterNames[] = {
+    {OpCounter::Atomics, "atomic"},
+    {OpCounter::Barriers, "barrier"},
+    {OpCounter::Floats, "floats"},
+    {OpCounter::Cuts, "gs_cut"},
+    {OpCounter::Emits, "gs_emit"},
+    {OpCounter::Ints, "ints"},
+    {OpCounter::SignatureLoads, "sig_ld"},
+    {OpCounter::SignatureStores, "sig_st"},
+    {OpCounter::BiasedSamples, "tex_bias"},
+    {OpCounter::ComparingSamples, "tex_cmp"},
+    {OpCounter::GradientSamples, "tex_grad"},
+    {OpCounter::Loads, "tex_load"},
+    {OpCounter::Samples, "tex_norm"},
+    {OpCounter::Stores, "tex_store"},
+    {OpCounter::Uints, "uints"},
 };
 
 static StringRef classifyOpcode(unsigned Opcode) {
@@ -157,9 +111,9 @@ MDNode *dxc::makeCountersNode(const Module &M, size_t Instructions) {
   for (auto [Opcode, Count] : enumerate(Opcodes))
     Counters[classifyOpcode(Opcode)] += Count;
   for (auto [Op, Count] : Ops)
-    for (const OpRange &Range : OpRanges)
-      if (Op->Code >= Range.First && Op->Code <= Range.Last)
-        Counters[Range.Name] += Count;
+    for (auto [Counter, Name] : CounterNames)
+      if (Op->addsTo(Counter))
+        Counters[Name] += Count;
 
   LLVMContext &Context = M.getContext();
   SmallVector<Metadata *, 32> Fields;

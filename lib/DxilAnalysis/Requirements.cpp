@@ -26,8 +26,8 @@ public:
 
 private:
   void addTypes(const Instruction &I);
-  void addOp(const CallInst &Call, const OpInfo &Op);
-  void addSample(const CallInst &Call, OpCode Op);
+  void addOp(const OpCall &Call);
+  void addClampedSample(const OpCall &Call);
   void addAtomic64(const Value *Handle);
   void addSignatures(const EntryPoint &Entry);
   HandleSource traceAsValidator(const Value *Handle) const;
@@ -111,25 +111,13 @@ void Collector::addTypes(const Instruction &I) {
   Flags |= Found;
 }
 
-static uint64_t getOffsetFlags(const CallInst &Call, unsigned First) {
-  return when(
-      any_of(seq(First, First + 3),
-             [&](unsigned I) { return !isa<Constant>(Call.getArgOperand(I)); }),
-      flag::AdvancedTextureOps);
-}
-
-void Collector::addSample(const CallInst &Call, OpCode Op) {
-  Flags |= getOffsetFlags(Call, 7);
-  if (Op == OpCode::SampleLevel || Op == OpCode::SampleCmpLevelZero)
-    return;
-  const Value *Clamp = Call.getArgOperand(Call.arg_size() - 1);
+void Collector::addClampedSample(const OpCall &Call) {
+  const Value *Clamp = Call.clamp();
   const auto *Number = dyn_cast<ConstantFP>(Clamp);
   bool Clamps = Number ? !Number->isZero() : !isa<UndefValue>(Clamp);
   Flags |= when(Clamps && Info.validatorHas(8), flag::TiledResources);
   // For the validator, the last of these ops in a function decides.
   Flags &= ~flag::SampleCmpGradientOrBias;
-  Flags |= when(Op == OpCode::SampleCmpGrad || Op == OpCode::SampleCmpBias,
-                flag::SampleCmpGradientOrBias);
 }
 
 void Collector::addAtomic64(const Value *Handle) {
@@ -142,78 +130,38 @@ void Collector::addAtomic64(const Value *Handle) {
     Flags |= flag::Atomic64OnHeap;
 }
 
-void Collector::addOp(const CallInst &Call, const OpInfo &Op) {
+void Collector::addOp(const OpCall &Call) {
+  const OpInfo &Op = Call.op();
+  if (Call.hasClamp() && !Op.has(OpTrait::Feedback))
+    addClampedSample(Call);
+  if (isAtomic64(Call))
+    addAtomic64(Call.resource());
   Flags |=
-      when(Op.has(OpTrait::Wave), flag::WaveOps) |
+      Op.Flags | when(Op.has(OpTrait::Wave), flag::WaveOps) |
       when(Op.has(OpTrait::Feedback), flag::SamplerFeedback) |
       when(takesDerivatives(Op), flag::UsesDerivatives) |
-      when(Op.has(OpTrait::Barrier) && needsGroup(Call), flag::RequiresGroup);
-  if (isAtomic(Op.Code) && Call.getType()->isIntegerTy(64))
-    addAtomic64(Call.getArgOperand(1));
+      when(Op.has(OpTrait::Barrier) && needsGroup(Call), flag::RequiresGroup) |
+      when(Call.hasVariableOffset(), flag::AdvancedTextureOps);
 
+  // The flags that depend on the resource.
   switch (Op.Code) {
-  case OpCode::CheckAccessFullyMapped:
-    Flags |= flag::TiledResources;
-    break;
-  case OpCode::Msad:
-    Flags |= flag::Msad;
-    break;
-  case OpCode::InnerCoverage:
-    Flags |= flag::InnerCoverage;
-    break;
-  case OpCode::ViewID:
-    Flags |= flag::ViewID;
-    break;
-  case OpCode::AttributeAtVertex:
-    Flags |= flag::Barycentrics;
-    break;
-  case OpCode::AllocateRayQuery:
-  case OpCode::AllocateRayQuery2:
-  case OpCode::GeometryIndex:
-    Flags |= flag::RaytracingTier11;
-    break;
-  case OpCode::StartVertexLocation:
-  case OpCode::StartInstanceLocation:
-    Flags |= flag::ExtendedCommandInfo;
-    break;
-  case OpCode::GetGroupWaveIndex:
-  case OpCode::GetGroupWaveCount:
-    Flags |= flag::RequiresGroup;
-    break;
-  case OpCode::TextureStoreSample:
-    Flags |= flag::WritableMultisampled | flag::AdvancedTextureOps;
-    break;
-  case OpCode::SampleCmpLevel:
-  case OpCode::TextureGatherRaw:
-    Flags |= flag::AdvancedTextureOps;
-    break;
   case OpCode::CreateHandleFromHeap:
-    Flags |= getConstantOr(Call, 2, 0) ? flag::SamplerHeap : flag::ResourceHeap;
+    Flags |= Call.constant(OperandRole::IsSamplerHeap).value_or(0)
+                 ? flag::SamplerHeap
+                 : flag::ResourceHeap;
     break;
   case OpCode::CreateHandle:
   case OpCode::CreateHandleForLib:
   case OpCode::AnnotateHandle:
-    if (auto P = traceAsValidator(&Call).Properties)
+    if (auto P = traceAsValidator(&Call.call()).Properties)
       Flags |= getUAVFlags(*P) &
                ~when(!Info.validatorHas(8), flag::WritableMultisampled);
     break;
   case OpCode::TextureLoad:
-    Flags |= getOffsetFlags(Call, 6);
-    [[fallthrough]];
   case OpCode::BufferLoad:
-    if (auto P = traceAsValidator(Call.getArgOperand(1)).Properties)
+    if (auto P = traceAsValidator(Call.resource()).Properties)
       Flags |= when(P->IsUAV && (P->ElementCount > 1 || !Info.validatorHas(1)),
                     flag::TypedUAVLoadFormats);
-    break;
-  case OpCode::Sample:
-  case OpCode::SampleBias:
-  case OpCode::SampleLevel:
-  case OpCode::SampleGrad:
-  case OpCode::SampleCmp:
-  case OpCode::SampleCmpLevelZero:
-  case OpCode::SampleCmpGrad:
-  case OpCode::SampleCmpBias:
-    addSample(Call, Op.Code);
     break;
   default:
     break;
@@ -246,7 +194,7 @@ Requirements Collector::collect(const Function &F, const EntryPoint *Entry) {
   for (const Instruction &I : instructions(F)) {
     const OpInfo *Op = getOpInfo(&I);
     if (Op) {
-      addOp(cast<CallInst>(I), *Op);
+      addOp(OpCall(I, *Op));
       Needs.merge(getOpRequirements(cast<CallInst>(I), Info));
     }
     if (Op || (getDxilOpcode(I) != Instruction::Call && !isa<FreezeInst>(I)))

@@ -3,6 +3,7 @@
 #include "DXIL/ShaderFlags.h"
 #include "DxilAnalysis/Handles.h"
 
+#include "dxc/DXIL/OpCall.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -26,16 +27,35 @@ void dxc::forEachInstructionUsing(
     }
 }
 
-/// Calls \p Visit for each call of one of \p Ops.
+/// Calls \p Visit for each call of a class whose first op passes \p IsWanted.
 template <typename ModuleT, typename Fn>
-static void forEachCall(ModuleT &M, ArrayRef<OpCode> Ops, Fn Visit) {
+static void forEachCall(ModuleT &M, function_ref<bool(const OpInfo &)> IsWanted,
+                        Fn Visit) {
   for (auto &F : M) {
     const OpInfo *Class = lookupOpClass(F);
-    if (Class && is_contained(Ops, Class->Code))
+    if (Class && IsWanted(*Class))
       for (auto *U : F.users())
         if (getOpInfo(U))
           Visit(*cast<CallInst>(U));
   }
+}
+
+/// A load of a control point does not count.
+static bool usesComponent(const OpInfo &Op) {
+  return Op.has(OpProperty::LoadsInput) || Op.has(OpProperty::StoresOutput) ||
+         Op.has(OpProperty::AccessesPatch);
+}
+
+/// A tbuffer is read as a typed buffer.
+static bool mayLoadMember(const OpInfo &Op) {
+  return is_contained(
+      {OpCode::CBufferLoad, OpCode::CBufferLoadLegacy, OpCode::BufferLoad},
+      Op.Code);
+}
+
+static bool namesResourceByNumber(const OpInfo &Op) {
+  return Op.Code == OpCode::CreateHandle ||
+         Op.Code == OpCode::CreateHandleFromBinding;
 }
 
 void dxc::markUsedComponents(const Module &M, ShaderInfo &Info) {
@@ -43,20 +63,16 @@ void dxc::markUsedComponents(const Module &M, ShaderInfo &Info) {
   for (Signature &Elements : Entry.IO)
     for (SignatureElement &E : Elements)
       E.UsedMask = E.DynamicMask = 0;
-  forEachCall(M,
-              {OpCode::LoadInput, OpCode::StoreOutput,
-               OpCode::LoadPatchConstant, OpCode::StorePatchConstant,
-               OpCode::StoreVertexOutput, OpCode::StorePrimitiveOutput},
-              [&](const CallInst &Call) {
-                auto Access = getSignatureAccess(Call, Entry.IO, Entry.Kind);
-                if (!Access)
-                  return;
-                SignatureElement &E = Entry.IO[Access->Kind][Access->Element];
-                if (Info.validatorHas(5))
-                  E.UsedMask |= 1U << Access->Column;
-                if (!Access->Row)
-                  E.DynamicMask |= 1U << Access->Column;
-              });
+  forEachCall(M, usesComponent, [&](const CallInst &Call) {
+    auto Access = getSignatureAccess(Call, Entry.IO, Entry.Kind);
+    if (!Access)
+      return;
+    SignatureElement &E = Entry.IO[Access->Kind][Access->Element];
+    if (Info.validatorHas(5))
+      E.UsedMask |= 1U << Access->Column;
+    if (!Access->Row)
+      E.DynamicMask |= 1U << Access->Column;
+  });
 }
 
 namespace {
@@ -141,7 +157,7 @@ void MemberMarker::markLoad(const CallInst &Load, StructAnnotation &Buffer) {
     for (FieldAnnotation &Field : Buffer.Fields)
       (*Members)[Field.Offset] = &Field;
 
-  uint32_t Index = getLowest(Load.getArgOperand(2));
+  uint32_t Index = getLowest(OpCall(Load).coordinate());
   if (isOp(&Load, OpCode::CBufferLoad)) {
     mark(Index);
     return;
@@ -176,13 +192,11 @@ void dxc::markUsedMembers(const Module &M, const ShaderInfo &Info,
 
   HandleTracer Tracer(Info.Resources);
   MemberMarker Marker(Info.Main.Flags & flag::NativeLowPrecision);
-  forEachCall(
-      M, {OpCode::CBufferLoad, OpCode::CBufferLoadLegacy, OpCode::BufferLoad},
-      [&](const CallInst &Load) {
-        const Resource *R = Tracer.trace(Load.getArgOperand(1)).Declared;
-        if (StructAnnotation *Buffer = Buffers.lookup(R))
-          Marker.markLoad(Load, *Buffer);
-      });
+  forEachCall(M, mayLoadMember, [&](const CallInst &Load) {
+    const Resource *R = Tracer.trace(OpCall(Load).resource()).Declared;
+    if (StructAnnotation *Buffer = Buffers.lookup(R))
+      Marker.markLoad(Load, *Buffer);
+  });
 }
 
 SmallVector<GlobalVariable *, 4> dxc::dropUnusedResources(Module &M,
@@ -191,14 +205,13 @@ SmallVector<GlobalVariable *, 4> dxc::dropUnusedResources(Module &M,
   SmallVector<std::pair<CallInst *, const Resource *>, 16> ByRangeId;
   bool AllKnown = true;
   HandleTracer Tracer(Info.Resources);
-  forEachCall(M, {OpCode::CreateHandle, OpCode::CreateHandleFromBinding},
-              [&](CallInst &Call) {
-                const Resource *R = Tracer.trace(&Call).Declared;
-                AllKnown &= R != nullptr;
-                Used.insert(R);
-                if (isOp(&Call, OpCode::CreateHandle))
-                  ByRangeId.emplace_back(&Call, R);
-              });
+  forEachCall(M, namesResourceByNumber, [&](CallInst &Call) {
+    const Resource *R = Tracer.trace(&Call).Declared;
+    AllKnown &= R != nullptr;
+    Used.insert(R);
+    if (isOp(&Call, OpCode::CreateHandle))
+      ByRangeId.emplace_back(&Call, R);
+  });
   for (const Resource &R : Info.Resources)
     if (GlobalVariable *Variable = R.getVariable())
       forEachInstructionUsing(*Variable,
@@ -217,9 +230,10 @@ SmallVector<GlobalVariable *, 4> dxc::dropUnusedResources(Module &M,
       Variables.push_back(R.getVariable());
     }
   }
-  for (auto [Call, R] : ByRangeId)
-    Call->setArgOperand(
-        2, ConstantInt::get(Call->getArgOperand(2)->getType(), R->Id));
+  for (auto [Call, R] : ByRangeId) {
+    Use &Id = OpCall(*Call).use(OperandRole::RangeId);
+    Id = ConstantInt::get(Id->getType(), R->Id);
+  }
   Info.Resources = std::move(Kept);
   return Variables;
 }

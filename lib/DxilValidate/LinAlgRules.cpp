@@ -9,8 +9,16 @@ using namespace dxc;
 
 namespace {
 /// A matrix of an op, with what messages call it.
-struct Role : MatrixType {
+struct NamedMatrix : MatrixType {
   StringRef Name;
+};
+
+/// The result or an operand, likewise.
+struct NamedValue {
+  const Value *V;
+  StringRef Name;
+
+  Type *getScalarType() const { return V->getType()->getScalarType(); }
 };
 
 class OpChecker {
@@ -33,19 +41,19 @@ private:
   }
 
   bool checkOperands();
-  bool checkMatrixType(const Value *V, StringRef Name);
+  bool checkMatrixType(NamedValue Matrix);
   void checkValidatorRules();
   void checkProposalRules();
 
-  std::optional<uint64_t> requireConstant(StringRef Name);
-  ComponentType requireComponent(StringRef Name);
-  void requireUse(const Role &Matrix, MatrixUse Use);
-  void requireThreadScope(const Role &Matrix);
+  std::optional<uint64_t> requireConstant(OperandRole Role);
+  ComponentType requireComponent(OperandRole Role);
+  void requireUse(const NamedMatrix &Matrix, MatrixUse Use);
+  void requireThreadScope(const NamedMatrix &Matrix);
   void requireSharedScope();
-  void requireShape(const Role &Matrix, uint32_t Rows, uint32_t Columns);
-  void requireLength(StringRef Name, uint64_t Length);
+  void requireShape(const NamedMatrix &Matrix, uint32_t Rows, uint32_t Columns);
+  void requireLength(NamedValue Vector, uint64_t Length);
   void requireBuffer(std::optional<bool> IsUAV);
-  void requireScalar(StringRef Name, ComponentType Holds);
+  void requireScalar(NamedValue Vector, ComponentType Holds);
 
   void checkDescriptorOp();
   void checkMultiply();
@@ -56,21 +64,18 @@ private:
   void checkOuterProduct();
   void checkConvert();
 
-  Type *typeOf(StringRef Name) const {
-    return (Name == Result ? &Op.call() : Op.operand(Name))->getType();
+  NamedValue result() const { return {&Op.call(), "the result"}; }
+  NamedValue operand(OperandRole Role, unsigned I = 0) const {
+    const Use &Operand = Op.use(Role, I);
+    return {Operand, Op.describe(Operand).Name};
   }
-  unsigned lengthOf(StringRef Name) const {
-    return cast<FixedVectorType>(typeOf(Name))->getNumElements();
-  }
-
-  static constexpr StringLiteral Result = "the result";
 
   const LinAlgCall &Op;
   const LinAlgContext &Context;
   std::vector<Violation> &Found;
   Violation::KindType Kind = Violation::Invalid;
   /// The result first, if it is one, then the operands.
-  SmallVector<Role, 4> Matrices;
+  SmallVector<NamedMatrix, 4> Matrices;
 };
 } // namespace
 
@@ -78,7 +83,8 @@ static bool isPlainLayout(uint64_t Layout) {
   return Layout <= uint64_t(MatrixLayout::ColumnMajor);
 }
 
-bool OpChecker::checkMatrixType(const Value *V, StringRef Name) {
+bool OpChecker::checkMatrixType(NamedValue Matrix) {
+  auto [V, Name] = Matrix;
   if (!isMatrixType(V->getType()))
     return true;
   const MatrixType *T = Context.Types.lookup(V);
@@ -101,42 +107,41 @@ bool OpChecker::checkMatrixType(const Value *V, StringRef Name) {
 }
 
 bool OpChecker::checkOperands() {
-  bool HasRecords = checkMatrixType(&Op.call(), Result);
-  for (auto [Operand, V] :
-       zip(Op.op().getOperands(), drop_begin(Op.call().args()))) {
+  bool HasRecords = checkMatrixType(result());
+  for (auto [Operand, V] : zip(Op.op().operands(), Op.operands())) {
     require(!isa<UndefValue>(V), "{0} is undef; give it a value first",
             Operand.Name);
-    HasRecords &= checkMatrixType(V, Operand.Name);
+    HasRecords &= checkMatrixType({V, Operand.Name});
   }
   return HasRecords;
 }
 
-std::optional<uint64_t> OpChecker::requireConstant(StringRef Name) {
-  std::optional<uint64_t> Number = Op.constant(Name);
-  require(Number || (Context.AwaitsLink && isa<Argument>(Op.operand(Name))),
-          "{0} must be a constant", Name);
+std::optional<uint64_t> OpChecker::requireConstant(OperandRole Role) {
+  std::optional<uint64_t> Number = Op.constant(Role);
+  require(Number || (Context.AwaitsLink && isa<Argument>(Op.use(Role))),
+          "{0} must be a constant", operand(Role).Name);
   return Number;
 }
 
 /// Invalid if it is not known to be valid.
-ComponentType OpChecker::requireComponent(StringRef Name) {
-  std::optional<uint64_t> Number = requireConstant(Name);
+ComponentType OpChecker::requireComponent(OperandRole Role) {
+  std::optional<uint64_t> Number = requireConstant(Role);
   ComponentType Component = toComponentType(Number.value_or(0));
   if (Number &&
       require(
           isLinAlgComponent(Component),
           "{0} is the component type {1} ({2}), which LinAlg does not allow",
-          Name, *Number, getComponentInfo(Component).Name))
+          operand(Role).Name, *Number, getComponentInfo(Component).Name))
     return Component;
   return ComponentType::Invalid;
 }
 
-void OpChecker::requireUse(const Role &Matrix, MatrixUse Use) {
+void OpChecker::requireUse(const NamedMatrix &Matrix, MatrixUse Use) {
   require(Matrix.Use == Use, "the use of {0} is {1}, but must be {2}",
           Matrix.Name, getName(Matrix.Use), getName(Use));
 }
 
-void OpChecker::requireThreadScope(const Role &Matrix) {
+void OpChecker::requireThreadScope(const NamedMatrix &Matrix) {
   require(Matrix.Scope == MatrixScope::Thread,
           "the scope of {0} is {1}, but must be Thread", Matrix.Name,
           getName(Matrix.Scope));
@@ -147,34 +152,35 @@ static bool isShared(const MatrixType &T) {
 }
 
 void OpChecker::requireSharedScope() {
-  for (const Role &Matrix : Matrices)
+  for (const NamedMatrix &Matrix : Matrices)
     require(isShared(Matrix),
             "the scope of {0} is {1}, but must be Wave or ThreadGroup",
             Matrix.Name, getName(Matrix.Scope));
   // The validator lets SetElement change the type.
   if (Op.code() == OpCode::LinAlgMatrixSetElement)
     return;
-  for (const Role &Matrix : drop_begin(Matrices))
+  for (const NamedMatrix &Matrix : drop_begin(Matrices))
     require(Matrix.Scope == Matrices[0].Scope,
             "the scope of {0} is {1}, but that of {2} is {3}", Matrix.Name,
             getName(Matrix.Scope), Matrices[0].Name,
             getName(Matrices[0].Scope));
 }
 
-void OpChecker::requireShape(const Role &Matrix, uint32_t Rows,
+void OpChecker::requireShape(const NamedMatrix &Matrix, uint32_t Rows,
                              uint32_t Columns) {
   require(Matrix.Rows == Rows && Matrix.Columns == Columns,
           "the dimensions of {0} are {1}x{2}, but must be {3}x{4}", Matrix.Name,
           Matrix.Rows, Matrix.Columns, Rows, Columns);
 }
 
-void OpChecker::requireLength(StringRef Name, uint64_t Length) {
-  require(lengthOf(Name) == Length, "the length of {0} is {1}, but must be {2}",
-          Name, lengthOf(Name), Length);
+void OpChecker::requireLength(NamedValue Vector, uint64_t Length) {
+  unsigned Actual = getVectorLength(Vector.V);
+  require(Actual == Length, "the length of {0} is {1}, but must be {2}",
+          Vector.Name, Actual, Length);
 }
 
 void OpChecker::requireBuffer(std::optional<bool> IsUAV) {
-  auto Resource = Context.Resources.trace(Op.operand("handle")).Properties;
+  auto Resource = Context.Resources.trace(Op.resource()).Properties;
   if (!Resource && Context.AwaitsLink)
     return;
   require(Resource && Resource->Kind == ResourceKind::RawBuffer &&
@@ -186,17 +192,17 @@ void OpChecker::requireBuffer(std::optional<bool> IsUAV) {
                    : "");
 }
 
-void OpChecker::requireScalar(StringRef Name, ComponentType Holds) {
-  Type *Actual = typeOf(Name)->getScalarType();
+void OpChecker::requireScalar(NamedValue Vector, ComponentType Holds) {
+  Type *Actual = Vector.getScalarType();
   Type *Native = getNativeType(Actual->getContext(), Holds);
   require(Native ? Actual == Native : Actual->isIntegerTy(32),
-          "{0} has elements of type {1}, but {2} needs {3}", Name,
+          "{0} has elements of type {1}, but {2} needs {3}", Vector.Name,
           to_string(*Actual), getComponentInfo(Holds).Name,
           Native ? to_string(*Native) : "i32");
 }
 
 void OpChecker::checkDescriptorOp() {
-  const Role &Matrix = Matrices[0];
+  const NamedMatrix &Matrix = Matrices[0];
   bool Loads = Op.code() == OpCode::LinAlgMatrixLoadFromDescriptor;
   bool Stores = Op.code() == OpCode::LinAlgMatrixStoreToDescriptor;
   bool IsThread = Matrix.Scope == MatrixScope::Thread;
@@ -206,11 +212,11 @@ void OpChecker::checkDescriptorOp() {
     requireUse(Matrix, MatrixUse::Accumulator);
   if (!Loads || IsThread)
     requireBuffer(!Loads);
-  if (std::optional<uint64_t> Align = requireConstant("align"))
+  if (std::optional<uint64_t> Align = requireConstant(OperandRole::Alignment))
     require(*Align && *Align % 128 == 0,
             "align is {0}, but must be a positive multiple of 128", *Align);
 
-  std::optional<uint64_t> Number = requireConstant("layout");
+  std::optional<uint64_t> Number = requireConstant(OperandRole::Layout);
   if (!Number)
     return;
   auto Layout = MatrixLayout(*Number);
@@ -225,20 +231,20 @@ void OpChecker::checkDescriptorOp() {
             "OuterProductOptimalTranspose",
             getName(Layout));
   if (!Stores && !isPlainLayout(*Number))
-    if (std::optional<uint64_t> Stride = requireConstant("stride"))
+    if (std::optional<uint64_t> Stride = requireConstant(OperandRole::Stride))
       require(*Stride == 0, "stride is {0}, but the layout {1} needs 0",
               *Stride, getName(Layout));
 }
 
 void OpChecker::checkMultiply() {
-  const Role &A = Matrices[1], &B = Matrices[2];
+  const NamedMatrix &A = Matrices[1], &B = Matrices[2];
   requireSharedScope();
   requireUse(A, MatrixUse::A);
   requireUse(B, MatrixUse::B);
   require(A.Columns == B.Rows,
           "the K dimension of {0} is {1}, but that of {2} is {3}", A.Name,
           A.Columns, B.Name, B.Rows);
-  for (const Role &Matrix : Matrices)
+  for (const NamedMatrix &Matrix : Matrices)
     if (&Matrix != &A && &Matrix != &B) {
       requireUse(Matrix, MatrixUse::Accumulator);
       requireShape(Matrix, A.Rows, B.Columns);
@@ -246,7 +252,8 @@ void OpChecker::checkMultiply() {
 }
 
 void OpChecker::checkAccumulate() {
-  const Role &Sum = Matrices[0], &Left = Matrices[1], &Right = Matrices[2];
+  const NamedMatrix &Sum = Matrices[0], &Left = Matrices[1],
+                    &Right = Matrices[2];
   requireSharedScope();
   requireUse(Sum, MatrixUse::Accumulator);
   require(Sum.IRType == Left.IRType, "the result is {0}, but {1} is {2}",
@@ -258,22 +265,22 @@ void OpChecker::checkAccumulate() {
 }
 
 void OpChecker::checkMatVecMul() {
-  const Role &Matrix = Matrices[0];
-  bool HasBias = Op.code() == OpCode::LinAlgMatVecMulAdd;
+  const NamedMatrix &Matrix = Matrices[0];
   requireThreadScope(Matrix);
   requireUse(Matrix, MatrixUse::A);
-  ComponentType Input =
-      requireComponent(HasBias ? "inputInterpretation" : "interpretation");
+  ComponentType Input = requireComponent(OperandRole::InputType);
   if (Input != ComponentType::Invalid)
-    requireLength("inputVector",
+    requireLength(operand(OperandRole::Vector),
                   divideCeil(Matrix.Columns, getComponentsPerScalar(Input)));
-  requireLength(Result, Matrix.Rows);
-  Type *Output = typeOf(Result)->getScalarType();
-  require(requireConstant("isOutputSigned") != 0U || Output->isIntegerTy(),
+  requireLength(result(), Matrix.Rows);
+  Type *Output = result().getScalarType();
+  require(requireConstant(OperandRole::IsOutputSigned) != 0U ||
+              Output->isIntegerTy(),
           "isOutputSigned must be true for a floating-point result");
-  if (HasBias) {
-    requireLength("biasVector", Matrix.Rows);
-    requireScalar("biasVector", getComponentType(Output, /*Signed=*/true));
+  if (Op.hasAddend()) {
+    requireLength(operand(OperandRole::Addend), Matrix.Rows);
+    requireScalar(operand(OperandRole::Addend),
+                  getComponentType(Output, /*Signed=*/true));
   }
 }
 
@@ -288,7 +295,8 @@ void OpChecker::checkValidatorRules() {
   case OpCode::LinAlgCopyConvertMatrix: {
     requireSharedScope();
     uint32_t Rows = Matrices[1].Rows, Columns = Matrices[1].Columns;
-    std::optional<uint64_t> Transposes = requireConstant("transpose");
+    std::optional<uint64_t> Transposes =
+        requireConstant(OperandRole::Transpose);
     if (Transposes == 1U)
       std::swap(Rows, Columns);
     if (Transposes)
@@ -315,11 +323,11 @@ void OpChecker::checkValidatorRules() {
 /// \p Offset and \p Stride count bytes.
 void OpChecker::checkBounds(uint64_t Offset, uint64_t Stride, bool IsRowMajor) {
   const DataLayout &Layout = Op.call().getDataLayout();
-  const Value *Pointer = Op.operand("memory");
+  const Value *Pointer = Op.memory();
   APInt Start(Layout.getIndexTypeSizeInBits(Pointer->getType()), 0);
   const auto *Array = dyn_cast<GlobalVariable>(
       Pointer->stripAndAccumulateConstantOffsets(Layout, Start, true));
-  const Role &Matrix = Matrices[0];
+  const NamedMatrix &Matrix = Matrices[0];
   if (!Array || !Array->getValueType()->isSized() || Matrix.size() == 0)
     return;
   uint64_t Lines = IsRowMajor ? Matrix.Rows : Matrix.Columns;
@@ -335,12 +343,12 @@ void OpChecker::checkBounds(uint64_t Offset, uint64_t Stride, bool IsRowMajor) {
 }
 
 void OpChecker::checkMemoryOp() {
-  const Role &Matrix = Matrices[0];
+  const NamedMatrix &Matrix = Matrices[0];
   requireSharedScope();
   ComponentType Stored = Matrix.Component;
   if (Op.code() == OpCode::LinAlgMatrixAccumulateToMemory) {
     requireUse(Matrix, MatrixUse::Accumulator);
-    Stored = requireComponent("targetType");
+    Stored = requireComponent(OperandRole::OutputType);
   }
   if (!isLinAlgComponent(Stored))
     return;
@@ -350,14 +358,14 @@ void OpChecker::checkMemoryOp() {
           "a groupshared array of {0} cannot hold {1}; use that type, or i32",
           to_string(*Element), getComponentInfo(Stored).Name);
 
-  std::optional<uint64_t> Layout = Op.constant("layout");
+  std::optional<uint64_t> Layout = Op.constant(OperandRole::Layout);
   require(isPlainLayout(Layout.value_or(0)),
           "layout is {0}, but must be RowMajor or ColumnMajor",
           getName(MatrixLayout(Layout.value_or(0))));
   // What is not known counts as the least that it can be.
   uint64_t Bytes = getComponentInfo(Stored).Bits / 8;
-  uint64_t Offset = Op.constant("offset").value_or(0) * Bytes;
-  uint64_t Stride = Op.constant("stride").value_or(0) * Bytes;
+  uint64_t Offset = Op.constant(OperandRole::Start).value_or(0) * Bytes;
+  uint64_t Stride = Op.constant(OperandRole::Stride).value_or(0) * Bytes;
   require(Offset % 128 == 0,
           "offset comes to {0} bytes, but must be a multiple of 128", Offset);
   require(Stride % 16 == 0,
@@ -367,45 +375,47 @@ void OpChecker::checkMemoryOp() {
 }
 
 void OpChecker::checkOuterProduct() {
-  const Role &Matrix = Matrices[0];
+  const NamedMatrix &Matrix = Matrices[0];
   requireThreadScope(Matrix);
   if (!isLinAlgComponent(Matrix.Component))
     return;
   unsigned Packed = getComponentsPerScalar(Matrix.Component);
-  requireLength("vectorA", divideCeil(Matrix.Rows, Packed));
-  requireLength("vectorB", divideCeil(Matrix.Columns, Packed));
-  requireScalar("vectorA", Matrix.Component);
-  requireScalar("vectorB", Matrix.Component);
+  requireLength(operand(OperandRole::Factor, 0),
+                divideCeil(Matrix.Rows, Packed));
+  requireLength(operand(OperandRole::Factor, 1),
+                divideCeil(Matrix.Columns, Packed));
+  requireScalar(operand(OperandRole::Factor, 0), Matrix.Component);
+  requireScalar(operand(OperandRole::Factor, 1), Matrix.Component);
 }
 
 void OpChecker::checkConvert() {
-  ComponentType From = requireComponent("inputInterpretation");
-  ComponentType To = requireComponent("outputInterpretation");
+  ComponentType From = requireComponent(OperandRole::InputType);
+  ComponentType To = requireComponent(OperandRole::OutputType);
   if (From == ComponentType::Invalid || To == ComponentType::Invalid)
     return;
-  requireScalar("inputVector", From);
-  requireScalar(Result, To);
-  requireLength(
-      Result, divideCeil(lengthOf("inputVector") * getComponentsPerScalar(From),
-                         getComponentsPerScalar(To)));
+  requireScalar(operand(OperandRole::Vector), From);
+  requireScalar(result(), To);
+  requireLength(result(), divideCeil(getVectorLength(Op.vector()) *
+                                         getComponentsPerScalar(From),
+                                     getComponentsPerScalar(To)));
 }
 
 void OpChecker::checkProposalRules() {
-  for (const Role &Matrix : Matrices)
+  for (const NamedMatrix &Matrix : Matrices)
     require(Matrix.size() && Matrix.Use <= MatrixUse::Accumulator &&
                 Matrix.Scope <= MatrixScope::ThreadGroup,
             "{0} has no valid type: {1}", Matrix.Name, Matrix.describe());
-  if (Op.operand("memory"))
+  if (Op.hasMemory())
     return checkMemoryOp();
-  if (Op.operand("layout")) {
-    const Role &Matrix = Matrices[0];
+  if (Op.hasLayout()) {
+    const NamedMatrix &Matrix = Matrices[0];
     require(Context.IsCompute || !isShared(Matrix) ||
                 !Op.op().allows(Stage::Pixel),
             "{0} scope is only for compute shaders", getName(Matrix.Scope));
-    require(Op.constant("layout").value_or(0) <=
+    require(Op.constant(OperandRole::Layout).value_or(0) <=
                 uint64_t(MatrixLayout::OuterProductOptimalTranspose),
             "layout is not one of the six");
-    uint64_t Stride = Op.constant("stride").value_or(0);
+    uint64_t Stride = Op.constant(OperandRole::Stride).value_or(0);
     require(Stride % 16 == 0, "stride is {0}, but must be a multiple of 16",
             Stride);
   }
@@ -426,7 +436,7 @@ void OpChecker::checkProposalRules() {
     return checkConvert();
   case OpCode::LinAlgVectorAccumulateToDescriptor:
     requireBuffer(/*IsUAV=*/true);
-    if (std::optional<uint64_t> Align = requireConstant("align"))
+    if (std::optional<uint64_t> Align = requireConstant(OperandRole::Alignment))
       require(*Align >= 64, "align is {0}, but must be at least 64", *Align);
     return;
   default:

@@ -6,6 +6,7 @@
 #include "DxilIO/Parts/BufferLayout.h"
 #include "DxilIO/Parts/PipelineState.h"
 #include "DxilIO/Parts/SignatureParts.h"
+#include "dxc/DXIL/OpCall.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -401,6 +402,6 @@ Error dxc::printSummary(const Module &M, raw_ostream &OS) {
 std::string dxc::describeResourceProperties(const CallInst &Call) {
   if (!isOp(&Call, OpCode::AnnotateHandle))
     return "";
-  auto Properties = ResourceProperties::decode(Call.getArgOperand(2));
+  auto Properties = ResourceProperties::decode(OpCall(Call).properties());
   return Properties ? Properties->describe() : "";
 }

@@ -203,7 +203,7 @@ void InstructionPrinter::printComments(const Instruction &I) {
     return;
   OS << "  ; " << Op->Name << '(';
   interleave(
-      Op->getOperands(), OS, [&](const OpOperand &O) { OS << O.Name; }, ",");
+      Op->operands(), OS, [&](const OpOperand &O) { OS << O.Name; }, ",");
   OS << ')';
   if (Op->Code == OpCode::AnnotateHandle)
     if (std::string Resource =

@@ -14,16 +14,16 @@ static bool canHold(const Value *Vector, std::optional<uint64_t> Number) {
 }
 
 static StringRef checkMemoryOp(const LinAlgCall &Op, const MatrixType &T) {
-  GlobalVariable *Array = Memory::getSharedArray(Op.operand("memory"));
+  GlobalVariable *Array = Memory::getSharedArray(Op.memory());
   if (!Array)
     return "its memory is not in one groupshared array of numbers";
   if (T.Scope == MatrixScope::Thread)
     return "its matrix has Thread scope";
-  if (Op.constant("layout") > uint64_t(MatrixLayout::ColumnMajor))
+  if (Op.constant(OperandRole::Layout) > uint64_t(MatrixLayout::ColumnMajor))
     return "its layout is neither RowMajor nor ColumnMajor";
-  if (Op.operand("targetType"))
-    return isLinAlgComponent(
-               toComponentType(Op.constant("targetType").value_or(0)))
+  if (Op.hasOutputType())
+    return isLinAlgComponent(toComponentType(
+               Op.constant(OperandRole::OutputType).value_or(0)))
                ? ""
                : "its target type is no constant component type";
   Type *Scalar = stripArrays(Array->getValueType())->getScalarType();
@@ -34,7 +34,7 @@ static StringRef checkMemoryOp(const LinAlgCall &Op, const MatrixType &T) {
 }
 
 static StringRef checkOuterProduct(const LinAlgCall &Op, const MatrixType &T) {
-  Value *A = Op.operand("vectorA"), *B = Op.operand("vectorB");
+  Value *A = Op.factor(0), *B = Op.factor(1);
   if (T.Scope != MatrixScope::Thread)
     return "its matrix does not have Thread scope";
   bool Fits =
@@ -45,9 +45,9 @@ static StringRef checkOuterProduct(const LinAlgCall &Op, const MatrixType &T) {
 }
 
 static StringRef checkConvert(const LinAlgCall &Op) {
-  Value *Input = Op.operand("inputVector");
-  auto From = Op.constant("inputInterpretation");
-  auto To = Op.constant("outputInterpretation");
+  Value *Input = Op.vector();
+  auto From = Op.constant(OperandRole::InputType);
+  auto To = Op.constant(OperandRole::OutputType);
   if (!canHold(Input, From) || !canHold(&Op.call(), To))
     return "its vectors do not fit their interpretations";
   unsigned Count =
@@ -60,11 +60,11 @@ static StringRef checkConvert(const LinAlgCall &Op) {
 
 /// An atomic cannot reach a number that is not aligned to its size.
 static StringRef checkAccumulation(const LinAlgCall &Op, unsigned Bytes) {
-  bool HasStride = Op.operand("layout") &&
-                   Op.constant("layout") <= uint64_t(MatrixLayout::ColumnMajor);
-  if (Op.constant("offset").value_or(0) % Bytes)
+  bool HasStride = Op.hasLayout() && Op.constant(OperandRole::Layout) <=
+                                         uint64_t(MatrixLayout::ColumnMajor);
+  if (Op.constant(OperandRole::Start).value_or(0) % Bytes)
     return "its offset is not a multiple of the size of an element";
-  return HasStride && Op.constant("stride").value_or(0) % Bytes
+  return HasStride && Op.constant(OperandRole::Stride).value_or(0) % Bytes
              ? "its stride is not a multiple of the size of an element"
              : "";
 }
@@ -72,23 +72,23 @@ static StringRef checkAccumulation(const LinAlgCall &Op, unsigned Bytes) {
 static StringRef findProblem(const LinAlgCall &Op, const TypeTable &Types,
                              const HandleTracer &Resources) {
   // lib_6_x allows these to wait for a link.
-  for (StringRef Name : {"transpose", "isOutputSigned"})
-    if (Op.operand(Name) && !Op.constant(Name))
+  for (OperandRole Role : {OperandRole::Transpose, OperandRole::IsOutputSigned})
+    if (Op.has(Role) && !Op.constant(Role))
       return "an operand that must be a constant is not";
-  if (Value *Handle = Op.operand("handle")) {
+  if (Value *Handle = Op.find(OperandRole::Resource)) {
     auto Resource = Resources.trace(Handle).Properties;
     if (Resource && (Resource->Kind != ResourceKind::RawBuffer ||
                      (Op.call().getType()->isVoidTy() && !Resource->IsUAV)))
       return "its resource is not the right kind of ByteAddressBuffer";
-    if (Op.operand("layout") &&
-        Op.constant("layout").value_or(UINT32_MAX) >
+    if (Op.hasLayout() &&
+        Op.constant(OperandRole::Layout).value_or(UINT32_MAX) >
             uint64_t(MatrixLayout::OuterProductOptimalTranspose))
       return "its layout is not one of the six";
   }
 
-  Value *Operand = Op.operand("matrix");
+  Value *Operand = Op.find(OperandRole::Matrix);
   MatrixType T = Types.lookup((Operand ? Operand : &Op.call())->getType());
-  if (Op.operand("memory"))
+  if (Op.hasMemory())
     return checkMemoryOp(Op, T);
   switch (Op.code()) {
   case OpCode::LinAlgMatrixSetElement:
@@ -98,17 +98,14 @@ static StringRef findProblem(const LinAlgCall &Op, const TypeTable &Types,
     return checkAccumulation(Op, getBytes(T.Component));
   case OpCode::LinAlgVectorAccumulateToDescriptor:
     return checkAccumulation(
-        Op,
-        divideCeil(Op.operand("vector")->getType()->getScalarSizeInBits(), 8));
+        Op, divideCeil(Op.stored()->getType()->getScalarSizeInBits(), 8));
   case OpCode::LinAlgMatrixOuterProduct:
     return checkOuterProduct(Op, T);
   case OpCode::LinAlgConvert:
     return checkConvert(Op);
   case OpCode::LinAlgMatVecMul:
   case OpCode::LinAlgMatVecMulAdd:
-    return canHold(Op.operand("inputVector"),
-                   Op.constant(Op.operand("biasVector") ? "inputInterpretation"
-                                                        : "interpretation"))
+    return canHold(Op.vector(), Op.constant(OperandRole::InputType))
                ? ""
                : "its input does not fit its interpretation";
   default:

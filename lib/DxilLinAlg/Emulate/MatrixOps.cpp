@@ -15,8 +15,8 @@ static Value *toComponent(Code &C, Value *Scalar, ComponentType To) {
 static void emitFill(const Site &At) {
   Code &C = At.C;
   Fragment Result = At.result();
-  Value *Element = toComponent(C, At.Op.operand("value"), Result.Component);
-  if (!isa<Constant>(At.Op.operand("value")))
+  Value *Element = toComponent(C, At.Op.input(), Result.Component);
+  if (!isa<Constant>(At.Op.input()))
     Element = C.op(OpCode::WaveReadLaneFirst, Element->getType(), Element);
   C.repeat(Result.size(),
            [&](Value *I) { C.write(Result.Elements, I, Element); });
@@ -47,8 +47,8 @@ struct ElementIndex {
 
 static Value *emitGetCoordinate(const Site &At) {
   Code &C = At.C;
-  Fragment Matrix = At.Matrices.getShape(At.Op.operand("matrix"));
-  ElementIndex Element(C, Matrix, At.Op.operand("threadLocalIndex"));
+  Fragment Matrix = At.Matrices.getShape(At.Op.matrix());
+  ElementIndex Element(C, Matrix, At.Op.index());
   unsigned Width = Matrix.Columns.Block;
   Value *Positions[] = {
       Matrix.Rows.getPosition(C, C.divide(Element.Offset, Width)),
@@ -67,8 +67,8 @@ static Value *emitGetCoordinate(const Site &At) {
 
 static Value *emitGetElement(const Site &At) {
   Code &C = At.C;
-  Fragment Matrix = At.matrix("matrix");
-  ElementIndex Element(C, Matrix, At.Op.operand("threadLocalIndex"));
+  Fragment Matrix = At.fragment(At.Op.matrix());
+  ElementIndex Element(C, Matrix, At.Op.index());
   Value *Held = C.read(Matrix.Elements,
                        Matrix.isSmall() ? C.getInt32(0) : Element.Offset);
   for (unsigned I = 1; Matrix.isSmall() && I < Matrix.size(); ++I) {
@@ -88,9 +88,9 @@ static void emitSetElement(const Site &At) {
   Code &C = At.C;
   Fragment Result = At.result();
   ComponentType T = Result.Component;
-  copyElements(C, At.matrix("matrix").Elements, T, Result.Elements, T);
-  ElementIndex Element(C, Result, At.Op.operand("threadLocalIndex"));
-  Value *Held = toComponent(C, At.Op.operand("value"), T);
+  copyElements(C, At.fragment(At.Op.matrix()).Elements, T, Result.Elements, T);
+  ElementIndex Element(C, Result, At.Op.index());
+  Value *Held = toComponent(C, At.Op.input(), T);
   if (!Result.isSmall())
     return C.when(Element.IsValid,
                   [&] { C.write(Result.Elements, Element.Offset, Held); });
@@ -103,16 +103,16 @@ static void emitSetElement(const Site &At) {
 }
 
 static void emitCopyConvert(const Site &At) {
-  Fragment From = At.matrix("srcMatrix"), To = At.result();
-  Array Moved =
-      rearrange(At.C, At.Shared, From, To, At.Op.constant("transpose") == 1U);
+  Fragment From = At.fragment(At.Op.source()), To = At.result();
+  Array Moved = rearrange(At.C, At.Shared, From, To,
+                          At.Op.constant(OperandRole::Transpose) == 1U);
   copyElements(At.C, Moved, From.Component, To.Elements, To.Component);
 }
 
 static void emitAccumulate(const Site &At) {
   Code &C = At.C;
-  Fragment Result = At.result(), Right = At.matrix("matrixRHS");
-  Array Left = At.matrix("matrixLHS").Elements;
+  Fragment Result = At.result(), Right = At.fragment(At.Op.addend());
+  Array Left = At.fragment(At.Op.accumulator()).Elements;
   Array Moved = rearrange(C, At.Shared, Right, Result, /*Transpose=*/false);
   C.repeat(Result.size(), [&](Value *I) {
     Value *Addend =
@@ -123,10 +123,10 @@ static void emitAccumulate(const Site &At) {
 }
 
 static void emitMultiply(const Site &At) {
-  Fragment A = At.matrix("matrixA"), B = At.matrix("matrixB");
+  Fragment A = At.fragment(At.Op.factor(0)), B = At.fragment(At.Op.factor(1));
   std::optional<Fragment> Addend;
-  if (At.Op.operand("matrixC"))
-    Addend = At.matrix("matrixC");
+  if (At.Op.hasAccumulator())
+    Addend = At.fragment(At.Op.accumulator());
   multiply(At.C, At.Shared, At.result(), A, B, Addend ? &*Addend : nullptr);
 }
 
@@ -138,7 +138,7 @@ static void emitOuterProduct(const Site &At) {
   });
 }
 
-static bool loads(const LinAlgCall &Op) { return !Op.operand("matrix"); }
+static bool loads(const LinAlgCall &Op) { return !Op.hasMatrix(); }
 
 static bool accumulates(const LinAlgCall &Op) {
   return Op.code() == OpCode::LinAlgMatrixAccumulateToDescriptor ||
@@ -166,7 +166,7 @@ static void emitLoad(const Site &At, Memory &From, const Placement &Lines,
 static void emitStore(const Site &At, Memory &To, const Placement &Lines,
                       bool IsAtomic, bool IsRare) {
   Code &C = At.C;
-  Fragment Matrix = At.Matrices.getShape(At.Op.operand("matrix"));
+  Fragment Matrix = At.Matrices.getShape(At.Op.matrix());
   bool Unroll = !IsRare && (IsAtomic && !To.hasAtomicAdd()
                                 ? Matrix.size() <= MaxUnrolledExchanges
                                 : Matrix.isSmall());
@@ -174,11 +174,11 @@ static void emitStore(const Site &At, Memory &To, const Placement &Lines,
   if (std::optional<LinAlgCall> Source = getDeferredSource(At.Op)) {
     Product.emplace(C, *Source, Matrix);
   } else if (Unroll == Matrix.isSmall()) {
-    Matrix = At.matrix("matrix");
+    Matrix = At.fragment(At.Op.matrix());
   } else {
     // The loop indexes a copy, so that the matrix stays in registers.
     Matrix.allocate(C);
-    copyElements(C, At.matrix("matrix").Elements, Matrix.Component,
+    copyElements(C, At.fragment(At.Op.matrix()).Elements, Matrix.Component,
                  Matrix.Elements, Matrix.Component);
   }
   forEachRun(
@@ -210,8 +210,7 @@ static void emitTransfer(const Site &At, const Memory &In,
 }
 
 static Fragment getShape(const Site &At) {
-  return At.Matrices.getShape(loads(At.Op) ? &At.Op.call()
-                                           : At.Op.operand("matrix"));
+  return At.Matrices.getShape(loads(At.Op) ? &At.Op.call() : At.Op.matrix());
 }
 
 /// An op acts for its whole scope at one moment, though other threads than ours
@@ -231,7 +230,7 @@ static void synchronize(const Site &At, uint32_t Fence,
 
 static void emitDescriptorOp(const Site &At) {
   Fragment Matrix = getShape(At);
-  Value *Handle = At.Op.operand("handle");
+  Value *Handle = At.Op.resource();
   Memory Buffer = Memory::inBuffer(At.C, Handle, Matrix.Component);
   Placement Lines = Placement::inBuffer(At.C, At.Op, Matrix);
   auto Resource = At.Resources.trace(Handle).Properties;
@@ -244,9 +243,9 @@ static void emitDescriptorOp(const Site &At) {
 static ComponentType getTypeInMemory(const LinAlgCall &Op, ComponentType Own) {
   if (!accumulates(Op))
     return Own;
-  ComponentType Named = toComponentType(*Op.constant("targetType"));
+  ComponentType Named = toComponentType(*Op.constant(OperandRole::OutputType));
   Type *Scalar =
-      stripArrays(Memory::getSharedArray(Op.operand("memory"))->getValueType())
+      stripArrays(Memory::getSharedArray(Op.memory())->getValueType())
           ->getScalarType();
   return Scalar->isIntegerTy(32) ||
                  Scalar == getNativeType(Scalar->getContext(), Named)
@@ -258,16 +257,16 @@ static void emitMemoryOp(const Site &At) {
   Code &C = At.C;
   Fragment Matrix = getShape(At);
   Memory Array = Memory::inGroupShared(
-      C, At.Op.operand("memory"), getTypeInMemory(At.Op, Matrix.Component));
-  Value *Offset = C.multiply(At.Op.operand("offset"), getBytes(Array.Holds));
-  Value *Stride = C.multiply(At.Op.operand("stride"), getBytes(Array.Holds));
+      C, At.Op.memory(), getTypeInMemory(At.Op, Matrix.Component));
+  Value *Offset = C.multiply(At.Op.start(), getBytes(Array.Holds));
+  Value *Stride = C.multiply(At.Op.stride(), getBytes(Array.Holds));
   // A group has one matrix at a time, but its waves may each have their own.
   bool IsContended =
       accumulates(At.Op) && Matrix.Holders->Scope != MatrixScope::ThreadGroup;
   bool IsAtomic = IsContended && Array.canAddAtomically();
   auto Transfer = [&] {
     Value *IsRowMajor =
-        C.equals(At.Op.operand("layout"), uint32_t(MatrixLayout::RowMajor));
+        C.equals(At.Op.layout(), uint32_t(MatrixLayout::RowMajor));
     for (bool Rows : {true, false})
       C.when(Rows ? IsRowMajor : C.CreateNot(IsRowMajor), [&] {
         emitTransfer(At, Array, {Rows, Offset, Stride}, IsAtomic);

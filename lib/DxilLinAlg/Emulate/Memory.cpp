@@ -1,5 +1,6 @@
 #include "DxilLinAlg/Emulate/Memory.h"
 #include "DXIL/Resources.h"
+#include "dxc/DXIL/OpCall.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Operator.h"
@@ -68,8 +69,8 @@ static unsigned getKnownAlignment(const Value *Step, const DataLayout &Layout,
                                   unsigned Most) {
   // limitOffset picks between an offset and a multiple of 128.
   SmallVector<const Value *, 2> Choices = {Step};
-  if (const auto *Call = dyn_cast<CallInst>(Step); isOp(Step, OpCode::UMin))
-    Choices = {Call->getArgOperand(1), Call->getArgOperand(2)};
+  if (auto Least = OpCall::match(Step, OpCode::UMin))
+    Choices = {Least->input(0), Least->input(1)};
   unsigned Zeros = Log2_32(Most);
   for (const Value *Choice : Choices)
     Zeros = std::min(Zeros,

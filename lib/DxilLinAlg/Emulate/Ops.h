@@ -19,9 +19,7 @@ struct Site {
   Workspace &Shared;
   const HandleTracer &Resources;
 
-  Fragment matrix(llvm::StringRef Name) const {
-    return Matrices.get(C, Op.operand(Name));
-  }
+  Fragment fragment(Value *Matrix) const { return Matrices.get(C, Matrix); }
   Fragment result() const { return Matrices.get(C, &Op.call()); }
 };
 

@@ -12,12 +12,14 @@ using namespace dxc;
 using namespace dxc::emulate;
 
 std::optional<LinAlgCall> emulate::getDeferredSource(const LinAlgCall &Reader) {
-  Value *Matrix = Reader.operand("matrix");
-  // Thread scope loads only from buffers that cannot change.
-  bool Defers = Reader.code() == OpCode::LinAlgMatrixAccumulateToDescriptor
-                    ? isOp(Matrix, OpCode::LinAlgMatrixOuterProduct)
-                    : Reader.operand("inputVector") && Matrix &&
-                          isOp(Matrix, OpCode::LinAlgMatrixLoadFromDescriptor);
+  Value *Matrix = Reader.find(OperandRole::Matrix);
+  bool Defers = false;
+  if (Reader.code() == OpCode::LinAlgMatrixAccumulateToDescriptor)
+    Defers = isOp(Matrix, OpCode::LinAlgMatrixOuterProduct);
+  // A product with a vector has Thread scope, which loads only from buffers
+  // that cannot change.
+  else if (Matrix && Reader.hasVector())
+    Defers = isOp(Matrix, OpCode::LinAlgMatrixLoadFromDescriptor);
   return Defers ? LinAlgCall::match(Matrix) : std::nullopt;
 }
 
@@ -31,8 +33,8 @@ bool emulate::isAlwaysDeferred(const Instruction &Matrix) {
 /// The operand that \p I could change in place.
 static Instruction *getUpdatedMatrix(Instruction &I) {
   std::optional<LinAlgCall> Op = LinAlgCall::match(&I);
-  for (StringRef Name : {"matrix", "matrixC", "matrixLHS"})
-    if (Value *Operand = Op ? Op->operand(Name) : nullptr)
+  for (OperandRole Role : {OperandRole::Matrix, OperandRole::Accumulator})
+    if (Value *Operand = Op ? Op->find(Role) : nullptr)
       if (Operand->getType() == I.getType())
         return dyn_cast<Instruction>(Operand);
   return nullptr;

@@ -18,7 +18,7 @@ Value *emulate::limitOffset(Code &C, Value *Offset, Index Bytes) {
 
 Placement Placement::inBuffer(Code &C, const LinAlgCall &Op,
                               const Fragment &Matrix) {
-  auto Layout = MatrixLayout(*Op.constant("layout"));
+  auto Layout = MatrixLayout(*Op.constant(OperandRole::Layout));
   bool IsRowMajor =
       is_contained({MatrixLayout::RowMajor, MatrixLayout::MulOptimal,
                     MatrixLayout::OuterProductOptimal},
@@ -26,9 +26,9 @@ Placement Placement::inBuffer(Code &C, const LinAlgCall &Op,
   unsigned Lines = (IsRowMajor ? Matrix.Rows : Matrix.Columns).Extent;
   unsigned LineBytes = (IsRowMajor ? Matrix.Columns : Matrix.Rows).Extent *
                        getBytes(Matrix.Component);
-  Value *Stride = Layout <= MatrixLayout::ColumnMajor ? Op.operand("stride")
-                                                      : C.getInt32(LineBytes);
-  Value *Offset = Op.operand("offset");
+  Value *Stride =
+      Layout <= MatrixLayout::ColumnMajor ? Op.stride() : C.getInt32(LineBytes);
+  Value *Offset = Op.start();
   uint64_t MostStride = computeKnownBits(Stride, Op.call().getDataLayout())
                             .getMaxValue()
                             .getZExtValue();

@@ -64,9 +64,9 @@ static Array interpret(Code &C, Value *Vector, ComponentType T,
 
 Value *emulate::emitConvert(const Site &At) {
   Code &C = At.C;
-  Value *Input = At.Op.operand("inputVector");
-  ComponentType From = toComponentType(*At.Op.constant("inputInterpretation"));
-  ComponentType To = toComponentType(*At.Op.constant("outputInterpretation"));
+  Value *Input = At.Op.vector();
+  ComponentType From = toComponentType(*At.Op.constant(OperandRole::InputType));
+  ComponentType To = toComponentType(*At.Op.constant(OperandRole::OutputType));
   unsigned Count =
       std::min(getVectorLength(Input) * getComponentsPerScalar(From),
                getVectorLength(&At.Op.call()) * getComponentsPerScalar(To));
@@ -78,10 +78,10 @@ Value *emulate::emitConvert(const Site &At) {
 
 void emulate::emitVectorAccumulate(const Site &At) {
   Code &C = At.C;
-  Value *Vector = At.Op.operand("vector");
+  Value *Vector = At.Op.stored();
   ComponentType T = getComponentType(Vector->getType(), /*Signed=*/true);
   unsigned Length = getVectorLength(Vector);
-  Value *Offset = limitOffset(C, At.Op.operand("offset"), Length * getBytes(T));
+  Value *Offset = limitOffset(C, At.Op.start(), Length * getBytes(T));
   auto Accumulate = [&](Memory &Buffer, bool IsRare) {
     Array Addends = interpret(C, Vector, T, Length);
     unsigned Count = Buffer.chooseRun(Length);
@@ -94,8 +94,7 @@ void emulate::emitVectorAccumulate(const Site &At) {
       Buffer.addAtomically(C.linear(Number, Count * getBytes(T), Offset), Run);
     });
   };
-  Memory::inBuffer(C, At.Op.operand("handle"), T)
-      .withAlignmentOf(Offset, Accumulate);
+  Memory::inBuffer(C, At.Op.resource(), T).withAlignmentOf(Offset, Accumulate);
 }
 
 static Array makeUnits(const Products &Sums, Array Components,
@@ -117,10 +116,9 @@ namespace {
 struct RowSums {
   RowSums(const Site &At, const Products &Sums, unsigned Depth, Array Totals)
       : Sums(Sums), Totals(Totals),
-        Units(makeUnits(
-            Sums,
-            interpret(At.C, At.Op.operand("inputVector"), Sums.Right, Depth),
-            Sums.Right)) {}
+        Units(makeUnits(Sums,
+                        interpret(At.C, At.Op.vector(), Sums.Right, Depth),
+                        Sums.Right)) {}
 
   void add(Value *Row, Value *Unit, Value *Element) const {
     Code &C = Sums.C;
@@ -143,7 +141,7 @@ static void sumFromBuffer(const Site &At, const LinAlgCall &Load,
   Fragment Whole = At.Matrices.getShape(&Load.call());
   unsigned Depth = Whole.Columns.Extent;
   Placement Lines = Placement::inBuffer(C, Load, Whole);
-  Value *Handle = Load.operand("handle");
+  Value *Handle = Load.resource();
   auto Sum = [&](Memory &Elements, bool IsRare) {
     // In aligned rows, each word of the buffer is a unit as it stands.
     Products Sums(C, Whole.Component, Input, Output,
@@ -174,12 +172,13 @@ static void sumFromBuffer(const Site &At, const LinAlgCall &Load,
 
 Value *emulate::emitMatVecMul(const Site &At) {
   Code &C = At.C;
-  Value *Bias = At.Op.operand("biasVector");
-  Fragment Matrix = At.Matrices.getShape(At.Op.operand("matrix"));
-  ComponentType Input = toComponentType(
-      *At.Op.constant(Bias ? "inputInterpretation" : "interpretation"));
-  ComponentType Output = getComponentType(
-      At.Op.call().getType(), At.Op.constant("isOutputSigned") == 1U);
+  Value *Bias = At.Op.find(OperandRole::Addend);
+  Fragment Matrix = At.Matrices.getShape(At.Op.matrix());
+  ComponentType Input =
+      toComponentType(*At.Op.constant(OperandRole::InputType));
+  ComponentType Output =
+      getComponentType(At.Op.call().getType(),
+                       At.Op.constant(OperandRole::IsOutputSigned) == 1U);
   unsigned Rows = Matrix.Rows.Extent;
 
   Products Sums(C, Matrix.Component, Input, Output, 1);
@@ -191,7 +190,7 @@ Value *emulate::emitMatVecMul(const Site &At) {
     sumFromBuffer(At, *Load, Input, Output, Totals);
   } else {
     RowSums Held(At, Sums, Matrix.Columns.Extent, Totals);
-    Matrix = At.matrix("matrix");
+    Matrix = At.fragment(At.Op.matrix());
     Matrix.forEach(C, [&](Value *Row, Value *Column) {
       Held.add(Row, Column, Matrix.read(C, Row, Column));
     });
@@ -203,7 +202,7 @@ Value *emulate::emitMatVecMul(const Site &At) {
 bool OuterProduct::isPacked(const LinAlgCall &Op, ComponentType Component,
                             unsigned Rows, unsigned Columns) {
   unsigned Packed = getComponentsPerScalar(Component);
-  Value *A = Op.operand("vectorA"), *B = Op.operand("vectorB");
+  Value *A = Op.factor(0), *B = Op.factor(1);
   return Packed > 1 && A->getType()->isIntOrIntVectorTy(32) &&
          getVectorLength(A) == divideCeil(Rows, Packed) &&
          getVectorLength(B) == divideCeil(Columns, Packed);
@@ -214,16 +213,13 @@ OuterProduct::OuterProduct(Code &C, const LinAlgCall &Op,
     : Input(isPacked(Op, Result.Component, Result.Rows.Extent,
                      Result.Columns.Extent)
                 ? Result.Component
-                : guessComponent(Op.operand("vectorA")->getType(),
-                                 Result.Component)),
+                : guessComponent(Op.factor(0)->getType(), Result.Component)),
       Output(Result.Component), Sums(C, Input, Input, Output, 1),
       Left(makeUnits(
-          Sums, interpret(C, Op.operand("vectorA"), Input, Result.Rows.Extent),
-          Input)),
-      Right(makeUnits(
-          Sums,
-          interpret(C, Op.operand("vectorB"), Input, Result.Columns.Extent),
-          Input)) {}
+          Sums, interpret(C, Op.factor(0), Input, Result.Rows.Extent), Input)),
+      Right(makeUnits(Sums,
+                      interpret(C, Op.factor(1), Input, Result.Columns.Extent),
+                      Input)) {}
 
 Value *OuterProduct::get(Value *Row, Value *Column) const {
   Code &C = Sums.C;

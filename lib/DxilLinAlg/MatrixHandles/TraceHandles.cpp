@@ -113,9 +113,10 @@ void Tracer::annotate(CallInst &Call, HandleOp Op) {
     return;
   bool IsProduct = Op == HandleOp::OuterProduct;
   auto Field = [&](unsigned I) -> Value * {
-    return IsProduct
-               ? Call.getArgOperand(I + 1)
-               : cast<Constant>(Call.getArgOperand(2))->getAggregateElement(I);
+    if (IsProduct)
+      return getHandleOperand(Call, OperandRole::Properties, I);
+    return cast<Constant>(getHandleOperand(Call, OperandRole::Properties))
+        ->getAggregateElement(I);
   };
   MatrixType Type = MatrixType::get(
       F.getContext(), upgradeComponent(Field(0)), getNumber(Field(1)),

@@ -20,8 +20,15 @@ static constexpr uint32_t OldOuterProductOptimal = 3;
 /// The opcodes of matrixOp.
 enum Arithmetic : uint32_t { Multiply, MultiplyAccumulate, SumAccumulate };
 
-static uint64_t getArithmetic(const CallInst &Call) {
-  return cast<ConstantInt>(Call.getArgOperand(0))->getLimitedValue();
+static uint64_t getArithmetic(CallInst &Call) {
+  return cast<ConstantInt>(getHandleOperand(Call, OperandRole::Operation))
+      ->getLimitedValue();
+}
+
+static bool overwritesMatrix(HandleOp Op) {
+  return is_contained({HandleOp::Fill, HandleOp::Cast,
+                       HandleOp::LoadFromDescriptor, HandleOp::LoadFromMemory},
+                      Op);
 }
 
 Value *dxc::getWrittenHandle(CallInst &Call) {
@@ -29,17 +36,19 @@ Value *dxc::getWrittenHandle(CallInst &Call) {
   if (createsMatrix(&Call))
     return &Call;
   if (Op == HandleOp::Arithmetic)
-    return Call.getArgOperand(3);
-  return Op >= HandleOp::Fill && Op <= HandleOp::SetElement
-             ? Call.getArgOperand(1)
-             : nullptr;
+    return getHandleOperand(Call, OperandRole::Accumulator);
+  if (overwritesMatrix(Op) || Op == HandleOp::SetElement)
+    return getHandleOperand(Call, OperandRole::Matrix);
+  return nullptr;
 }
 
 bool dxc::readsHandle(CallInst &Call, const Use &Operand) {
   HandleOp Op = *getHandleOp(&Call);
-  if (Op == HandleOp::Arithmetic)
-    return Operand.getOperandNo() != 3 || getArithmetic(Call) != Multiply;
-  return Op >= HandleOp::SetElement || Operand.getOperandNo() != 1;
+  if (Op == HandleOp::Arithmetic && getArithmetic(Call) == Multiply)
+    return &Operand != &getHandleOperand(Call, OperandRole::Accumulator);
+  if (Op == HandleOp::Annotate || overwritesMatrix(Op))
+    return &Operand != &getHandleOperand(Call, OperandRole::Matrix);
+  return true;
 }
 
 static bool isUnsignedInteger(ComponentType Component) {
@@ -65,9 +74,14 @@ public:
   Expected<Value *> emit();
 
 private:
-  Value *operand(unsigned I) const { return Call.getArgOperand(I); }
-  Value *matrix(unsigned I) const { return Contents(operand(I)); }
-  Type *typeOf(unsigned I) const { return matrix(I)->getType(); }
+  Value *operand(OperandRole Role, unsigned I = 0) const {
+    return getHandleOperand(Call, Role, I);
+  }
+  /// What a handle holds before the call.
+  Value *matrix(OperandRole Role = OperandRole::Matrix, unsigned I = 0) const {
+    return Contents(operand(Role, I));
+  }
+  Type *matrixType() const { return matrix()->getType(); }
   /// For the ops whose overloads are their result and each matrix operand.
   Value *combine(OpCode Code, Type *Result, ArrayRef<Value *> Operands);
   Value *convertMatrix(Value *Matrix, Type *To);
@@ -76,6 +90,7 @@ private:
   Value *emitDescriptorOp(OpCode Code);
   Expected<Value *> emitMemoryOp(OpCode Code);
   Expected<Value *> emitArithmetic();
+  Expected<Value *> emitOuterProduct();
   Expected<Value *> emitMatVecMul(bool HasBias);
 
   CallInst &Call;
@@ -122,31 +137,35 @@ Value *OpEmitter::convertVector(Value *Vector, ComponentType From,
 Value *OpEmitter::emitDescriptorOp(OpCode Code) {
   // It may become a constant only later, when the shader is linked.
   Value *Layout = Builder.CreateSelect(
-      Builder.CreateICmpEQ(operand(5),
+      Builder.CreateICmpEQ(operand(OperandRole::Layout),
                            Builder.getInt32(OldOuterProductOptimal)),
       Builder.getInt32(uint32_t(MatrixLayout::OuterProductOptimal)),
-      operand(5));
-  Value *Operands[] = {matrix(1),  operand(2),
-                       operand(3), operand(4),
-                       Layout,     Builder.getInt32(LeastAlignment)};
+      operand(OperandRole::Layout));
+  Value *Operands[] = {matrix(),
+                       operand(OperandRole::Resource),
+                       operand(OperandRole::Start),
+                       operand(OperandRole::Stride),
+                       Layout,
+                       Builder.getInt32(LeastAlignment)};
   bool Loads = Code == OpCode::LinAlgMatrixLoadFromDescriptor;
-  return createOp(Builder, Code, typeOf(1),
+  return createOp(Builder, Code, matrixType(),
                   ArrayRef(Operands).drop_front(Loads));
 }
 
-static Type *getArrayElement(const CallInst &Call) {
+static Type *getArrayElement(CallInst &Call) {
+  Use &Pointer = getHandleOperand(Call, OperandRole::Memory);
   if (Type *Typed = getTypedType(*Call.getCalledFunction()))
-    if (auto *Pointer = dyn_cast<TypedPointerType>(Typed->getContainedType(3)))
-      return stripArrays(Pointer->getElementType());
-  auto *Array =
-      dyn_cast<GlobalVariable>(getUnderlyingObject(Call.getArgOperand(2)));
+    if (auto *Known = dyn_cast<TypedPointerType>(
+            Typed->getFunctionParamType(Pointer.getOperandNo())))
+      return stripArrays(Known->getElementType());
+  auto *Array = dyn_cast<GlobalVariable>(getUnderlyingObject(Pointer.get()));
   return Array ? stripArrays(Array->getValueType()) : nullptr;
 }
 
 /// The handle form converts to and from the array's type. The value form does
 /// not, so the data passes through a matrix of that type.
 Expected<Value *> OpEmitter::emitMemoryOp(OpCode Code) {
-  MatrixType Staged = Types.lookup(typeOf(1));
+  MatrixType Staged = Types.lookup(matrixType());
   Type *Element = getArrayElement(Call);
   ComponentType InArray =
       Element ? getComponentType(Element, !isUnsignedInteger(Staged.Component))
@@ -162,19 +181,24 @@ Expected<Value *> OpEmitter::emitMemoryOp(OpCode Code) {
     Types[Staged.IRType] = Staged;
   }
 
-  SmallVector<Value *, 6> Operands(drop_begin(Call.args(), 2));
+  SmallVector<Value *, 6> Operands = {
+      operand(OperandRole::Memory), operand(OperandRole::Start),
+      operand(OperandRole::Stride), operand(OperandRole::Layout)};
   if (Code == OpCode::LinAlgMatrixLoadFromMemory)
     return convertMatrix(
-        createOp(Builder, Code, {Staged.IRType, Element}, Operands), typeOf(1));
+        createOp(Builder, Code, {Staged.IRType, Element}, Operands),
+        matrixType());
   if (Code == OpCode::LinAlgMatrixAccumulateToMemory)
     Operands.insert(Operands.begin() + 1,
                     Builder.getInt32(uint32_t(Staged.Component)));
-  Operands.insert(Operands.begin(), convertMatrix(matrix(1), Staged.IRType));
+  Operands.insert(Operands.begin(), convertMatrix(matrix(), Staged.IRType));
   return createOp(Builder, Code, {Staged.IRType, Element}, Operands);
 }
 
 Expected<Value *> OpEmitter::emitArithmetic() {
-  Value *A = matrix(1), *B = matrix(2), *C = matrix(3);
+  Value *A = matrix(OperandRole::Factor, 0),
+        *B = matrix(OperandRole::Factor, 1);
+  Value *C = matrix(OperandRole::Accumulator);
   Type *Result = C->getType();
   switch (getArithmetic(Call)) {
   case Multiply:
@@ -192,9 +216,10 @@ Expected<Value *> OpEmitter::emitArithmetic() {
 }
 
 Expected<Value *> OpEmitter::emitMatVecMul(bool HasBias) {
-  MatrixType Weights = Types.lookup(typeOf(1));
-  ComponentType InputAs = upgradeComponent(operand(3));
-  ComponentType BiasAs = HasBias ? upgradeComponent(operand(5)) : InputAs;
+  MatrixType Weights = Types.lookup(matrixType());
+  ComponentType InputAs = upgradeComponent(operand(OperandRole::InputType, 0));
+  ComponentType BiasAs =
+      HasBias ? upgradeComponent(operand(OperandRole::InputType, 1)) : InputAs;
   if (InputAs == ComponentType::Invalid || BiasAs == ComponentType::Invalid)
     return makeError("a vector's interpretation is no LinAlg component type\n"
                      "note: those are numbered 2 to 12, 19 and 20");
@@ -203,7 +228,7 @@ Expected<Value *> OpEmitter::emitMatVecMul(bool HasBias) {
                               isUnsignedInteger));
 
   // A vector of full length is not packed, whatever its interpretation.
-  Value *Input = operand(2);
+  Value *Input = operand(OperandRole::Vector);
   if (getComponentsPerScalar(InputAs) > 1 &&
       getVectorLength(Input) == Weights.Columns)
     Input = convertVector(
@@ -212,13 +237,13 @@ Expected<Value *> OpEmitter::emitMatVecMul(bool HasBias) {
   SmallVector<Type *, 4> Overloads = {Call.getType(), Weights.IRType,
                                       Input->getType()};
   SmallVector<Value *, 5> Operands = {
-      matrix(1), Builder.getInt1(!isUnsignedInteger(Output)), Input,
+      matrix(), Builder.getInt1(!isUnsignedInteger(Output)), Input,
       Builder.getInt32(uint32_t(InputAs))};
   if (!HasBias)
     return createOp(Builder, OpCode::LinAlgMatVecMul, Overloads, Operands);
 
   // The value form takes a bias only of the result's type.
-  Value *Bias = operand(4);
+  Value *Bias = operand(OperandRole::Addend);
   if (Bias->getType() != Call.getType()) {
     if (getVectorLength(Bias) == Weights.Rows)
       BiasAs = getComponentType(Bias->getType(), !isUnsignedInteger(BiasAs));
@@ -227,6 +252,18 @@ Expected<Value *> OpEmitter::emitMatVecMul(bool HasBias) {
   Overloads.push_back(Bias->getType());
   Operands.push_back(Bias);
   return createOp(Builder, OpCode::LinAlgMatVecMulAdd, Overloads, Operands);
+}
+
+Expected<Value *> OpEmitter::emitOuterProduct() {
+  Value *A = operand(OperandRole::Factor, 0),
+        *B = operand(OperandRole::Factor, 1);
+  Type *Result = Contents(&Call)->getType();
+  if (A->getType()->getScalarType() != B->getType()->getScalarType() ||
+      !fitsProduct(Types.lookup(Result), A, B))
+    return makeError("the vectors of an outer product need one element "
+                     "type, and the lengths M and N");
+  return createOp(Builder, OpCode::LinAlgMatrixOuterProduct,
+                  {Result, A->getType(), B->getType()}, {A, B});
 }
 
 Expected<Value *> OpEmitter::emit() {
@@ -247,35 +284,29 @@ Expected<Value *> OpEmitter::emit() {
                     {T, Builder.getInt32Ty()}, Builder.getInt32(0));
   }
   case HandleOp::OuterProduct:
-    if (operand(5)->getType()->getScalarType() !=
-            operand(6)->getType()->getScalarType() ||
-        !fitsProduct(Types.lookup(Contents(&Call)->getType()), operand(5),
-                     operand(6)))
-      return makeError("the vectors of an outer product need one element "
-                       "type, and the lengths M and N");
-    return createOp(Builder, OpCode::LinAlgMatrixOuterProduct,
-                    {Contents(&Call)->getType(), operand(5)->getType(),
-                     operand(6)->getType()},
-                    {operand(5), operand(6)});
+    return emitOuterProduct();
   case HandleOp::Fill:
     return createOp(Builder, OpCode::LinAlgFillMatrix,
-                    {typeOf(1), operand(2)->getType()}, operand(2));
+                    {matrixType(), operand(OperandRole::Input)->getType()},
+                    operand(OperandRole::Input));
   case HandleOp::Cast:
-    return convertMatrix(matrix(2), typeOf(1));
+    return convertMatrix(matrix(OperandRole::Source), matrixType());
   case HandleOp::SetElement:
-    return createOp(Builder, OpCode::LinAlgMatrixSetElement,
-                    {typeOf(1), typeOf(1), operand(3)->getType()},
-                    {matrix(1), operand(2), operand(3)});
+    return createOp(
+        Builder, OpCode::LinAlgMatrixSetElement,
+        {matrixType(), matrixType(), operand(OperandRole::Input)->getType()},
+        {matrix(), operand(OperandRole::Index), operand(OperandRole::Input)});
   case HandleOp::Arithmetic:
     return emitArithmetic();
   case HandleOp::Length:
-    return createOp(Builder, OpCode::LinAlgMatrixLength, typeOf(1), matrix(1));
+    return createOp(Builder, OpCode::LinAlgMatrixLength, matrixType(),
+                    matrix());
   case HandleOp::GetCoordinate:
-    return createOp(Builder, OpCode::LinAlgMatrixGetCoordinate, typeOf(1),
-                    {matrix(1), operand(2)});
+    return createOp(Builder, OpCode::LinAlgMatrixGetCoordinate, matrixType(),
+                    {matrix(), operand(OperandRole::Index)});
   case HandleOp::GetElement:
     return combine(OpCode::LinAlgMatrixGetElement, Call.getType(),
-                   {matrix(1), operand(2)});
+                   {matrix(), operand(OperandRole::Index)});
   case HandleOp::LoadFromDescriptor:
     return emitDescriptorOp(OpCode::LinAlgMatrixLoadFromDescriptor);
   case HandleOp::StoreToDescriptor:
@@ -313,7 +344,8 @@ void dxc::expandOuterProduct(CallInst &Product, const MatrixType &Type) {
     return createOp(Builder, Code, I32, {Left, Builder.getInt32(Right)});
   };
   // The components of a vector of an 8-bit type, four to a word, are widened.
-  Value *Factors[] = {Product.getArgOperand(1), Product.getArgOperand(2)};
+  OpCall Outer(Product);
+  Value *Factors[] = {Outer.factor(0), Outer.factor(1)};
   bool IsPacked = getVectorLength(Factors[0]) < Type.Rows ||
                   getVectorLength(Factors[1]) < Type.Columns;
   for (Value *&Factor : MutableArrayRef(Factors).take_front(IsPacked ? 2 : 0)) {

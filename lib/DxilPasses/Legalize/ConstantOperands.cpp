@@ -51,12 +51,11 @@ bool legalize::legalizeDivisor(Instruction &I) {
   return Divisor && Divisor->isZero() && keepComputed(I.getOperandUse(1));
 }
 
-static bool legalizeCBufferLoad(CallInst &Load, unsigned UnitBytes,
-                                Declarations &Declared) {
-  Use &Place = Load.getArgOperandUse(2);
+static bool legalizeCBufferPlace(const OpCall &Load, Use &Place,
+                                 unsigned UnitBytes, Declarations &Declared) {
   if (!isNonZeroConstant(Place))
     return false;
-  uint64_t Size = Declared.getProperties(Load.getArgOperand(1)).Size;
+  uint64_t Size = Declared.getProperties(Load.resource()).Size;
   return Size && legalizeIndex(Place, 0, divideCeil(Size, UnitBytes));
 }
 
@@ -78,56 +77,55 @@ static uint32_t countInputVertices(const EntryPoint &Shader) {
                                        : P.InputPrimitive - FirstPatch + 1;
 }
 
-static bool legalizeSignatureAccess(CallInst &Call, OpCode Op,
-                                    Declarations &Declared) {
-  Use &Row = Call.getArgOperandUse(2);
-  bool NamesVertex =
-      Op == OpCode::LoadInput && isNonZeroConstant(Call.getArgOperand(4));
-  if (!NamesVertex && !isNonZeroConstant(Row))
+static bool legalizeVertex(CallInst &Load, Use &Vertex,
+                           Declarations &Declared) {
+  if (!isNonZeroConstant(Vertex))
+    return false;
+  const EntryPoint *Shader = Declared.getShader(*Load.getFunction());
+  return Shader && legalizeIndex(Vertex, 0, countInputVertices(*Shader));
+}
+
+static bool legalizeRow(CallInst &Call, Use &Row, Declarations &Declared) {
+  if (!isNonZeroConstant(Row))
     return false;
   const EntryPoint *Shader = Declared.getShader(*Call.getFunction());
   if (!Shader)
     return false;
-  bool Changed = NamesVertex && legalizeIndex(Call.getArgOperandUse(4), 0,
-                                              countInputVertices(*Shader));
-  if (auto Access = getSignatureAccess(Call, Shader->IO, Shader->Kind))
-    Changed |=
-        legalizeIndex(Row, 0, Shader->IO[Access->Kind][Access->Element].Rows);
-  return Changed;
+  auto Access = getSignatureAccess(Call, Shader->IO, Shader->Kind);
+  return Access &&
+         legalizeIndex(Row, 0, Shader->IO[Access->Kind][Access->Element].Rows);
 }
 
-bool legalize::legalizeConstantOperands(CallInst &Call, const OpInfo &Op,
-                                        Declarations &Declared) {
+static bool legalizeOperand(const OpCall &Call, Use &Operand,
+                            Declarations &Declared) {
   constexpr unsigned RowBytes = 16;
-  switch (Op.Code) {
-  case OpCode::Acos:
-  case OpCode::Asin:
-  case OpCode::Log:
-  case OpCode::DerivCoarseX:
-  case OpCode::DerivCoarseY:
-  case OpCode::DerivFineX:
-  case OpCode::DerivFineY:
-    return legalizeFinite(Call.getArgOperandUse(1));
-  case OpCode::SampleBias:
-  case OpCode::SampleCmpBias:
-    return legalizeBias(Call.getArgOperandUse(Call.arg_size() - 2));
-  case OpCode::CBufferLoad:
-    return legalizeCBufferLoad(Call, 1, Declared);
-  case OpCode::CBufferLoadLegacy:
-    return legalizeCBufferLoad(Call, RowBytes, Declared);
-  case OpCode::CreateHandle:
-    return legalizeRegister(Call, Call.getArgOperandUse(3), Declared);
-  case OpCode::CreateHandleFromBinding:
-    return legalizeRegister(Call, Call.getArgOperandUse(2), Declared);
-  case OpCode::LoadInput:
-  case OpCode::LoadOutputControlPoint:
-  case OpCode::LoadPatchConstant:
-  case OpCode::StoreOutput:
-  case OpCode::StorePatchConstant:
-  case OpCode::StorePrimitiveOutput:
-  case OpCode::StoreVertexOutput:
-    return legalizeSignatureAccess(Call, Op.Code, Declared);
-  default:
+  switch (Call.describe(Operand).Range) {
+  case OperandRange::Any:
+  // It would be no more valid for being computed.
+  case OperandRange::Enumeration:
     return false;
+  case OperandRange::Finite:
+    return legalizeFinite(Operand);
+  case OperandRange::MipBias:
+    return legalizeBias(Operand);
+  case OperandRange::CBufferByte:
+    return legalizeCBufferPlace(Call, Operand, 1, Declared);
+  case OperandRange::CBufferRow:
+    return legalizeCBufferPlace(Call, Operand, RowBytes, Declared);
+  case OperandRange::Register:
+    return legalizeRegister(Call.call(), Operand, Declared);
+  case OperandRange::SignatureRow:
+    return legalizeRow(Call.call(), Operand, Declared);
+  case OperandRange::InputVertex:
+    return legalizeVertex(Call.call(), Operand, Declared);
   }
+  llvm_unreachable("unknown range");
+}
+
+bool legalize::legalizeConstantOperands(const OpCall &Call,
+                                        Declarations &Declared) {
+  bool Changed = false;
+  for (Use &Operand : reverse(Call.operands()))
+    Changed |= legalizeOperand(Call, Operand, Declared);
+  return Changed;
 }

@@ -1,4 +1,5 @@
 #include "DxilPasses/Legalize/Declarations.h"
+#include "dxc/DXIL/OpCall.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -17,8 +18,8 @@ void Declarations::read() {
 }
 
 ResourceProperties Declarations::getProperties(const Value *Handle) {
-  if (isOp(Handle, OpCode::AnnotateHandle))
-    return ResourceProperties::decode(cast<CallInst>(Handle)->getArgOperand(2))
+  if (auto Annotation = OpCall::match(Handle, OpCode::AnnotateHandle))
+    return ResourceProperties::decode(Annotation->properties())
         .value_or(ResourceProperties());
   const Resource *Declared = getResource(Handle);
   return Declared ? Declared->Properties : ResourceProperties();

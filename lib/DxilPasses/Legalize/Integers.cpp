@@ -170,19 +170,20 @@ bool legalize::widenShorts(Function &F, ArrayRef<Instruction *> Conversions) {
   for (IntrinsicInst *Call : Calls)
     expandArithmetic(*Call);
 
-  SmallSetVector<const Value *, 16> Web(from_range, Conversions);
-  for (size_t Next = 0; Next != Web.size(); ++Next) {
-    const auto *I = cast<Instruction>(Web[Next]);
+  // All the narrow math that the conversions reach, through operands and users.
+  SmallSetVector<const Value *, 16> Connected(from_range, Conversions);
+  for (size_t Next = 0; Next != Connected.size(); ++Next) {
+    const auto *I = cast<Instruction>(Connected[Next]);
     for (const Value *Operand : I->operand_values())
       if (isOddOrShort(Operand) && canWiden(Operand))
-        Web.insert(Operand);
+        Connected.insert(Operand);
     if (isOddOrShort(I))
       for (const User *U : I->users())
         if (canWiden(U))
-          Web.insert(U);
+          Connected.insert(U);
   }
   Widener(F.getContext(), isOddOrShort).run(F, [&](const Instruction &I) {
-    return !I.getType()->isVectorTy() && Web.contains(&I);
+    return !I.getType()->isVectorTy() && Connected.contains(&I);
   });
   return true;
 }

@@ -22,7 +22,7 @@ using namespace dxc::legalize;
 static bool legalizeUnreachable(UnreachableInst &End) {
   const Instruction *Before = End.getPrevNode();
   const OpInfo *Op = Before ? getOpInfo(Before) : nullptr;
-  if (Op && Op->Declared == DeclaredAttribute::NoReturn)
+  if (Op && Op->has(OpProperty::EndsInvocation))
     return false;
   Type *Result = End.getFunction()->getReturnType();
   IRBuilder<>(&End).Insert(ReturnInst::Create(
@@ -138,11 +138,11 @@ static bool legalizeOperands(Instruction &I, Declarations &Declared) {
     bool Changed = defineOperands(I);
     return legalizeDivisor(I) || Changed;
   }
-  const OpInfo *Op = getOpInfo(Call);
+  std::optional<OpCall> Op = OpCall::match(Call);
   if (!Op)
     return false;
-  bool Changed = defineOpOperands(*Call, *Op, Declared);
-  return legalizeConstantOperands(*Call, *Op, Declared) || Changed;
+  bool Changed = defineOpOperands(*Op, Declared);
+  return legalizeConstantOperands(*Op, Declared) || Changed;
 }
 
 /// Whether \p Model has \p Cast, which changes the number of lanes.

@@ -41,11 +41,12 @@ static bool isRepeatable(const Value *V) {
 }
 
 namespace {
-/// Merges that feed each other, and the values that enter them.
-struct Web {
-  explicit Web(Instruction &Root);
+/// The phis and selects behind one of them, and the other values that they
+/// choose from. A loop makes a cycle of these, so they are rewritten together.
+struct MergeGroup {
+  explicit MergeGroup(Instruction &Root);
   bool areSourcesAlike() const;
-  /// A copy of the web that merges operand \p Index of the sources.
+  /// A copy of the group that merges operand \p Index of the sources.
   DenseMap<Value *, Value *> mergeOperand(unsigned Index) const;
 
   SetVector<Instruction *> Merges;
@@ -53,7 +54,7 @@ struct Web {
 };
 } // namespace
 
-Web::Web(Instruction &Root) {
+MergeGroup::MergeGroup(Instruction &Root) {
   Merges.insert(&Root);
   for (size_t Next = 0; Next < Merges.size(); ++Next)
     for (Value *Choice : getChoices(*Merges[Next]))
@@ -63,38 +64,48 @@ Web::Web(Instruction &Root) {
         Sources.insert(Choice);
 }
 
-bool Web::areSourcesAlike() const {
+/// Whether a phi or select may choose between \p A and \p B, which are the same
+/// operand of two sources.
+static bool canMerge(const Use &A, const Use &B) {
+  if (A.get() == B.get())
+    return true;
+  if (A->getType() != B->getType())
+    return false;
+  // What names a variable, an op or a field, or must be constant, may not
+  // differ.
+  if (isa<GlobalValue>(A) && isa<GlobalValue>(B))
+    return false;
+  unsigned Index = A.getOperandNo();
+  if (std::optional<OpCall> Call = OpCall::match(A.getUser())) {
+    bool IsOpcode = Index == 0;
+    return !IsOpcode && !Call->describe(A).MustBeConstant &&
+           !isa<ConstantAggregate, ConstantAggregateZero>(A);
+  }
+  const auto *Address = dyn_cast<GEPOperator>(A.getUser());
+  return !Address || Index == 0 ||
+         !std::next(gep_type_begin(Address), Index - 1).isStruct();
+}
+
+static bool areAlike(const Operator &A, const Operator &B) {
+  if (A.getOpcode() != B.getOpcode() ||
+      A.getNumOperands() != B.getNumOperands())
+    return false;
+  const auto *Address = dyn_cast<GEPOperator>(&A);
+  if (Address && Address->getSourceElementType() !=
+                     cast<GEPOperator>(B).getSourceElementType())
+    return false;
+  return std::equal(A.op_begin(), A.op_end(), B.op_begin(), canMerge);
+}
+
+bool MergeGroup::areSourcesAlike() const {
   if (Sources.empty() || !all_of(Sources, isRepeatable))
     return false;
-  const auto *First = cast<Operator>(Sources[0]);
   return all_of(Sources, [&](const Value *V) {
-    const auto *Other = cast<Operator>(V);
-    if (Other->getOpcode() != First->getOpcode() ||
-        Other->getNumOperands() != First->getNumOperands())
-      return false;
-    const auto *Address = dyn_cast<GEPOperator>(Other);
-    if (Address && Address->getSourceElementType() !=
-                       cast<GEPOperator>(First)->getSourceElementType())
-      return false;
-    // What must be constant, or names a variable or a field, may not differ.
-    return all_of(zip(First->operands(), Other->operands()), [&](auto Pair) {
-      auto &[A, B] = Pair;
-      if (A.get() == B.get())
-        return true;
-      if (A->getType() != B->getType() ||
-          (isa<GlobalValue>(A) && isa<GlobalValue>(B)))
-        return false;
-      unsigned Index = A.getOperandNo();
-      if (const OpInfo *Op = getOpInfo(First))
-        return Index && !Op->getOperands()[Index - 1].MustBeConstant &&
-               !isa<ConstantAggregate, ConstantAggregateZero>(A);
-      return !Address || Index == 0 ||
-             !std::next(gep_type_begin(Address), Index - 1).isStruct();
-    });
+    return areAlike(*cast<Operator>(Sources[0]), *cast<Operator>(V));
   });
 }
 
-DenseMap<Value *, Value *> Web::mergeOperand(unsigned Index) const {
+DenseMap<Value *, Value *> MergeGroup::mergeOperand(unsigned Index) const {
   DenseMap<Value *, Value *> Copies;
   for (Value *Source : Sources)
     Copies[Source] = cast<User>(Source)->getOperand(Index);
@@ -108,57 +119,64 @@ DenseMap<Value *, Value *> Web::mergeOperand(unsigned Index) const {
   for (Instruction *Merge : Merges)
     for (Use &Choice : getChoices(*cast<Instruction>(Copies[Merge]))) {
       Value *Copy = Copies.lookup(Choice);
-      Choice = Copy                    ? Copy
-               : isa<Constant>(Sample) ? Sample
-                                       : UndefValue::get(Sample->getType());
+      if (Copy)
+        Choice = Copy;
+      else if (isa<Constant>(
+                   Sample)) // For undef, any value that is available will do.
+        Choice = Sample;
+      else
+        Choice = UndefValue::get(Sample->getType());
     }
   return Copies;
 }
 
 /// LLVM folds the address of an array's first element to the array. Spells it
 /// out again where it is merged with the address of another element.
-static void restoreZeroIndices(Web &Whole) {
-  const auto *Found = find_if(Whole.Sources, IsaPred<GEPOperator>);
-  if (Found == Whole.Sources.end())
+static void restoreZeroIndices(MergeGroup &Group) {
+  const auto *Found = find_if(Group.Sources, IsaPred<GEPOperator>);
+  if (Found == Group.Sources.end())
     return;
   auto *Sample = cast<GEPOperator>(*Found);
   Value *Base = Sample->getPointerOperand();
-  if (!isa<Constant>(Base) || !Whole.Sources.remove(Base))
+  if (!isa<Constant>(Base) || !Group.Sources.remove(Base))
     return;
   SmallVector<Value *, 4> Zeros;
   for (Value *Index : Sample->indices())
     Zeros.push_back(Constant::getNullValue(Index->getType()));
   Value *First = GetElementPtrInst::CreateInBounds(
       Sample->getSourceElementType(), Base, Zeros, "",
-      Whole.Merges[0]
+      Group.Merges[0]
           ->getFunction()
           ->getEntryBlock()
           .getFirstNonPHIOrDbgOrAlloca());
-  for (Instruction *Merge : Whole.Merges)
+  for (Instruction *Merge : Group.Merges)
     Merge->replaceUsesOfWith(Base, First);
-  Whole.Sources.insert(First);
+  Group.Sources.insert(First);
 }
 
+// Where every source is the same repeatable instruction on other operands, each
+// merge becomes one more copy of it, on merges of those operands. The new
+// merges may be of handles or pointers too, and are then sunk in turn.
 bool legalize::sinkThroughMerge(Instruction &Root) {
-  Web Whole(Root);
-  bool HasUndefined = any_of(Whole.Merges, [](Instruction *Merge) {
+  MergeGroup Group(Root);
+  bool HasUndefined = any_of(Group.Merges, [](Instruction *Merge) {
     return any_of(getChoices(*Merge), IsaPred<UndefValue>);
   });
-  if (Whole.Sources.size() == 1 &&
-      (!HasUndefined || isa<Constant>(Whole.Sources[0]))) {
-    for (Instruction *Merge : Whole.Merges)
-      Merge->replaceAllUsesWith(Whole.Sources[0]);
-    for (Instruction *Merge : Whole.Merges)
+  if (Group.Sources.size() == 1 &&
+      (!HasUndefined || isa<Constant>(Group.Sources[0]))) {
+    for (Instruction *Merge : Group.Merges)
+      Merge->replaceAllUsesWith(Group.Sources[0]);
+    for (Instruction *Merge : Group.Merges)
       Merge->eraseFromParent();
     return true;
   }
-  restoreZeroIndices(Whole);
-  if (!Whole.areSourcesAlike())
+  restoreZeroIndices(Group);
+  if (!Group.areSourcesAlike())
     return false;
 
-  auto *First = cast<User>(Whole.Sources[0]);
+  auto *First = cast<User>(Group.Sources[0]);
   DenseMap<Instruction *, Instruction *> Repeats;
-  for (Instruction *Merge : Whole.Merges) {
+  for (Instruction *Merge : Group.Merges) {
     Instruction *Repeat = isa<Instruction>(First)
                               ? cast<Instruction>(First)->clone()
                               : cast<ConstantExpr>(First)->getAsInstruction();
@@ -169,27 +187,27 @@ bool legalize::sinkThroughMerge(Instruction &Root) {
   SmallVector<WeakTrackingVH, 8> Added;
   for (const Use &Operand : First->operands()) {
     unsigned Index = Operand.getOperandNo();
-    if (isa<Constant>(Operand) && all_of(Whole.Sources, [&](Value *Source) {
+    if (isa<Constant>(Operand) && all_of(Group.Sources, [&](Value *Source) {
           return cast<User>(Source)->getOperand(Index) == Operand;
         }))
       continue;
-    DenseMap<Value *, Value *> Copies = Whole.mergeOperand(Index);
-    for (Instruction *Merge : Whole.Merges) {
+    DenseMap<Value *, Value *> Copies = Group.mergeOperand(Index);
+    for (Instruction *Merge : Group.Merges) {
       Repeats[Merge]->setOperand(Index, Copies[Merge]);
       Added.emplace_back(Copies[Merge]);
     }
   }
 
-  SmallVector<WeakTrackingVH, 8> MaybeDead(Whole.Sources.begin(),
-                                           Whole.Sources.end());
-  for (Instruction *Merge : Whole.Merges) {
+  SmallVector<WeakTrackingVH, 8> MaybeDead(Group.Sources.begin(),
+                                           Group.Sources.end());
+  for (Instruction *Merge : Group.Merges) {
     MaybeDead.emplace_back(Repeats[Merge]);
     replace(*Merge, Repeats[Merge]);
   }
   for (Value *Merge : Added)
     if (Merge && isMerge(Merge) &&
         (!Merge->getType()->isIntegerTy() ||
-         Web(*cast<Instruction>(Merge)).Sources.size() == 1))
+         MergeGroup(*cast<Instruction>(Merge)).Sources.size() == 1))
       sinkThroughMerge(*cast<Instruction>(Merge));
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(MaybeDead);
   return true;

@@ -93,11 +93,17 @@ static void mergePayloads(ArrayRef<CallInst *> Calls) {
     legalize::replace(*Call, Only);
 }
 
+static SmallVector<OpCode, 4> getSingleCallOps() {
+  SmallVector<OpCode, 4> Codes;
+  for (const OpInfo &Op : getAllOps())
+    if (Op.has(OpProperty::SingleCall))
+      Codes.push_back(Op.Code);
+  return Codes;
+}
+
 bool legalize::mergeMeshCalls(Module &M) {
   MapVector<std::pair<Function *, OpCode>, SmallVector<CallInst *, 1>> Places;
-  for (CallInst *Call :
-       lower::findCalls(M, {OpCode::SetMeshOutputCounts, OpCode::DispatchMesh,
-                            OpCode::GetMeshPayload}))
+  for (CallInst *Call : lower::findCalls(M, getSingleCallOps()))
     Places[{Call->getFunction(), *getOpCode(Call)}].push_back(Call);
 
   bool Changed = false;

@@ -2,7 +2,7 @@
 #ifndef DXC_LIB_DXILPASSES_LEGALIZE_STEPS_H
 #define DXC_LIB_DXILPASSES_LEGALIZE_STEPS_H
 
-#include "dxc/DXIL/Ops.h"
+#include "dxc/DXIL/OpCall.h"
 #include "dxc/DXIL/ShaderModel.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -68,13 +68,11 @@ void dropAccess(llvm::Instruction &I);
 
 /// Gives a value to each undefined operand that needs one.
 bool defineOperands(llvm::Instruction &I);
-bool defineOpOperands(llvm::CallInst &Call, const OpInfo &Op,
-                      Declarations &Declared);
+bool defineOpOperands(const OpCall &Call, Declarations &Declared);
 
 /// Computes each operand that is out of range as a constant.
 bool legalizeDivisor(llvm::Instruction &I);
-bool legalizeConstantOperands(llvm::CallInst &Call, const OpInfo &Op,
-                              Declarations &Declared);
+bool legalizeConstantOperands(const OpCall &Call, Declarations &Declared);
 
 /// Moves a phi or select of handles or pointers up to their operands.
 bool sinkThroughMerge(llvm::Instruction &Merge);

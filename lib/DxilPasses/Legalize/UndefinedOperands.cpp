@@ -3,7 +3,6 @@
 #include "DxilPasses/Legalize/Declarations.h"
 #include "DxilPasses/Legalize/Steps.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 
@@ -41,60 +40,46 @@ static TextureShape getShape(ResourceKind Kind) {
   }
 }
 
-/// Ops take undef for what does not apply to the resource or the mask.
-static bool applies(const CallInst &Call, const OpInfo &Op,
-                    ArrayRef<OpOperand> Operands, StringRef Name,
-                    const ResourceProperties &Resource) {
-  auto Find = [&](StringRef Wanted) -> const Value * {
-    const OpOperand *Found =
-        find_if(Operands, [&](const OpOperand &O) { return O.Name == Wanted; });
-    return Found == Operands.end()
-               ? nullptr
-               : Call.getArgOperand(Found - Operands.begin() + 1);
-  };
-  if (is_contained({"elementOffset", "wot"}, Name) ||
-      (Name == "coord1" && Op.Code == OpCode::BufferStore))
-    return Resource.Kind == ResourceKind::StructuredBuffer;
-  if (Name == "mipLevelOrSampleCount")
-    return Resource.isMultisampled();
-
-  if (!isDigit(Name.back()))
-    return false;
-  unsigned Component = Name.back() - '0';
-  Name = Name.drop_back();
+/// Whether \p Operand applies to the resource and the mask of \p Call.
+static bool mustBeDefined(const OpCall &Call, const OpOperand &Operand,
+                          const ResourceProperties &Resource) {
   TextureShape Shape = getShape(Resource.Kind);
-  if (Name == "coord")
-    return Component < Shape.Dimensions +
-                           (Shape.IsArray && Op.Code != OpCode::CalculateLOD);
-  if (Name == "ddx" || Name == "ddy")
-    return Component < Shape.Dimensions;
-  if (Name == "offset")
-    return Component < Shape.Dimensions && Shape.HasOffsets &&
-           !isa_and_nonnull<UndefValue>(Find("offset0"));
-  if (Name != "value")
+  switch (Operand.Need) {
+  case OperandNeed::Optional:
     return false;
-  const auto *Mask = dyn_cast_or_null<ConstantInt>(Find("mask"));
-  return Mask ? Mask->getZExtValue() >> Component & 1
-              : Op.Code == OpCode::RawBufferVectorStore;
+  case OperandNeed::Defined:
+    return true;
+  case OperandNeed::IfStructured:
+    return Resource.Kind == ResourceKind::StructuredBuffer;
+  case OperandNeed::IfMultisampled:
+    return Resource.isMultisampled();
+  case OperandNeed::IfInMask:
+    return Call.constant(OperandRole::Mask).value_or(0) >> Operand.Position & 1;
+  case OperandNeed::PerDimension:
+    return Operand.Position < Shape.Dimensions;
+  case OperandNeed::PerCoordinate:
+    return Operand.Position < Shape.Dimensions + Shape.IsArray;
+  case OperandNeed::AllOrNone:
+    return Operand.Position < Shape.Dimensions && Shape.HasOffsets &&
+           !isa<UndefValue>(Call.use(Operand.Role));
+  }
+  llvm_unreachable("unknown need");
 }
 
 static bool isUndefinedNumber(const Value *V) {
   return isa<UndefValue>(V) && V->getType()->getScalarSizeInBits();
 }
 
-bool legalize::defineOpOperands(CallInst &Call, const OpInfo &Op,
-                                Declarations &Declared) {
-  if (none_of(Call.args(), isUndefinedNumber))
+bool legalize::defineOpOperands(const OpCall &Call, Declarations &Declared) {
+  if (none_of(Call.operands(), isUndefinedNumber))
     return false;
-  bool NeedsAll = Op.has(OpTrait::LinAlg) || Op.Name.starts_with("HitObject");
-  if (!NeedsAll && !Op.Operands.starts_with("Handle"))
-    return false;
-  ResourceProperties Resource = Declared.getProperties(Call.getArgOperand(1));
-  SmallVector<OpOperand, 16> Operands = Op.getOperands();
+  ResourceProperties Resource;
+  if (Call.hasResource())
+    Resource = Declared.getProperties(Call.resource());
   bool Changed = false;
-  for (auto [Operand, Role] : zip(drop_begin(Call.args()), Operands))
+  for (Use &Operand : Call.operands())
     if (isUndefinedNumber(Operand) &&
-        (NeedsAll || applies(Call, Op, Operands, Role.Name, Resource))) {
+        mustBeDefined(Call, Call.describe(Operand), Resource)) {
       Operand = Constant::getNullValue(Operand->getType());
       Changed = true;
     }

@@ -1,4 +1,5 @@
 // What the ops of newer shader models become in older ones.
+#include "DXIL/BufferAddress.h"
 #include "DXIL/OpRequirements.h"
 #include "DXIL/ShaderFlags.h"
 #include "DxilPasses/Lower/OlderModels.h"
@@ -32,7 +33,7 @@ static void replace(CallInst &Old, Value *New) {
 /// The tests of 16-bit floats for infinity and NaN, on their bits.
 static void replaceClassTest(CallInst &Call) {
   constexpr unsigned Exponent = 0x7C00, Magnitude = 0x7FFF;
-  Value *Tested = Call.getArgOperand(1);
+  Value *Tested = OpCall(Call).input();
   if (!Tested->getType()->isHalfTy())
     return;
   IRBuilder<> Builder(&Call);
@@ -56,12 +57,11 @@ static void replaceClassTest(CallInst &Call) {
 }
 
 static void replaceBarrier(CallInst &Call) {
-  auto *Memory = dyn_cast<ConstantInt>(Call.getArgOperand(1));
-  auto *Semantics = dyn_cast<ConstantInt>(Call.getArgOperand(2));
-  uint32_t Mode = Memory && Semantics
-                      ? getLegacyBarrierMode(Memory->getZExtValue(),
-                                             Semantics->getZExtValue())
-                      : 0;
+  OpCall Barrier(Call);
+  auto Memory = Barrier.constant(OperandRole::MemoryTypes);
+  auto Semantics = Barrier.constant(OperandRole::Semantics);
+  uint32_t Mode =
+      Memory && Semantics ? getLegacyBarrierMode(*Memory, *Semantics) : 0;
   IRBuilder<> Builder(&Call);
   if (Mode)
     replace(Call,
@@ -70,8 +70,9 @@ static void replaceBarrier(CallInst &Call) {
 
 static void replaceQuadVote(CallInst &Call) {
   IRBuilder<> Builder(&Call);
-  bool IsAny = Call.getArgOperand(2) == Builder.getInt8(0);
-  Value *Own = Builder.CreateZExt(Call.getArgOperand(1), Builder.getInt32Ty());
+  OpCall Poll(Call);
+  bool IsAny = Poll.constant(OperandRole::Operation) == 0U;
+  Value *Own = Builder.CreateZExt(Poll.input(), Builder.getInt32Ty());
   Value *Vote = Own;
   for (unsigned Direction = 0; Direction != 3; ++Direction)
     Vote = Builder.CreateBinOp(IsAny ? Instruction::Or : Instruction::And, Vote,
@@ -100,36 +101,36 @@ static std::array<Value *, 2> splitIntoWords(IRBuilderBase &Builder, Value *V) {
           Builder.CreateExtractValue(Both, 1)};
 }
 
+/// The type of the components that \p Access loads or stores.
+static Type *getAccessedType(const OpCall &Access) {
+  return Access.hasStored() ? Access.stored()->getType()
+                            : Access.call().getType()->getStructElementType(0);
+}
+
 /// Each two 64-bit components become one access of four words.
 static void splitWideAccess(CallInst &Call) {
-  constexpr unsigned Status = 4, FirstValue = 4;
-  bool IsLoad = isOp(&Call, OpCode::RawBufferLoad);
-  Type *T = IsLoad ? Call.getType()->getStructElementType(0)
-                   : Call.getArgOperand(FirstValue)->getType();
-  auto *Mask = dyn_cast<ConstantInt>(Call.getArgOperand(Call.arg_size() - 2));
-  if (T->getScalarSizeInBits() != 64 || !Mask || Mask->isZero() ||
+  constexpr unsigned Status = 4, HalfBytes = 16;
+  OpCall Access(Call);
+  Type *T = getAccessedType(Access);
+  uint64_t Mask = Access.constant(OperandRole::Mask).value_or(0);
+  if (T->getScalarSizeInBits() != 64 || !Mask ||
       !all_of(Call.users(), IsaPred<ExtractValueInst>))
     return;
 
   IRBuilder<> Builder(&Call);
-  unsigned Moving = isa<UndefValue>(Call.getArgOperand(3)) ? 1 : 2;
   SmallVector<Value *, 2> Halves;
-  for (unsigned Half = 0; Half != 2 && Mask->getZExtValue() >> 2 * Half;
-       ++Half) {
-    SmallVector<Value *, 9> Operands(Call.arg_begin() + 1,
-                                     Call.arg_begin() + 4);
-    if (Half)
-      Operands[Moving] =
-          Builder.CreateAdd(Operands[Moving], Builder.getInt32(16));
-    for (unsigned I = 0; !IsLoad && I != 2; ++I)
-      append_range(Operands,
-                   splitIntoWords(
-                       Builder, Call.getArgOperand(FirstValue + 2 * Half + I)));
-    unsigned Pair = Mask->getZExtValue() >> 2 * Half;
-    Operands.append({Builder.getInt8((Pair & 1) * 3 | (Pair & 2) * 6),
-                     Call.getArgOperand(Call.arg_size() - 1)});
+  for (unsigned Half = 0; Half != 2 && Mask >> 2 * Half; ++Half) {
+    SmallVector<Value *, 9> Operands =
+        getBufferAddress(Builder, Access, Half * HalfBytes);
+    if (Access.hasStored())
+      for (unsigned I : {2 * Half, 2 * Half + 1})
+        append_range(Operands, splitIntoWords(Builder, Access.stored(I)));
+    // Each bit of the mask becomes two.
+    unsigned Pair = Mask >> 2 * Half;
+    unsigned WordMask = (Pair & 1 ? 0b0011 : 0) | (Pair & 2 ? 0b1100 : 0);
+    Operands.append({Builder.getInt8(WordMask), Access.alignment()});
     Halves.push_back(
-        createOp(Builder, *getOpCode(&Call), Builder.getInt32Ty(), Operands));
+        createOp(Builder, Access.code(), Builder.getInt32Ty(), Operands));
   }
   for (User *U : make_early_inc_range(Call.users())) {
     auto *Field = cast<ExtractValueInst>(U);
@@ -150,16 +151,17 @@ static void splitWideAccess(CallInst &Call) {
 
 /// The typed ops have the same operands, less the alignment and a load's mask.
 static void replaceRawAccess(CallInst &Call) {
-  bool IsLoad = isOp(&Call, OpCode::RawBufferLoad);
-  SmallVector<Value *, 8> Operands(Call.arg_begin() + 1,
-                                   Call.arg_end() - 1 - IsLoad);
-  Type *T =
-      IsLoad ? Call.getType()->getStructElementType(0) : Operands[3]->getType();
+  OpCall Access(Call);
+  Type *T = getAccessedType(Access);
+  if (T->getScalarSizeInBits() > 32)
+    return;
   IRBuilder<> Builder(&Call);
-  if (T->getScalarSizeInBits() <= 32)
-    replace(Call,
-            createOp(Builder, IsLoad ? OpCode::BufferLoad : OpCode::BufferStore,
-                     T, Operands));
+  SmallVector<Value *, 9> Operands = getBufferAddress(Builder, Access);
+  if (!Access.hasStored())
+    return replace(Call, createOp(Builder, OpCode::BufferLoad, T, Operands));
+  append_range(Operands, Access.all(OperandRole::Stored));
+  Operands.push_back(Access.mask());
+  replace(Call, createOp(Builder, OpCode::BufferStore, T, Operands));
 }
 
 void lower::replaceNewOps(Module &M, const ShaderInfo &Info) {
@@ -181,7 +183,7 @@ void lower::replaceNewOps(Module &M, const ShaderInfo &Info) {
 
   // An output that is given no value counts as not written.
   for (CallInst *Store : findCalls(M, OpCode::StoreOutput))
-    if (isa<UndefValue>(Store->getArgOperand(4)))
+    if (isa<UndefValue>(OpCall(*Store).stored()))
       Store->eraseFromParent();
 }
 
@@ -207,7 +209,7 @@ void lower::emulateHelperLanes(Module &M, const ShaderInfo &Info) {
   }
   for (CallInst *Discard : findCalls(M, OpCode::Discard)) {
     Builder.SetInsertPoint(Discard);
-    Value *Now = Builder.CreateZExt(Discard->getArgOperand(1), Word);
+    Value *Now = Builder.CreateZExt(OpCall(*Discard).input(), Word);
     Builder.CreateStore(
         Builder.CreateOr(Builder.CreateLoad(Word, IsHelper), Now), IsHelper);
   }

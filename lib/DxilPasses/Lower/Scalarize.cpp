@@ -1,5 +1,6 @@
 // LLVM's scalarizer knows no dx.op call, and cannot split vectors of one
 // element alone, which are the only ones that shader model 6.9 lacks.
+#include "DXIL/BufferAddress.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/Layout.h"
 #include "DxilPasses/Lower/OlderModels.h"
@@ -141,26 +142,20 @@ CallInst *Scalarizer::callLike(CallInst &Old, OpCode Op, Type *Overload,
 
 void Scalarizer::splitBufferAccess(CallInst &Call, bool IsLoad) {
   constexpr unsigned Width = 4;
-  Value *Stored = IsLoad ? nullptr : Call.getArgOperand(4);
+  OpCall Access(Call);
+  Value *Stored = Access.find(OperandRole::Stored);
   auto [Element, Count] = [&] {
     auto *Vector = cast<FixedVectorType>(
         IsLoad ? Call.getType()->getStructElementType(0) : Stored->getType());
     return std::pair(Vector->getElementType(), Vector->getNumElements());
   }();
-  // A structured buffer has an offset within the element; a raw one has none.
-  unsigned Moving = isa<UndefValue>(Call.getArgOperand(3)) ? 1 : 2;
   uint64_t Size = DxilLayout(F.getDataLayout()).getSize(Element);
-  uint64_t Alignment = Size;
-  if (auto *Stated = dyn_cast<ConstantInt>(*std::prev(Call.arg_end())))
-    Alignment = Stated->getZExtValue();
+  uint64_t Alignment = Access.constant(OperandRole::Alignment).value_or(Size);
 
   SmallVector<Value *, 4> Chunks;
   for (unsigned First = 0; First < Count; First += Width) {
-    SmallVector<Value *, 9> Operands(Call.arg_begin() + 1,
-                                     Call.arg_begin() + 4);
-    if (First)
-      Operands[Moving] =
-          Builder.CreateAdd(Operands[Moving], Builder.getInt32(First * Size));
+    SmallVector<Value *, 9> Operands =
+        getBufferAddress(Builder, Access, First * Size);
     for (unsigned I = First; !IsLoad && I != First + Width; ++I)
       Operands.push_back(I < Count ? getLane(Stored, I)
                                    : UndefValue::get(Element));
@@ -184,7 +179,7 @@ void Scalarizer::splitBufferAccess(CallInst &Call, bool IsLoad) {
 }
 
 void Scalarizer::splitWaveMatch(CallInst &Call) {
-  Value *Matched = Call.getArgOperand(1);
+  Value *Matched = OpCall(Call).input();
   Lanes Masks;
   for (unsigned I = 0; I != countLanes(Matched); ++I)
     Masks.push_back(callLike(Call, OpCode::WaveMatch,
@@ -228,12 +223,11 @@ void Scalarizer::visitOp(CallInst &Call, OpCode Op) {
   } else if (Op == OpCode::VectorReduceOr) {
     replace(Call, Builder.CreateOr(LanesOf(First)));
   } else if (Op == OpCode::FDot) {
-    auto A = LanesOf(First), B = LanesOf(Call.getArgOperand(2));
+    auto A = LanesOf(First), B = LanesOf(OpCall(Call).input(1));
     if (Count >= 2 && Count <= 4 && !Element->isDoubleTy()) {
+      constexpr OpCode Dots[] = {OpCode::Dot2, OpCode::Dot3, OpCode::Dot4};
       A.append(B);
-      return replace(Call,
-                     callLike(Call, OpCode(unsigned(OpCode::Dot2) + Count - 2),
-                              Element, A));
+      return replace(Call, callLike(Call, Dots[Count - 2], Element, A));
     }
     bool IsPrecise = Call.getAttributes().hasFnAttr(PreciseAttribute);
     Value *Sum = Builder.CreateFMulFMF(
@@ -244,7 +238,7 @@ void Scalarizer::visitOp(CallInst &Call, OpCode Op) {
   } else if (countLanes(&Call)) {
     define(Call, [&](unsigned Lane) {
       SmallVector<Value *, 8> Operands;
-      for (Value *Operand : drop_begin(Call.args()))
+      for (Value *Operand : OpCall(Call).operands())
         Operands.push_back(getLane(Operand, Lane));
       return callLike(Call, Op, Element, Operands);
     });

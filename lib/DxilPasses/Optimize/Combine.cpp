@@ -3,6 +3,7 @@
 #include "DXIL/Guards.h"
 #include "DXIL/ImportedForm.h"
 #include "DxilPasses/Optimize/Steps.h"
+#include "dxc/DXIL/OpCall.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/PatternMatch.h"
@@ -168,29 +169,29 @@ static bool isOne(Value *V) {
 }
 
 /// Drops the terms of a dot product that are zero.
-static Value *combineDot(CallInst &Call, IRBuilderBase &B) {
-  unsigned Half = (Call.arg_size() - 1) / 2;
+static Value *combineDot(const OpCall &Call, IRBuilderBase &B) {
+  // The components of one vector, then those of the other.
+  ArrayRef<Use> Inputs = Call.all(OperandRole::Input);
+  size_t Half = Inputs.size() / 2;
   SmallVector<Value *, 8> Left, Right;
-  for (unsigned I = 1; I <= Half; ++I)
-    if (!isZeroProduct(Call.getArgOperand(I), Call.getArgOperand(Half + I))) {
-      Left.push_back(Call.getArgOperand(I));
-      Right.push_back(Call.getArgOperand(Half + I));
+  for (auto [X, Y] : zip(Inputs.take_front(Half), Inputs.drop_front(Half)))
+    if (!isZeroProduct(X, Y)) {
+      Left.push_back(X);
+      Right.push_back(Y);
     }
+  Type *T = Call.call().getType();
   size_t Terms = Left.size();
   if (Terms == Half)
     return nullptr;
   if (Terms < 2)
-    return Terms ? B.CreateFMul(Left[0], Right[0])
-                 : Constant::getNullValue(Call.getType());
+    return Terms ? B.CreateFMul(Left[0], Right[0]) : Constant::getNullValue(T);
   append_range(Left, Right);
-  return createOp(B, Terms == 2 ? OpCode::Dot2 : OpCode::Dot3, Call.getType(),
-                  Left);
+  return createOp(B, Terms == 2 ? OpCode::Dot2 : OpCode::Dot3, T, Left);
 }
 
-static Value *combineMad(CallInst &Call, IRBuilderBase &B) {
-  Value *X = Call.getArgOperand(1), *Y = Call.getArgOperand(2);
-  Value *Z = Call.getArgOperand(3);
-  bool IsReal = Call.getType()->isFPOrFPVectorTy();
+static Value *combineMad(const OpCall &Call, IRBuilderBase &B) {
+  Value *X = Call.input(0), *Y = Call.input(1), *Z = Call.input(2);
+  bool IsReal = X->getType()->isFPOrFPVectorTy();
   if (isZeroProduct(X, Y))
     return Z;
   if (isZero(Z))
@@ -201,30 +202,39 @@ static Value *combineMad(CallInst &Call, IRBuilderBase &B) {
   return nullptr;
 }
 
-static Value *combineOp(const OpInfo &Op, CallInst &Call, IRBuilderBase &B) {
-  if (Op.NumOperands < 2 ||
-      any_of(
-          drop_end(drop_begin(Call.operands())),
-          [&](const Use &U) { return U->getType() != Call.getType(); }) ||
-      Call.getAttributes().hasFnAttr(PreciseAttribute))
+/// Each library annotates the handle that it was given again.
+static Value *combineAnnotation(const OpCall &Outer) {
+  auto Inner = OpCall::match(Outer.resource(), OpCode::AnnotateHandle);
+  if (Inner && Inner->properties() == Outer.properties())
+    return &Inner->call();
+  return nullptr;
+}
+
+static Value *combineOp(const OpCall &Call, IRBuilderBase &B) {
+  if (Call.code() == OpCode::AnnotateHandle)
+    return combineAnnotation(Call);
+  if (!Call.op().has(OpProperty::Arithmetic) ||
+      Call.call().getAttributes().hasFnAttr(PreciseAttribute))
     return nullptr;
+  for (const Value *Operand : Call.operands())
+    if (Operand->getType() != Call.call().getType())
+      return nullptr;
   B.setFastMathFlags(getDxilFastMath());
-  Value *X = Call.getArgOperand(1);
-  switch (Op.Code) {
+  switch (Call.code()) {
   case OpCode::FAbs:
   case OpCode::Saturate:
   case OpCode::Round_ne:
   case OpCode::Round_ni:
   case OpCode::Round_pi:
   case OpCode::Round_z:
-    return isOp(X, Op.Code) ? X : nullptr;
+    return isOp(Call.input(), Call.code()) ? Call.input() : nullptr;
   case OpCode::FMax:
   case OpCode::FMin:
   case OpCode::IMax:
   case OpCode::IMin:
   case OpCode::UMax:
   case OpCode::UMin:
-    return X == Call.getArgOperand(2) ? X : nullptr;
+    return Call.input(0) == Call.input(1) ? Call.input(0) : nullptr;
   case OpCode::FMad:
   case OpCode::IMad:
   case OpCode::UMad:
@@ -247,14 +257,8 @@ Value *optimize::combine(Instruction &I, const OpInfo *Op, IRBuilderBase &B) {
     return combineBinary(*Binary, B);
   if (auto *Select = dyn_cast<SelectInst>(&I))
     return combineSelect(*Select, B);
-  if (Op) {
-    // Each library annotates the handle that it was given again.
-    auto *Inner = dyn_cast<CallInst>(I.getOperand(Op->NumOperands > 1));
-    if (Op->Code == OpCode::AnnotateHandle && Inner && isOp(Inner, Op->Code) &&
-        Inner->getArgOperand(2) == I.getOperand(2))
-      return Inner;
-    return combineOp(*Op, cast<CallInst>(I), B);
-  }
+  if (Op)
+    return combineOp(OpCall(I, *Op), B);
   if (Value *Index = getNonUniformIndex(&I))
     return isa<Constant>(Index) ? Index : nullptr;
 

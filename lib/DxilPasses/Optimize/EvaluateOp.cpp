@@ -1,6 +1,7 @@
 // The results of ops on constants.
 #include "DXIL/ImportedForm.h"
 #include "DxilPasses/Optimize/Steps.h"
+#include "dxc/DXIL/OpCall.h"
 
 #include <cmath>
 
@@ -220,22 +221,14 @@ static Constant *evaluateScalar(OpCode Code, ArrayRef<Constant *> Operands,
                        : evaluateOnReals(Code, Reals, Result);
 }
 
-/// Whether devices differ in the last bits of what \p Code gives.
-static bool isApproximate(OpCode Code) {
-  return (Code >= OpCode::Cos && Code <= OpCode::Rsqrt &&
-          Code != OpCode::Frc) ||
-         is_contained({OpCode::FMad, OpCode::Dot2, OpCode::Dot3, OpCode::Dot4},
-                      Code);
-}
-
 Constant *optimize::evaluateOp(const OpInfo &Op, CallInst &Call) {
-  auto Arguments = drop_end(drop_begin(Call.operands()));
+  ArrayRef<Use> Arguments = OpCall(Call, Op).operands();
   if (Op.Effects != OpEffects::Pure || Arguments.empty() ||
       !all_of(Arguments, IsaPred<Constant>) ||
       Call.getType()->isAggregateType())
     return nullptr;
   // A precise result must match that of a shader which has no constants here.
-  if (isApproximate(Op.Code) &&
+  if (Op.has(OpProperty::Approximate) &&
       Call.getAttributes().hasFnAttr(PreciseAttribute))
     return nullptr;
   auto *Vector = dyn_cast<FixedVectorType>(Call.getType());

@@ -20,19 +20,19 @@ static bool runStock(Pass P, Function &F, FunctionAnalysisManager &Analyses) {
 bool dxc::splitVariables(Function &F, FunctionAnalysisManager &Analyses,
                          function_ref<bool(const Instruction &)> MayBranch) {
   // SROA turns A[C ? 1 : 2] into a choice of pointers, and keeps that even if
-  // it cannot split A.
-  SmallVector<WeakVH, 8> Veils;
+  // it cannot split A. A freeze hides each such index while it runs.
+  SmallVector<WeakVH, 8> HiddenIndices;
   for (Instruction &I : instructions(F))
     if (isa<GetElementPtrInst>(I) && !(MayBranch && MayBranch(I)))
       for (Use &Index : drop_begin(I.operands()))
         if (!isa<Constant>(Index))
-          Index =
-              Veils.emplace_back(new FreezeInst(Index, "", I.getIterator()));
+          Index = HiddenIndices.emplace_back(
+              new FreezeInst(Index, "", I.getIterator()));
   bool Changed = runStock(SROAPass(SROAOptions::PreserveCFG), F, Analyses);
-  for (Value *V : Veils)
-    if (auto *Veil = cast_or_null<FreezeInst>(V)) {
-      Veil->replaceAllUsesWith(Veil->getOperand(0));
-      Veil->eraseFromParent();
+  for (Value *V : HiddenIndices)
+    if (auto *Freeze = cast_or_null<FreezeInst>(V)) {
+      Freeze->replaceAllUsesWith(Freeze->getOperand(0));
+      Freeze->eraseFromParent();
     }
   return Changed;
 }

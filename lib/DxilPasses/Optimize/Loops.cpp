@@ -1,5 +1,6 @@
 #include "DxilPasses/Optimize/Steps.h"
 #include "DxilPasses/Optimize/Unroll.h"
+#include "dxc/DXIL/OpCall.h"
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -17,35 +18,44 @@ static bool anyInstruction(const Loop &L,
                 [&](const BasicBlock *Block) { return any_of(*Block, Test); });
 }
 
-static bool isDead(const Loop &L) {
-  const BasicBlock *Exit = L.getUniqueExitBlock();
-  return Exit &&
-         all_of(Exit->phis(),
-                [&](const PHINode &Phi) {
-                  SmallPtrSet<const Value *, 2> Values;
-                  for (const Use &Incoming : Phi.incoming_values())
-                    if (L.contains(Phi.getIncomingBlock(Incoming)))
-                      Values.insert(Incoming);
-                  return Values.size() == 1;
-                }) &&
-         !anyInstruction(L, [&](const Instruction &I) {
-           // A loop that reads memory may be waiting for another thread.
-           return I.mayHaveSideEffects() || I.mayReadFromMemory() ||
-                  any_of(I.users(), [&](const User *U) {
-                    return !L.contains(cast<Instruction>(U));
-                  });
-         });
+/// Whether \p Phi gets the same value however \p L is left.
+static bool hasOneValueFrom(const Loop &L, const PHINode &Phi) {
+  SmallPtrSet<const Value *, 2> Values;
+  for (const Use &Incoming : Phi.incoming_values())
+    if (L.contains(Phi.getIncomingBlock(Incoming)))
+      Values.insert(Incoming);
+  return Values.size() == 1;
 }
 
-static bool hasVaryingOffset(const Instruction &I) {
-  const OpInfo *Op = getOpInfo(&I);
-  // Gathers may always have offsets that vary.
-  if (!Op || !Op->Operands.contains("offset2"))
-    return false;
-  return any_of(enumerate(Op->getOperands()), [&](const auto &Operand) {
-    return Operand.value().Name.starts_with("offset") &&
-           !isa<Constant>(I.getOperand(Operand.index() + 1));
+static bool mattersOutside(const Loop &L, const Instruction &I) {
+  // A loop that reads memory may be waiting for another thread.
+  if (I.mayHaveSideEffects() || I.mayReadFromMemory())
+    return true;
+  return any_of(I.users(), [&](const User *U) {
+    return !L.contains(cast<Instruction>(U));
   });
+}
+
+static bool isDead(const Loop &L) {
+  const BasicBlock *Exit = L.getUniqueExitBlock();
+  if (!Exit)
+    return false;
+  for (const PHINode &Phi : Exit->phis())
+    if (!hasOneValueFrom(L, Phi))
+      return false;
+  return !anyInstruction(
+      L, [&](const Instruction &I) { return mattersOutside(L, I); });
+}
+
+/// Whether \p I has a texel offset, or is an atomic with an address, that is
+/// not a constant.
+static bool hasVaryingOffset(const Instruction &I) {
+  std::optional<OpCall> Call = OpCall::match(&I);
+  if (!Call)
+    return false;
+  if (Call->op().has(OpProperty::Atomic))
+    return !all_of(Call->all(OperandRole::Coordinate), IsaPred<Constant>);
+  return Call->hasVariableOffset();
 }
 
 /// The largest size to which \p L may grow.

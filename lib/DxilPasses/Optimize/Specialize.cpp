@@ -6,7 +6,7 @@
 #include "DxilPasses/Optimize/Optimize.h"
 #include "Support/Error.h"
 #include "Support/NearMatches.h"
-#include "dxc/DXIL/Ops.h"
+#include "dxc/DXIL/OpCall.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
@@ -198,18 +198,19 @@ static Constant *getSetValue(const Instruction &I, const HandleTracer &Handles,
   constexpr unsigned RowBytes = 16;
   const auto *Extract = dyn_cast<ExtractValueInst>(&I);
   const Value *Read = Extract ? Extract->getAggregateOperand() : &I;
-  if (!isOp(Read, Extract ? OpCode::CBufferLoadLegacy : OpCode::CBufferLoad))
+  auto Load = OpCall::match(Read, Extract ? OpCode::CBufferLoadLegacy
+                                          : OpCode::CBufferLoad);
+  if (!Load)
     return nullptr;
-  const auto *Call = cast<CallInst>(Read);
-  const auto *Place = dyn_cast<ConstantInt>(Call->getArgOperand(2));
+  const auto *Place = dyn_cast<ConstantInt>(Load->coordinate());
   if (!Place)
     return nullptr;
   uint64_t Offset = Place->getLimitedValue(UINT32_MAX);
   if (Extract)
     Offset = Offset * RowBytes + Extract->getIndices()[0] * RowBytes /
-                                     Call->getType()->getNumContainedTypes();
-  return readBytes(Bytes, Handles.trace(Call->getArgOperand(1)).Declared,
-                   Offset, I.getType(), I.getDataLayout());
+                                     Read->getType()->getNumContainedTypes();
+  return readBytes(Bytes, Handles.trace(Load->resource()).Declared, Offset,
+                   I.getType(), I.getDataLayout());
 }
 
 Expected<bool> dxc::specialize(Module &M, ArrayRef<std::string> Settings) {

@@ -66,12 +66,7 @@ private:
 /// True if the first two operands of \p I may be swapped; for an op, those
 /// after the opcode.
 static bool commutes(const Instruction &I, const OpInfo *Op) {
-  if (!Op)
-    return I.isCommutative();
-  return is_contained({OpCode::FMax, OpCode::FMin, OpCode::IMax, OpCode::IMin,
-                       OpCode::UMax, OpCode::UMin, OpCode::FMad, OpCode::IMad,
-                       OpCode::UMad},
-                      Op->Code);
+  return Op ? Op->has(OpProperty::Commutative) : I.isCommutative();
 }
 
 /// Stands for the position of operands that may be swapped, if none may.

@@ -58,14 +58,14 @@ static bool isMarker(const Instruction &I) {
 }
 
 Lowered BodyWriter::translateOp(const OpCall &C) {
-  const Function *Callee = C.Call.getCalledFunction();
-  if (CheckedOps.insert({&C.Info, Callee}).second)
-    if (Error Problem = getOverloads(C.Info, *Callee).takeError())
+  const Function *Callee = C.call().getCalledFunction();
+  if (CheckedOps.insert({&C.op(), Callee}).second)
+    if (Error Problem = getOverloads(C.op(), *Callee).takeError())
       return T.fail("{0}", toString(std::move(Problem)));
 
-  T.UsesWaves |= C.Info.has(OpTrait::Wave) || C.Info.has(OpTrait::LinAlg);
-  T.UsesDerivatives |= C.Info.has(OpTrait::Gradient);
-  if (C.Info.has(OpTrait::LinAlg))
+  T.UsesWaves |= C.op().has(OpTrait::Wave) || C.op().has(OpTrait::LinAlg);
+  T.UsesDerivatives |= C.op().has(OpTrait::Gradient);
+  if (C.op().has(OpTrait::LinAlg))
     return Matrices.translate(C);
   if (std::optional<Lowered> Result = translateResourceOp(T, C))
     return *Result;
@@ -73,12 +73,12 @@ Lowered BodyWriter::translateOp(const OpCall &C) {
        {translateMathOp, translateThreadOp, translateWaveOp, translateImageOp})
     if (std::optional<Ids> Result = Translate(T, C))
       return *Result;
-  return T.fail("the operation {0} is not translated to Vulkan", C.Info.Name);
+  return T.fail("the operation {0} is not translated to Vulkan", C.op().Name);
 }
 
 Lowered BodyWriter::translateCall(const CallInst &Call) {
   if (const OpInfo *Info = getOpInfo(&Call))
-    return translateOp({Call, *Info});
+    return translateOp(OpCall(Call, *Info));
   if (const Value *Index = getNonUniformIndex(&Call))
     return T.get(Index);
   return T.fail("the call of '{0}' cannot be translated\n"

@@ -56,7 +56,7 @@ static Error inlineEverything(Function &Entry) {
 static Error checkFeatures(const Function &Entry) {
   for (const Instruction &I : instructions(Entry)) {
     const OpInfo *Info = getOpInfo(&I);
-    if (Info && Info->Name.contains("RayQuery"))
+    if (Info && Info->has(OpProperty::RayQuery))
       return makeError("ray queries are not translated to Vulkan yet\n"
                        "note: the shader calls {0}",
                        Info->Name);

@@ -44,9 +44,11 @@ public:
   Ids levelOfDetail();
 
 private:
-  Ids operands(unsigned First, unsigned Count);
+  Ids position() {
+    return T.scalars(C, OperandRole::Coordinate, Layout.coordinates());
+  }
   /// Zero if the op lacks the operand or leaves it undefined.
-  Id optional(StringRef Name);
+  Id optional(OperandRole Role);
   Ids size(Id Level);
   Id query(Op Opcode) { return E.emit(Opcode, E.Word, Image); }
   Id contains(const Ids &Position, Id Level, Id Sample);
@@ -68,16 +70,9 @@ private:
 
 } // namespace
 
-Ids ImageOp::operands(unsigned First, unsigned Count) {
-  Ids Result;
-  for (unsigned I = First; I != First + Count; ++I)
-    Result.push_back(T.scalar(C[I]));
-  return Result;
-}
-
-Id ImageOp::optional(StringRef Name) {
-  std::optional<unsigned> Index = C.find(Name);
-  return Index && !isa<UndefValue>(C[*Index]) ? T.scalar(C[*Index]) : 0;
+Id ImageOp::optional(OperandRole Role) {
+  const Value *Operand = C.find(Role);
+  return Operand && !isa<UndefValue>(Operand) ? T.scalar(Operand) : 0;
 }
 
 Ids ImageOp::size(Id Level) {
@@ -119,7 +114,7 @@ ImageOperands ImageOp::texelOperands(Id Sample, bool Writes) {
 }
 
 Ids ImageOp::resultFrom(Ids Texel) {
-  Ids Result = T.partTypes(C.Call.getType());
+  Ids Result = T.partTypes(C.call().getType());
   for (auto [Part, Component] : zip(drop_end(Result), Texel)) {
     unsigned Width = E.widthOf(E.typeOf(Component));
     Part = E.resize(
@@ -132,12 +127,11 @@ Ids ImageOp::resultFrom(Ids Texel) {
 }
 
 Ids ImageOp::load() {
-  bool IsBuffer = C.Info.Code == OpCode::BufferLoad;
-  Id LevelOrSample = IsBuffer ? 0 : T.scalar(C[1]);
-  Ids Position = operands(IsBuffer ? 1 : 2, Layout.coordinates());
-  if (!IsBuffer)
+  Id LevelOrSample = C.hasLevel() ? T.scalar(C.level()) : 0;
+  Ids Position = position();
+  if (C.hasOffset())
     for (auto [Coordinate, Offset] :
-         zip(Position, operands(5, Layout.Dimensions)))
+         zip(Position, T.scalars(C, OperandRole::Offset, Layout.Dimensions)))
       Coordinate = E.add(Coordinate, Offset);
 
   Id Inside = contains(Position, LevelOrSample, LevelOrSample);
@@ -156,8 +150,8 @@ Ids ImageOp::load() {
 }
 
 Ids ImageOp::store() {
-  Ids Position = operands(1, Layout.coordinates());
-  Ids Texel = operands(*C.find("value0"), 4);
+  Ids Position = position();
+  Ids Texel = T.scalars(C, OperandRole::Stored, 4);
   for (Id &Component : Texel)
     Component = E.resize(Component, 32, Layout.IsSigned);
   if (Layout.IsWide)
@@ -165,7 +159,7 @@ Ids ImageOp::store() {
   for (Id &Component : Texel)
     Component = E.bitcast(Layout.texelType(E), Component);
 
-  Id Sample = optional("sampleIdx");
+  Id Sample = optional(OperandRole::SampleIndex);
   Sample = Sample ? Sample : E.uint32(0);
   E.ifElse(contains(Position, 0, Sample), [&] {
     E.emitVoid(Op::OpImageWrite, {Image, E.vector(Position), E.vector(Texel),
@@ -181,7 +175,7 @@ Ids ImageOp::update() {
     return T.fail("{0} has atomics of another width than its texels",
                   describe(*H.Declared));
   Id Texel = E.intType(E.widthOf(Type), Layout.IsSigned), Zero = E.uint32(0);
-  Ids Position = operands(Atomic.Address, Layout.coordinates());
+  Ids Position = position();
   return {E.orZero(contains(Position, 0, Zero), [&] {
     Id Pointer = E.emit(
         Op::OpImageTexelPointer, E.pointerType(spv::StorageClass::Image, Texel),
@@ -199,7 +193,7 @@ Ids ImageOp::measure() {
   Id Zero = E.uint32(0), Last = Zero, Level = Zero, Exists = E.boolean(true);
   if (HasLevels) {
     Last = query(Op::OpImageQueryLevels);
-    Level = T.scalar(C[1]);
+    Level = T.scalar(C.level());
     Exists = E.below(Level, Last);
   } else if (H->isMultisampled()) {
     Last = query(Op::OpImageQuerySamples);
@@ -214,9 +208,10 @@ Ids ImageOp::measure() {
 
 /// Zero after a failure.
 Id ImageOp::sampled() {
-  std::optional<Handle> Sampler = T.handle(C, 1, [](const Resource &R) {
-    return R.Class == ResourceClass::Sampler;
-  });
+  std::optional<Handle> Sampler =
+      T.handle(C, OperandRole::Sampler, [](const Resource &R) {
+        return R.Class == ResourceClass::Sampler;
+      });
   if (!Sampler)
     return 0;
   Id Type = E.type(Op::OpTypeSampledImage, E.typeOf(Image));
@@ -228,14 +223,14 @@ Id ImageOp::sampled() {
 void ImageOp::addOffset(ImageOperands &Operands, unsigned Count, bool MayVary) {
   if (Layout.Dim == spv::Dim::Cube)
     return;
-  Ids Offset = operands(*C.find("offset0"), Count);
+  Ids Offset = T.scalars(C, OperandRole::Offset, Count);
   if (all_of(Offset, [&](Id Part) { return E.known(Part) == 0U; }))
     return;
   bool Varies = any_of(Offset, [&](Id Part) { return !E.known(Part); });
   if (Varies && !MayVary)
     T.fail("{0} has an offset that is not constant, which Vulkan 1.3 lacks\n"
            "note: add it to the coordinates",
-           C.Info.Name);
+           C.op().Name);
   if (Varies)
     E.capability(Capability::ImageGatherExtended);
   for (Id &Part : Offset)
@@ -246,27 +241,26 @@ void ImageOp::addOffset(ImageOperands &Operands, unsigned Count, bool MayVary) {
 
 Ids ImageOp::sample() {
   ImageOperands Operands;
-  if (Id Bias = optional("bias"))
+  if (Id Bias = optional(OperandRole::Bias))
     Operands.add(ImageMask::Bias, Bias);
-  bool IsImplicit = C.Info.has(OpTrait::Gradient);
-  std::optional<unsigned> Gradients = C.find("ddx0");
-  if (Gradients) {
-    Operands.add(ImageMask::Grad,
-                 {E.vector(operands(*Gradients, Layout.Dimensions)),
-                  E.vector(operands(*Gradients + 3, Layout.Dimensions))});
+  bool IsImplicit = C.op().has(OpTrait::Gradient);
+  if (C.hasGradientX()) {
+    Operands.add(
+        ImageMask::Grad,
+        {E.vector(T.scalars(C, OperandRole::GradientX, Layout.Dimensions)),
+         E.vector(T.scalars(C, OperandRole::GradientY, Layout.Dimensions))});
   } else if (!IsImplicit) {
-    Id Level = optional("lod");
+    Id Level = optional(OperandRole::Level);
     Operands.add(ImageMask::Lod, Level ? Level : E.zero(E.floatType(32)));
   }
   addOffset(Operands, Layout.Dimensions, false);
-  if (Id Least = optional("clamp"); Least && E.known(Least) != 0U) {
+  if (Id Least = optional(OperandRole::Clamp); Least && E.known(Least) != 0U) {
     E.capability(Capability::MinLod);
     Operands.add(ImageMask::MinLod, Least);
   }
 
-  Id Position = E.vector(operands(2, Layout.coordinates()));
-  std::optional<unsigned> Compared = C.find("compareValue");
-  if (!Compared)
+  Id Position = E.vector(position());
+  if (!C.hasCompared())
     return resultFrom(E.components(
         E.emit(IsImplicit ? Op::OpImageSampleImplicitLod
                           : Op::OpImageSampleExplicitLod,
@@ -274,24 +268,24 @@ Ids ImageOp::sample() {
   return resultFrom(Ids(4, E.emit(IsImplicit ? Op::OpImageSampleDrefImplicitLod
                                              : Op::OpImageSampleDrefExplicitLod,
                                   Layout.texelType(E),
-                                  {sampled(), Position, T.scalar(C[*Compared]),
+                                  {sampled(), Position, T.scalar(C.compared()),
                                    Operands.words()})));
 }
 
 Ids ImageOp::gather() {
   ImageOperands Operands;
   addOffset(Operands, 2, true);
-  Id Position = E.vector(operands(2, Layout.coordinates())), Both = sampled();
+  Id Position = E.vector(position()), Both = sampled();
   auto Gather = [&](Op Opcode, Id Which) {
     return E.components(E.emit(Opcode, texelVector(),
                                {Both, Position, Which, Operands.words()}));
   };
-  if (C.Info.Code == OpCode::TextureGatherCmp)
-    return resultFrom(Gather(Op::OpImageDrefGather, T.scalar(C[9])));
-  bool IsRaw = C.Info.Code == OpCode::TextureGatherRaw;
-  Ids Texels =
-      Gather(Op::OpImageGather, E.uint32(IsRaw ? 0 : T.enumerant(C, 8, 3)));
-  if (C.Call.getType()->getStructElementType(0)->isIntegerTy(64))
+  if (C.hasCompared())
+    return resultFrom(Gather(Op::OpImageDrefGather, T.scalar(C.compared())));
+  unsigned Channel =
+      C.hasComponent() ? T.enumerant(C, OperandRole::Component) : 0;
+  Ids Texels = Gather(Op::OpImageGather, E.uint32(Channel));
+  if (C.call().getType()->getStructElementType(0)->isIntegerTy(64))
     Texels = mapParts({Texels, Gather(Op::OpImageGather, E.uint32(1))},
                       [&](ArrayRef<Id> Halves) { return E.join(Halves); });
   return resultFrom(Texels);
@@ -299,32 +293,34 @@ Ids ImageOp::gather() {
 
 Ids ImageOp::levelOfDetail() {
   E.capability(Capability::ImageQuery);
-  Id Position = E.vector(operands(2, Layout.Dimensions));
+  Id Position =
+      E.vector(T.scalars(C, OperandRole::Coordinate, Layout.Dimensions));
   Ids Levels =
       E.components(E.emit(Op::OpImageQueryLod, E.vectorType(E.floatType(32), 2),
                           {sampled(), Position}));
-  return {E.select(T.scalar(C[5]), Levels[0], Levels[1])};
+  return {E.select(T.scalar(C.isClamped()), Levels[0], Levels[1])};
 }
 
 std::optional<Ids> translateImageOp(Translation &T, const OpCall &C) {
   enum Need { Any = 0, Buffer = 1, Texture = 2, Writable = 4, Filtered = 8 };
   auto Run = [&](Ids (ImageOp::*Translate)(), unsigned Needs) {
-    std::optional<Handle> H = T.handle(C, 0, [&](const Resource &R) {
-      bool IsBuffer = R.Properties.Kind == ResourceKind::TypedBuffer;
-      bool IsWritable = R.Class == ResourceClass::UAV;
-      bool IsCube = ImageLayout::of(R).Dim == spv::Dim::Cube;
-      bool IsFiltered =
-          !IsBuffer && !IsWritable && !R.Properties.isMultisampled();
-      unsigned Has = (IsBuffer ? Buffer
-                      : IsCube ? Any
-                               : Texture) |
-                     (IsWritable && !IsCube ? Writable : Any) |
-                     (IsFiltered ? Filtered : Any);
-      return R.Properties.isTyped() && (Has & Needs) == Needs;
-    });
+    std::optional<Handle> H =
+        T.handle(C, OperandRole::Resource, [&](const Resource &R) {
+          bool IsBuffer = R.Properties.Kind == ResourceKind::TypedBuffer;
+          bool IsWritable = R.Class == ResourceClass::UAV;
+          bool IsCube = ImageLayout::of(R).Dim == spv::Dim::Cube;
+          bool IsFiltered =
+              !IsBuffer && !IsWritable && !R.Properties.isMultisampled();
+          unsigned Has = (IsBuffer ? Buffer
+                          : IsCube ? Any
+                                   : Texture) |
+                         (IsWritable && !IsCube ? Writable : Any) |
+                         (IsFiltered ? Filtered : Any);
+          return R.Properties.isTyped() && (Has & Needs) == Needs;
+        });
     return H ? (ImageOp(T, C, *H).*Translate)() : Ids();
   };
-  switch (C.Info.Code) {
+  switch (C.code()) {
   case OpCode::BufferLoad:
     return Run(&ImageOp::load, Buffer);
   case OpCode::TextureLoad:

@@ -1,9 +1,14 @@
 // The dx.op operations that compute on numbers.
+#include "DXIL/ImportedForm.h"
 #include "Spirv/FromDxil/Translation.h"
 
 using namespace llvm;
 
 namespace dxc::vulkan {
+
+static bool isPrecise(const OpCall &C) {
+  return C.call().hasFnAttr(PreciseAttribute);
+}
 
 static std::optional<GLSLstd450> libraryFunction(OpCode Code) {
   static constexpr std::pair<OpCode, GLSLstd450> Functions[] = {
@@ -139,10 +144,10 @@ static Id dot(Emitter &E, ArrayRef<Id> X, Id Sum, bool Precise) {
 
 /// One component of an op that works on each alike; 0 for another op.
 static Id emitComponent(Emitter &E, const OpCall &C, Id Type, ArrayRef<Id> X) {
-  OpCode Code = C.Info.Code;
+  OpCode Code = C.code();
   if (std::optional<GLSLstd450> Function = libraryFunction(Code))
     return E.exact(E.glsl(*Function, X),
-                   Code == OpCode::Fma || (C.isPrecise() && E.isFloat(Type)));
+                   Code == OpCode::Fma || (isPrecise(C) && E.isFloat(Type)));
   switch (Code) {
   case OpCode::Saturate:
     return E.glsl(GLSLstd450NClamp, {X[0], E.zero(Type), E.real(Type, 1)});
@@ -164,7 +169,7 @@ static Id emitComponent(Emitter &E, const OpCall &C, Id Type, ArrayRef<Id> X) {
   case OpCode::FirstbitSHi:
     return findBit(E, Code, X[0]);
   case OpCode::FMad:
-    return multiplyAdd(E, X[0], X[1], X[2], C.isPrecise());
+    return multiplyAdd(E, X[0], X[1], X[2], isPrecise(C));
   case OpCode::IMad:
   case OpCode::UMad:
     return E.add(E.multiply(X[0], X[1]), X[2]);
@@ -179,12 +184,12 @@ static Id emitComponent(Emitter &E, const OpCall &C, Id Type, ArrayRef<Id> X) {
   case OpCode::Dot2:
   case OpCode::Dot3:
   case OpCode::Dot4:
-    return dot(E, X, 0, C.isPrecise());
+    return dot(E, X, 0, isPrecise(C));
   case OpCode::Dot2AddHalf:
     return dot(E,
                {E.resize(X[1], 32), E.resize(X[2], 32), E.resize(X[3], 32),
                 E.resize(X[4], 32)},
-               X[0], C.isPrecise());
+               X[0], isPrecise(C));
   case OpCode::Dot4AddI8Packed:
   case OpCode::Dot4AddU8Packed:
     E.capability(spv::Capability::DotProduct);
@@ -227,10 +232,10 @@ static Ids emitPair(Emitter &E, Op Opcode, Id A, Id B) {
 static Ids translatePack(Translation &T, const OpCall &C) {
   enum { Truncate, ClampUnsigned, ClampSigned };
   Emitter &E = T.E;
-  unsigned Mode = T.enumerant(C, 0, ClampSigned);
+  unsigned Mode = T.enumerant(C, OperandRole::Operation);
   Id Packed = E.uint32(0);
   for (unsigned I = 0; I != 4; ++I) {
-    Id Value = E.resize(T.scalar(C[I + 1]), 32, true);
+    Id Value = E.resize(T.scalar(C.input(I)), 32, true);
     int Least = Mode == ClampSigned ? -128 : 0;
     if (Mode != Truncate)
       Value = E.glsl(GLSLstd450SClamp,
@@ -244,10 +249,10 @@ static Ids translatePack(Translation &T, const OpCall &C) {
 /// The ops whose result has another shape than their operands.
 static std::optional<Ids> translateReshaping(Translation &T, const OpCall &C) {
   Emitter &E = T.E;
-  OpCode Code = C.Info.Code;
+  OpCode Code = C.code();
   auto Pair = [&](Op Opcode) {
-    Id A = T.scalar(C[0]);
-    return emitPair(E, Opcode, A, T.scalar(C[1]));
+    Id A = T.scalar(C.input(0));
+    return emitPair(E, Opcode, A, T.scalar(C.input(1)));
   };
   switch (Code) {
   case OpCode::IMul:
@@ -263,35 +268,37 @@ static std::optional<Ids> translateReshaping(Translation &T, const OpCall &C) {
     return Ids{Result[0], E.fromBits(E.boolType(), Result[1])};
   }
   case OpCode::UDiv: {
-    Id A = T.scalar(C[0]), B = T.scalar(C[1]);
+    Id A = T.scalar(C.input(0)), B = T.scalar(C.input(1));
     return Ids{E.divideOrOnes(Op::OpUDiv, A, B),
                E.divideOrOnes(Op::OpUMod, A, B)};
   }
   case OpCode::SplitDouble:
-    return E.components(E.bitcast(E.vectorType(E.Word, 2), T.scalar(C[0])));
+    return E.components(
+        E.bitcast(E.vectorType(E.Word, 2), T.scalar(C.input(0))));
   case OpCode::Pack4x8:
     return translatePack(T, C);
   case OpCode::Unpack4x8: {
-    bool Signed = T.enumerant(C, 0, 1);
-    Ids Result = T.partTypes(C.Call.getType());
+    bool Signed = T.enumerant(C, OperandRole::Operation);
+    Ids Result = T.partTypes(C.call().getType());
     for (auto [I, Part] : enumerate(Result))
-      Part = E.resize(byteOf(E, T.scalar(C[1]), I, Signed), E.widthOf(Part));
+      Part =
+          E.resize(byteOf(E, T.scalar(C.input()), I, Signed), E.widthOf(Part));
     return Result;
   }
   case OpCode::FDot: {
-    Ids Both = T.parts(C[0]);
-    Both.append(T.parts(C[1]));
-    return Ids{dot(E, Both, 0, C.isPrecise())};
+    Ids Both = T.parts(C.input(0));
+    Both.append(T.parts(C.input(1)));
+    return Ids{dot(E, Both, 0, isPrecise(C))};
   }
   case OpCode::VectorReduceAnd:
   case OpCode::VectorReduceOr: {
     Op Opcode =
         Code == OpCode::VectorReduceAnd ? Op::OpBitwiseAnd : Op::OpBitwiseOr;
     Id Result = 0;
-    for (Id Part : T.parts(C[0]))
+    for (Id Part : T.parts(C.input(0)))
       Result =
           Result ? E.apply(Opcode, {Result, E.toBits(Part)}) : E.toBits(Part);
-    return Ids{E.fromBits(T.scalarType(C.Call.getType()), Result)};
+    return Ids{E.fromBits(T.scalarType(C.call().getType()), Result)};
   }
   default:
     return std::nullopt;
@@ -301,13 +308,12 @@ static std::optional<Ids> translateReshaping(Translation &T, const OpCall &C) {
 std::optional<Ids> translateMathOp(Translation &T, const OpCall &C) {
   if (std::optional<Ids> Result = translateReshaping(T, C))
     return Result;
-  Type *ResultType = C.Call.getType();
-  if (C.Info.Effects != OpEffects::Pure || C.Info.Traits || !C.size() ||
-      !ResultType->getScalarSizeInBits())
+  Type *ResultType = C.call().getType();
+  if (!C.op().has(OpProperty::Arithmetic) || !ResultType->getScalarSizeInBits())
     return std::nullopt;
   SmallVector<Ids, 4> Operands;
-  for (unsigned I = 0; I != C.size(); ++I)
-    Operands.push_back(T.parts(C[I]));
+  for (const Value *Input : C.all(OperandRole::Input))
+    Operands.push_back(T.parts(Input));
   Id Type = T.scalarType(ResultType);
   Ids Result = mapParts(
       Operands, [&](ArrayRef<Id> X) { return emitComponent(T.E, C, Type, X); });

@@ -36,42 +36,43 @@ Id MatrixOps::Placement::elementAddress(Emitter &E, Position At,
   return E.select(Fits, Address, E.uint32(Nowhere));
 }
 
-static bool isKnownMultiple(const OpCall &C, StringRef Operand,
-                            unsigned Bytes) {
-  return computeKnownBits(C[*C.find(Operand)], C.Call.getDataLayout())
+static bool isKnownMultiple(const OpCall &C, OperandRole Role, unsigned Bytes) {
+  return computeKnownBits(C.use(Role), C.call().getDataLayout())
              .countMinTrailingZeros() >= Log2_32(Bytes);
 }
 
 std::optional<MatrixOps::Placement>
 MatrixOps::placementOf(const OpCall &C, const Tiling &Tiles) {
-  Id Offset = T.scalar(C[*C.find("offset")]);
-  Id Stride = T.scalar(C[*C.find("stride")]);
-  bool IsColumnMajor = T.enumerant(C, *C.find("layout"), 1);
+  Id Offset = T.scalar(C.start());
+  Id Stride = T.scalar(C.stride());
+  bool IsColumnMajor = T.enumerant(C, OperandRole::Layout, 1);
   unsigned Bytes = Tiles.componentBytes();
-  if (std::optional<unsigned> Operand = C.find("handle")) {
-    std::optional<Handle> H = T.handle(C, *Operand, [&](const Resource &R) {
-      return R.Properties.Kind == ResourceKind::RawBuffer &&
-             (R.Class == ResourceClass::UAV || !C.Call.getType()->isVoidTy());
-    });
+  if (C.hasResource()) {
+    std::optional<Handle> H =
+        T.handle(C, OperandRole::Resource, [&](const Resource &R) {
+          return R.Properties.Kind == ResourceKind::RawBuffer &&
+                 (R.Class == ResourceClass::UAV ||
+                  !C.call().getType()->isVoidTy());
+        });
     if (!H)
       return std::nullopt;
     std::optional<Storage> AsWords;
-    if (!isKnownMultiple(C, "offset", Bytes) ||
-        !isKnownMultiple(C, "stride", Bytes))
+    if (!isKnownMultiple(C, OperandRole::Start, Bytes) ||
+        !isKnownMultiple(C, OperandRole::Stride, Bytes))
       AsWords = T.Resources.buffer(*H, 4);
     // Atomics need words.
-    if (C.Info.Code == OpCode::LinAlgMatrixAccumulateToDescriptor)
+    if (C.code() == OpCode::LinAlgMatrixAccumulateToDescriptor)
       Bytes = std::max(Bytes, 4U);
     return Placement{T.Resources.buffer(*H, Bytes), Offset, Stride,
                      IsColumnMajor, AsWords};
   }
 
-  Lowered Pointer = T.get(C[*C.find("memory")]);
+  Lowered Pointer = T.get(C.memory());
   const Storage *Memory = Pointer.Memory;
   if (!Memory || !Memory->IsShared ||
       Memory->UnitBytes != (Bytes == 1 ? 4 : Bytes)) {
     T.fail("{0} needs a groupshared array of the type that it names",
-           C.Info.Name);
+           C.op().Name);
     return std::nullopt;
   }
   // Here they count components.
@@ -259,11 +260,11 @@ void MatrixOps::updateElement(const Placement &Place, const Tiling &Tiles,
 }
 
 Ids MatrixOps::load(const OpCall &C) {
-  const Tiling &Tiles = tilingOf(&C.Call);
+  const Tiling &Tiles = tilingOf(&C.call());
   std::optional<Placement> Place = placementOf(C, Tiles);
   if (!Place)
     return {};
-  Ids Variables = mapParts(T.partTypes(C.Call.getType()),
+  Ids Variables = mapParts(T.partTypes(C.call().getType()),
                            [&](ArrayRef<Id> Type) { return E.local(Type[0]); });
   E.choose(
       isPlain(*Place, Tiles, false),
@@ -283,7 +284,7 @@ Ids MatrixOps::load(const OpCall &C) {
 }
 
 Ids MatrixOps::store(const OpCall &C) {
-  const Tiling &Tiles = tilingOf(C[0]);
+  const Tiling &Tiles = tilingOf(C.matrix());
   std::optional<Placement> Place = placementOf(C, Tiles);
   if (!Place)
     return {};
@@ -295,7 +296,7 @@ Ids MatrixOps::store(const OpCall &C) {
       storeElement(*Place, Tiles, At, E.load(elementPointer(Variable, Index)));
     });
   };
-  Ids Parts = T.parts(C[0]);
+  Ids Parts = T.parts(C.matrix());
   E.choose(
       isPlain(*Place, Tiles, true),
       [&] {
@@ -311,7 +312,7 @@ Ids MatrixOps::store(const OpCall &C) {
 
 /// Lanes may share an element, so they deal the elements out anew.
 Ids MatrixOps::accumulate(const OpCall &C) {
-  const Tiling &Tiles = tilingOf(C[0]);
+  const Tiling &Tiles = tilingOf(C.matrix());
   std::optional<Placement> Place = placementOf(C, Tiles);
   if (!Place)
     return {};
@@ -319,7 +320,7 @@ Ids MatrixOps::accumulate(const OpCall &C) {
   Op Add = isFloatComponent(Tiles.Whole.Component) ? Op::OpFAdd : Op::OpIAdd;
   Id Lane = E.builtIn(spv::BuiltIn::SubgroupLocalInvocationId);
   Id Lanes = E.builtIn(spv::BuiltIn::SubgroupSize);
-  for (auto [I, Tile] : enumerate(T.parts(C[0]))) {
+  for (auto [I, Tile] : enumerate(T.parts(C.matrix()))) {
     Position Origin = originOf(Tiles, I);
     storeTile(Staged, Tiles, originOf(Tiles, 0), Tile);
     waitForWave();

@@ -173,20 +173,20 @@ Ids MatrixOps::convert(const Value *Matrix, const Tiling &To, bool Transpose) {
 
 Ids MatrixOps::multiply(const OpCall &C) {
   using Operands = spv::CooperativeMatrixOperandsMask;
-  const Tiling &Left = tilingOf(C[0]), &Sum = tilingOf(&C.Call);
+  const Tiling &Left = tilingOf(C.factor(0)), &Sum = tilingOf(&C.call());
   Operands Signs = Operands::MaskNone;
   if (isSignedInteger(Left.Whole.Component))
     Signs = Operands::MatrixASignedComponentsKHR;
-  if (isSignedInteger(tilingOf(C[1]).Whole.Component))
+  if (isSignedInteger(tilingOf(C.factor(1)).Whole.Component))
     Signs = Signs | Operands::MatrixBSignedComponentsKHR;
   if (isSignedInteger(Sum.Whole.Component))
     Signs = Signs | Operands::MatrixCSignedComponentsKHR |
             Operands::MatrixResultSignedComponentsKHR;
 
   Id Type = Sum.tileType(E);
-  Ids A = T.parts(C[0]), B = T.parts(C[1]);
-  Ids Result = C.size() == 3 ? convert(C[2], Sum, false)
-                             : Ids(Sum.count(), E.zero(Type));
+  Ids A = T.parts(C.factor(0)), B = T.parts(C.factor(1));
+  Ids Result = C.hasAccumulator() ? convert(C.accumulator(), Sum, false)
+                                  : Ids(Sum.count(), E.zero(Type));
   unsigned Depth = Left.grid().Columns, Across = Sum.grid().Columns;
   for (unsigned K = 0; K != Depth; ++K)
     for (auto [I, Tile] : enumerate(Result))
@@ -198,11 +198,11 @@ Ids MatrixOps::multiply(const OpCall &C) {
 
 /// A lane's elements are numbered through one tile after another.
 Ids MatrixOps::accessElement(const OpCall &C) {
-  const Tiling &Tiles = tilingOf(C[0]);
-  Id Length = tileLength(Tiles), Index = T.scalar(C[1]);
+  const Tiling &Tiles = tilingOf(C.matrix());
+  Id Length = tileLength(Tiles), Index = T.scalar(C.index());
   Id Tile = E.apply(Op::OpUDiv, {Index, Length});
   Id Within = E.apply(Op::OpUMod, {Index, Length});
-  if (C.Info.Code == OpCode::LinAlgMatrixGetCoordinate) {
+  if (C.code() == OpCode::LinAlgMatrixGetCoordinate) {
     unsigned Across = Tiles.grid().Columns;
     Id Column = E.apply(Op::OpUMod, {Tile, E.uint32(Across)});
     Position At =
@@ -213,11 +213,11 @@ Ids MatrixOps::accessElement(const OpCall &C) {
     return {E.select(Exists, At.Row, None), E.select(Exists, At.Column, None)};
   }
 
-  bool Sets = C.Info.Code == OpCode::LinAlgMatrixSetElement;
-  Id Value = Sets ? toComponent(E, T.scalar(C[2]), Tiles)
+  bool Sets = C.code() == OpCode::LinAlgMatrixSetElement;
+  Id Value = Sets ? toComponent(E, T.scalar(C.input()), Tiles)
                   : E.zero(Tiles.componentType(E));
   Id Variable = E.local(Tiles.tileType(E));
-  Ids Parts = T.parts(C[0]);
+  Ids Parts = T.parts(C.matrix());
   for (auto [I, Part] : enumerate(Parts)) {
     E.store(Variable, Part);
     Id Pointer = elementPointer(Variable, Within);
@@ -231,32 +231,34 @@ Ids MatrixOps::accessElement(const OpCall &C) {
   }
   if (Sets)
     return Parts;
-  Id Type = T.scalarType(C.Call.getType());
+  Id Type = T.scalarType(C.call().getType());
   return {convertScalar(E, Value, takesSigned(Tiles), Type,
                         isSignedScalar(E, Type, Tiles))};
 }
 
 Ids MatrixOps::translate(const OpCall &C) {
-  switch (C.Info.Code) {
+  switch (C.code()) {
   case OpCode::LinAlgFillMatrix: {
-    const Tiling &Tiles = tilingOf(&C.Call);
+    const Tiling &Tiles = tilingOf(&C.call());
     return Ids(Tiles.count(),
                E.emit(Op::OpCompositeConstruct, Tiles.tileType(E),
-                      toComponent(E, T.scalar(C[0]), Tiles)));
+                      toComponent(E, T.scalar(C.input()), Tiles)));
   }
   case OpCode::LinAlgCopyConvertMatrix:
-    return convert(C[0], tilingOf(&C.Call), T.enumerant(C, 1, 1));
+    return convert(C.source(), tilingOf(&C.call()),
+                   T.enumerant(C, OperandRole::Transpose));
   case OpCode::LinAlgMatrixMultiply:
   case OpCode::LinAlgMatrixMultiplyAccumulate:
     return multiply(C);
   case OpCode::LinAlgMatrixAccumulate: {
-    const Tiling &Sum = tilingOf(&C.Call);
+    const Tiling &Sum = tilingOf(&C.call());
     Op Add = isFloatComponent(Sum.Whole.Component) ? Op::OpFAdd : Op::OpIAdd;
-    return mapParts({convert(C[0], Sum, false), convert(C[1], Sum, false)},
-                    [&](ArrayRef<Id> Tiles) { return E.apply(Add, Tiles); });
+    return mapParts(
+        {convert(C.accumulator(), Sum, false), convert(C.addend(), Sum, false)},
+        [&](ArrayRef<Id> Tiles) { return E.apply(Add, Tiles); });
   }
   case OpCode::LinAlgMatrixLength: {
-    const Tiling &Tiles = tilingOf(C[0]);
+    const Tiling &Tiles = tilingOf(C.matrix());
     Id Length = tileLength(Tiles);
     return {E.multiply(Length, E.uint32(Tiles.count()))};
   }
@@ -276,7 +278,7 @@ Ids MatrixOps::translate(const OpCall &C) {
   case OpCode::LinAlgMatrixQueryAccumulatorLayout:
     return {E.uint32(MatrixUse::A)};
   default:
-    return T.fail("{0} has no form with cooperative matrices", C.Info.Name);
+    return T.fail("{0} has no form with cooperative matrices", C.op().Name);
   }
 }
 

@@ -136,20 +136,20 @@ Expected<std::vector<Family>> Planner::findFamilies() const {
 std::string Planner::checkCall(const LinAlgCall &Call) const {
   SmallVector<Type *, 4> Matrices = matricesOf(Call.call());
   const MatrixType &First = *Types.lookup(Matrices[0]);
-  if (Call.operand("layout") && Call.constant("layout").value_or(2) > 1)
+  if (Call.hasLayout() && Call.constant(OperandRole::Layout).value_or(2) > 1)
     return "a layout is not constantly row-major or column-major";
-  if (Call.operand("transpose") && !Call.constant("transpose"))
+  if (Call.hasTranspose() && !Call.constant(OperandRole::Transpose))
     return "a transposition is not constant";
   if (Call.code() == OpCode::LinAlgMatrixSetElement &&
       Matrices[0] != Matrices[1])
     return "setting an element changes its type";
   unsigned Bits = getComponentInfo(First.Component).Bits;
   if (Call.code() == OpCode::LinAlgMatrixAccumulateToDescriptor &&
-      (Call.constant("offset").value_or(0) |
-       Call.constant("stride").value_or(0)) %
+      (Call.constant(OperandRole::Start).value_or(0) |
+       Call.constant(OperandRole::Stride).value_or(0)) %
           divideCeil(Bits, 8))
     return "it is accumulated to elements that are not aligned to their size";
-  if (!Call.operand("memory"))
+  if (!Call.hasMemory())
     return "";
 
   Type *Element = Call.getMemoryType();
@@ -158,7 +158,8 @@ std::string Planner::checkCall(const LinAlgCall &Call) const {
   bool Accumulates = Call.code() == OpCode::LinAlgMatrixAccumulateToMemory;
   if ((!IsPacked &&
        Element != getNativeType(First.IRType->getContext(), First.Component)) ||
-      (Accumulates && Call.constant("targetType") != unsigned(First.Component)))
+      (Accumulates &&
+       Call.constant(OperandRole::OutputType) != unsigned(First.Component)))
     return "a groupshared array holds another type";
   if (Accumulates && Bits == 16)
     return "Vulkan has no 16-bit atomics to accumulate with";
@@ -213,7 +214,7 @@ std::string Planner::reserveStaging(const Family &F, const Tilings &Chosen) {
         Call.code() == OpCode::LinAlgMatrixAccumulateToMemory)
       Reserve(First, First.Tile);
     // The other ops convert their operands to the type of the result.
-    bool Transpose = Call.constant("transpose").value_or(0);
+    bool Transpose = Call.constant(OperandRole::Transpose).value_or(0);
     for (Type *T : drop_begin(Matrices, multiplies(Call) ? 3 : 1))
       if (Tiling From = Chosen.lookup(T);
           needsStaging(From.Whole, First.Whole, Transpose))

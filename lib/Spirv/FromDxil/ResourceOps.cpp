@@ -15,14 +15,14 @@ static bool isWritableBuffer(const Resource &R) {
 }
 
 static Lowered createHandle(Translation &T, const OpCall &C) {
-  const Resource *Declared = T.Handles.trace(&C.Call).Declared;
+  const Resource *Declared = T.Handles.trace(&C.call()).Declared;
   if (!Declared || !Declared->Count)
-    return T.fail("{0} names a resource that !dx.resources lacks", C.Info.Name);
+    return T.fail("{0} names a resource that !dx.resources lacks", C.op().Name);
   Emitter &E = T.E;
   // The operand is a register.
-  Id Index = Declared->Count == 1 ? E.uint32(0)
-                                  : E.add(T.scalar(C[*C.find("index")]),
-                                          E.uint32(-Declared->LowerBound));
+  Id Index = Declared->Count == 1
+                 ? E.uint32(0)
+                 : E.add(T.scalar(C.index()), E.uint32(-Declared->LowerBound));
   if (Declared->Count != Resource::Unbounded &&
       E.known(Index).value_or(UINT32_MAX) >= Declared->Count)
     Index = E.glsl(GLSLstd450UMin, {Index, E.uint32(Declared->Count - 1)});
@@ -40,13 +40,14 @@ static Id storedType(Translation &T, Id Type) {
 
 static Ids loadConstants(Translation &T, const OpCall &C) {
   Emitter &E = T.E;
-  std::optional<Handle> H = T.handle(C, 0, [](const Resource &R) {
-    return R.Class == ResourceClass::CBuffer;
-  });
+  std::optional<Handle> H =
+      T.handle(C, OperandRole::Resource, [](const Resource &R) {
+        return R.Class == ResourceClass::CBuffer;
+      });
   if (!H)
     return {};
-  Ids Row = T.Resources.constantRow(*H, T.scalar(C[1]));
-  Ids Result = T.partTypes(C.Call.getType());
+  Ids Row = T.Resources.constantRow(*H, T.scalar(C.coordinate()));
+  Ids Result = T.partTypes(C.call().getType());
   unsigned Width = 128 / Result.size();
   Ids Fields;
   for (size_t I = 0; I < Row.size(); I += divideCeil(Width, 32))
@@ -62,9 +63,8 @@ namespace {
 /// The scalars of one type that follow an address in a buffer.
 class BufferAccess {
 public:
-  /// The operands of the address start at \p Address.
-  BufferAccess(Translation &T, const OpCall &C, Handle H, unsigned Address,
-               Id Type, bool IsAtomic = false);
+  BufferAccess(Translation &T, const OpCall &C, Handle H, Id Type,
+               bool IsAtomic = false);
 
   Id load(unsigned Index) const {
     return E.resize(Memory.load(E, positionOf(Index), Stored), E.widthOf(Type));
@@ -92,13 +92,13 @@ private:
 
 } // namespace
 
-BufferAccess::BufferAccess(Translation &T, const OpCall &C, Handle H,
-                           unsigned Address, Id Type, bool IsAtomic)
+BufferAccess::BufferAccess(Translation &T, const OpCall &C, Handle H, Id Type,
+                           bool IsAtomic)
     : E(T.E), Type(Type), Stored(storedType(T, Type)) {
   // Only atomics are sure to be aligned to 64 bits.
   unsigned UnitBytes = std::min(E.widthOf(Stored) / 8, IsAtomic ? 8U : 4U);
   Memory = T.Resources.buffer(H, UnitBytes);
-  Id Index = T.scalar(C[Address]);
+  Id Index = T.scalar(C.coordinate(0));
   if (H->Kind == ResourceKind::RawBuffer) {
     Start = E.divide(Index, UnitBytes);
     return;
@@ -108,7 +108,7 @@ BufferAccess::BufferAccess(Translation &T, const OpCall &C, Handle H,
     T.fail("{0} has a stride of {1} bytes, which {2}-byte values do not fit",
            describe(*H.Declared), Stride, UnitBytes);
   Stride = std::max(1U, Stride / UnitBytes);
-  Id Offset = E.divide(T.scalar(C[Address + 1]), UnitBytes);
+  Id Offset = E.divide(T.scalar(C.coordinate(1)), UnitBytes);
   Id Position = E.add(E.multiply(Index, E.uint32(Stride)), Offset);
   // An element is inside as a whole or not at all, and the product may wrap.
   Id Inside = E.below(Index, E.divide(Memory.Length, Stride));
@@ -123,38 +123,39 @@ static bool isMemberUsed(const CallInst &Call, unsigned Member) {
 }
 
 static Ids loadBuffer(Translation &T, const OpCall &C) {
-  std::optional<Handle> H = T.handle(C, 0, isBuffer);
+  std::optional<Handle> H = T.handle(C, OperandRole::Resource, isBuffer);
   if (!H)
     return {};
-  Ids Result = T.partTypes(C.Call.getType());
-  BufferAccess Access(T, C, *H, 1, Result[0]);
-  bool IsVector = C.Call.getType()->getStructElementType(0)->isVectorTy();
+  Ids Result = T.partTypes(C.call().getType());
+  BufferAccess Access(T, C, *H, Result[0]);
+  bool IsVector = C.call().getType()->getStructElementType(0)->isVectorTy();
   for (auto [I, Part] : enumerate(drop_end(Result)))
     Part =
-        IsVector || isMemberUsed(C.Call, I) ? Access.load(I) : T.E.zero(Part);
+        IsVector || isMemberUsed(C.call(), I) ? Access.load(I) : T.E.zero(Part);
   Result.back() = T.E.uint32(FullyMapped);
   return Result;
 }
 
 static Ids storeBuffer(Translation &T, const OpCall &C) {
-  std::optional<Handle> H = T.handle(C, 0, isWritableBuffer);
+  std::optional<Handle> H =
+      T.handle(C, OperandRole::Resource, isWritableBuffer);
   if (!H)
     return {};
-  if (!T.HasNative16BitTypes && C[3]->getType()->isIntOrIntVectorTy(16))
+  if (!T.HasNative16BitTypes && C.stored()->getType()->isIntOrIntVectorTy(16))
     return T.fail("a minimum-precision integer is stored to {0}, and DXIL does "
                   "not say whether it has a sign\n"
                   "note: compile for shader model 6.2 or later",
                   describe(*H->Declared));
-  BufferAccess Access(T, C, *H, 1, T.scalarType(C[3]->getType()));
-  if (C.Info.Code == OpCode::RawBufferVectorStore) {
-    for (auto [I, Part] : enumerate(T.parts(C[3])))
+  BufferAccess Access(T, C, *H, T.scalarType(C.stored()->getType()));
+  if (!C.hasMask()) {
+    for (auto [I, Part] : enumerate(T.parts(C.stored())))
       Access.store(I, Part);
     return {};
   }
-  unsigned Mask = T.enumerant(C, 7, 15);
+  unsigned Mask = T.enumerant(C, OperandRole::Mask);
   for (unsigned I = 0; I != 4; ++I)
     if (Mask >> I & 1)
-      Access.store(I, T.scalar(C[3 + I]));
+      Access.store(I, T.scalar(C.stored(I)));
   return {};
 }
 
@@ -163,25 +164,29 @@ AtomicOperands getAtomicOperands(Translation &T, const OpCall &C) {
       Op::OpAtomicIAdd, Op::OpAtomicAnd,  Op::OpAtomicOr,
       Op::OpAtomicXor,  Op::OpAtomicSMin, Op::OpAtomicSMax,
       Op::OpAtomicUMin, Op::OpAtomicUMax, Op::OpAtomicExchange};
-  Id Value = T.scalar(C[5]);
-  if (C.Info.Code == OpCode::AtomicCompareExchange)
-    return {Op::OpAtomicCompareExchange, Value, T.scalar(C[4]), 1};
-  return {Opcodes[T.enumerant(C, 1, std::size(Opcodes) - 1)], Value, 0, 2};
+  Id Value = T.scalar(C.stored());
+  if (C.hasCompared())
+    return {Op::OpAtomicCompareExchange, Value, T.scalar(C.compared())};
+  return {
+      Opcodes[T.enumerant(C, OperandRole::Operation, std::size(Opcodes) - 1)],
+      Value, 0};
 }
 
 static Ids updateBuffer(Translation &T, const OpCall &C) {
-  std::optional<Handle> H = T.handle(C, 0, isWritableBuffer);
+  std::optional<Handle> H =
+      T.handle(C, OperandRole::Resource, isWritableBuffer);
   if (!H)
     return {};
   AtomicOperands Atomic = getAtomicOperands(T, C);
-  return {BufferAccess(T, C, *H, Atomic.Address, T.E.typeOf(Atomic.Value), true)
-              .update(Atomic)};
+  return {
+      BufferAccess(T, C, *H, T.E.typeOf(Atomic.Value), true).update(Atomic)};
 }
 
 static Ids updateCounter(Translation &T, const OpCall &C) {
   Emitter &E = T.E;
-  std::optional<Handle> H = T.handle(C, 0, isWritableBuffer);
-  const auto *Change = dyn_cast<ConstantInt>(C[1]);
+  std::optional<Handle> H =
+      T.handle(C, OperandRole::Resource, isWritableBuffer);
+  const auto *Change = dyn_cast<ConstantInt>(C.input());
   if (!H || !Change)
     return T.fail("a counter must change by a constant");
   Id Step = E.uint32(Change->getSExtValue());
@@ -193,7 +198,7 @@ static Ids updateCounter(Translation &T, const OpCall &C) {
 
 static Ids measureBuffer(Translation &T, const OpCall &C) {
   Emitter &E = T.E;
-  std::optional<Handle> H = T.handle(C, 0, isBuffer);
+  std::optional<Handle> H = T.handle(C, OperandRole::Resource, isBuffer);
   if (!H)
     return {};
   uint32_t Stride = std::max(1U, (*H)->Stride);
@@ -206,17 +211,17 @@ static Ids measureBuffer(Translation &T, const OpCall &C) {
 std::optional<Lowered> translateResourceOp(Translation &T, const OpCall &C) {
   // Typed buffers and textures share some ops with the buffers here.
   auto UnlessTyped = [&](auto Translate) -> std::optional<Lowered> {
-    const Resource *Declared = T.get(C[0]).Declared;
+    const Resource *Declared = T.get(C.resource()).Declared;
     if (Declared && Declared->Properties.isTyped())
       return std::nullopt;
     return Translate(T, C);
   };
-  switch (C.Info.Code) {
+  switch (C.code()) {
   case OpCode::CreateHandle:
   case OpCode::CreateHandleFromBinding:
     return createHandle(T, C);
   case OpCode::AnnotateHandle:
-    return T.get(C[0]);
+    return T.get(C.resource());
   case OpCode::CBufferLoadLegacy:
     return loadConstants(T, C);
   case OpCode::BufferLoad:
@@ -237,7 +242,7 @@ std::optional<Lowered> translateResourceOp(Translation &T, const OpCall &C) {
   case OpCode::GetDimensions:
     return UnlessTyped(measureBuffer);
   case OpCode::CheckAccessFullyMapped:
-    return Ids{T.E.equal(T.scalar(C[0]), T.E.uint32(FullyMapped))};
+    return Ids{T.E.equal(T.scalar(C.input()), T.E.uint32(FullyMapped))};
   default:
     return std::nullopt;
   }

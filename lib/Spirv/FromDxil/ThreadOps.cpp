@@ -18,17 +18,17 @@ struct Fence {
 } // namespace
 
 static Fence decodeFence(Translation &T, const OpCall &C) {
-  if (C.Info.Code == OpCode::Barrier) {
+  if (C.code() == OpCode::Barrier) {
     enum { Sync = 1, DeviceFence = 2, GroupFence = 4, GroupSharedFence = 8 };
-    unsigned Mode = T.enumerant(C, 0, 15);
+    unsigned Mode = T.enumerant(C, OperandRole::Operation);
     return {bool(Mode & Sync), bool(Mode & (DeviceFence | GroupFence)),
             bool(Mode & GroupSharedFence), bool(Mode & DeviceFence)};
   }
   enum { ResourceMemory = 1, GroupSharedMemory = 2 };
   enum { Sync = 1, GroupScope = 2, DeviceScope = 4 };
-  unsigned Semantics = T.enumerant(C, 1, 15);
-  unsigned Memory = C.Info.Code == OpCode::BarrierByMemoryType
-                        ? T.enumerant(C, 0, 15)
+  unsigned Semantics = T.enumerant(C, OperandRole::Semantics);
+  unsigned Memory = C.hasMemoryTypes()
+                        ? T.enumerant(C, OperandRole::MemoryTypes)
                         : unsigned(ResourceMemory);
   return {bool(Semantics & Sync), bool(Memory & ResourceMemory),
           bool(Memory & GroupSharedMemory), bool(Semantics & DeviceScope)};
@@ -50,17 +50,17 @@ std::optional<Ids> translateThreadOp(Translation &T, const OpCall &C) {
   Emitter &E = T.E;
   auto Component = [&](BuiltIn Which) {
     Id Vector = E.builtIn(Which, 3);
-    return Ids{
-        E.emit(Op::OpCompositeExtract, E.Word, {Vector, T.enumerant(C, 0, 2)})};
+    return Ids{E.emit(Op::OpCompositeExtract, E.Word,
+                      {Vector, T.enumerant(C, OperandRole::Component)})};
   };
   auto Derivative = [&](Op Opcode) {
     E.capability(spv::Capability::DerivativeControl);
-    return mapParts(T.parts(C[0]), [&](ArrayRef<Id> X) {
+    return mapParts(T.parts(C.input()), [&](ArrayRef<Id> X) {
       return E.resize(E.apply(Opcode, E.resize(X[0], 32)),
                       E.widthOf(E.typeOf(X[0])));
     });
   };
-  switch (C.Info.Code) {
+  switch (C.code()) {
   case OpCode::ThreadId:
     return Component(BuiltIn::GlobalInvocationId);
   case OpCode::GroupId:

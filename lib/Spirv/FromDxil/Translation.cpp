@@ -11,15 +11,6 @@ namespace dxc::vulkan {
 /// Four times DXIL's longest vector.
 constexpr size_t MaxParts = 4096;
 
-std::optional<unsigned> OpCall::find(StringRef Name) const {
-  for (auto [Index, Operand] : enumerate(Info.getOperands()))
-    if (Operand.Name.equals_insensitive(Name))
-      return Index;
-  return std::nullopt;
-}
-
-bool OpCall::isPrecise() const { return Call.hasFnAttr(PreciseAttribute); }
-
 std::string describe(const Type *T) {
   std::string Text;
   raw_string_ostream OS(Text);
@@ -194,23 +185,35 @@ Lowered Translation::pointerTo(Storage Memory) {
   return Pointer;
 }
 
-unsigned Translation::enumerant(const OpCall &C, unsigned Index, unsigned Max) {
-  const auto *Number = dyn_cast<ConstantInt>(C[Index]);
-  if (Number && Number->getValue().ule(Max))
-    return Number->getZExtValue();
+Ids Translation::scalars(const OpCall &C, OperandRole Role, unsigned Count) {
+  Ids Result;
+  for (const Value *Operand : C.all(Role).take_front(Count))
+    Result.push_back(scalar(Operand));
+  return Result;
+}
+
+unsigned Translation::enumerant(const OpCall &C, OperandRole Role,
+                                std::optional<unsigned> Max) {
+  const OpOperand &Operand = C.describe(C.use(Role));
+  assert((Max || Operand.Range == OperandRange::Enumeration) &&
+         "the operand has no limit");
+  unsigned Largest = Max.value_or(Operand.Max);
+  std::optional<uint64_t> Number = C.constant(Role);
+  if (Number && *Number <= Largest)
+    return *Number;
   fail("the operand '{0}' of {1} must be a constant from 0 to {2}",
-       C.Info.getOperands()[Index].Name, C.Info.Name, Max);
+       Operand.Name, C.op().Name, Largest);
   return 0;
 }
 
 std::optional<Handle>
-Translation::handle(const OpCall &C, unsigned Index,
+Translation::handle(const OpCall &C, OperandRole Role,
                     function_ref<bool(const Resource &)> Accept) {
-  Lowered Value = get(C[Index]);
+  Lowered Value = get(C.use(Role));
   if (!Value.Declared)
-    fail("a handle that {0} uses stands for no resource", C.Info.Name);
+    fail("a handle that {0} uses stands for no resource", C.op().Name);
   else if (!Accept(*Value.Declared))
-    fail("{0} cannot be used on {1}, which is a {2}", C.Info.Name,
+    fail("{0} cannot be used on {1}, which is a {2}", C.op().Name,
          describe(*Value.Declared), Value.Declared->Properties.describe());
   else
     return Handle{Value.Declared, Value.Parts[0]};

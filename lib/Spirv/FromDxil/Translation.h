@@ -8,6 +8,7 @@
 #include "Spirv/FromDxil/MatrixPlan.h"
 #include "Spirv/FromDxil/Structure.h"
 #include "Support/Error.h"
+#include "dxc/DXIL/OpCall.h"
 
 #include <deque>
 
@@ -22,21 +23,6 @@ struct Lowered {
 
   Lowered() = default;
   Lowered(Ids Parts) : Parts(std::move(Parts)) {}
-};
-
-/// A call of an op whose signature has been checked.
-struct OpCall {
-  const llvm::CallInst &Call;
-  const OpInfo &Info;
-
-  /// Counts from after the opcode.
-  const llvm::Value *operator[](unsigned Index) const {
-    return Call.getArgOperand(Index + 1);
-  }
-  unsigned size() const { return Call.arg_size() - 1; }
-  /// The index of the operand that Ops.def calls \p Name.
-  std::optional<unsigned> find(llvm::StringRef Name) const;
-  bool isPrecise() const;
 };
 
 class Translation {
@@ -75,11 +61,15 @@ public:
   Lowered get(const llvm::Value *V);
   Ids parts(const llvm::Value *V) { return get(V).Parts; }
   Id scalar(const llvm::Value *V) { return get(V).Parts[0]; }
-  /// Fails unless \p V is a constant up to \p Max.
-  unsigned enumerant(const OpCall &C, unsigned Index, unsigned Max);
-  /// Fails unless \p V stands for a resource that \p Accept likes.
+  /// The first \p Count operands of \p Role, which are scalars.
+  Ids scalars(const OpCall &C, OperandRole Role, unsigned Count);
+  /// Fails unless the operand is a constant up to \p Max; by default, up to
+  /// what the op table allows.
+  unsigned enumerant(const OpCall &C, OperandRole Role,
+                     std::optional<unsigned> Max = std::nullopt);
+  /// Fails unless the operand stands for a resource that \p Accept likes.
   std::optional<Handle>
-  handle(const OpCall &C, unsigned Index,
+  handle(const OpCall &C, OperandRole Role,
          llvm::function_ref<bool(const Resource &)> Accept);
 
   /// Values are defined and used in this block of this structure from now on.
@@ -125,7 +115,8 @@ Ids mapParts(llvm::ArrayRef<Ids> Operands,
 /// As LLVM writes it, for messages.
 std::string describe(const llvm::Type *T);
 
-// Each of these gives nothing for what is another's to translate.
+// Each of these gives nothing for what is another's to translate. The
+// signature of an op has been checked.
 std::optional<Lowered> translateArithmetic(Translation &T,
                                            const llvm::Instruction &I);
 std::optional<Lowered> translateMemory(Translation &T, const llvm::User &U);
@@ -143,8 +134,6 @@ struct AtomicOperands {
   Op Opcode;
   Id Value;
   Id Expected;
-  /// The operand with the first coordinate.
-  unsigned Address;
 };
 AtomicOperands getAtomicOperands(Translation &T, const OpCall &C);
 

@@ -35,28 +35,29 @@ static Id combine(Emitter &E, Op Opcode, GroupOperation Which, Id Value) {
       Type, emitGroupOp(E, Opcode, E.typeOf(Operand), {Which, Operand}));
 }
 
-/// The instruction that the operands "op" and "sop" of \p C ask for.
+/// The instruction that the operation and the signedness of \p C ask for.
 static Op combiningOpcode(Translation &T, const OpCall &C) {
-  bool IsFloat = C.Call.getType()->isFPOrFPVectorTy();
+  bool IsFloat = C.call().getType()->isFPOrFPVectorTy();
   Op Sum = IsFloat ? Op::OpGroupNonUniformFAdd : Op::OpGroupNonUniformIAdd;
   Op Product = IsFloat ? Op::OpGroupNonUniformFMul : Op::OpGroupNonUniformIMul;
   constexpr Op And = Op::OpGroupNonUniformBitwiseAnd,
                Or = Op::OpGroupNonUniformBitwiseOr,
                Xor = Op::OpGroupNonUniformBitwiseXor;
   auto Choose = [&](ArrayRef<Op> Choices) {
-    Op Chosen = Choices[T.enumerant(C, *C.find("op"), Choices.size() - 1)];
+    Op Chosen =
+        Choices[T.enumerant(C, OperandRole::Operation, Choices.size() - 1)];
     if (IsFloat && is_contained({And, Or, Xor}, Chosen))
-      T.fail("{0} cannot combine the bits of floats", C.Info.Name);
+      T.fail("{0} cannot combine the bits of floats", C.op().Name);
     return Chosen;
   };
-  if (C.Info.Code == OpCode::WaveActiveBit)
+  if (C.code() == OpCode::WaveActiveBit)
     return Choose({And, Or, Xor});
-  if (C.Info.Code == OpCode::WaveMultiPrefixOp)
+  if (C.code() == OpCode::WaveMultiPrefixOp)
     return Choose({Sum, And, Or, Xor, Product});
   if (IsFloat)
     return Choose(
         {Sum, Product, Op::OpGroupNonUniformFMin, Op::OpGroupNonUniformFMax});
-  if (T.enumerant(C, *C.find("sop"), 1))
+  if (T.enumerant(C, OperandRole::IsUnsigned))
     return Choose(
         {Sum, Product, Op::OpGroupNonUniformUMin, Op::OpGroupNonUniformUMax});
   return Choose(
@@ -88,21 +89,20 @@ static Ids forEachPartition(Emitter &E, const Ids &Key,
 
 /// The active lanes among those that the mask operands of \p C name.
 static Id partitionMask(Translation &T, const OpCall &C) {
-  Id Mask = T.E.vector(
-      {T.scalar(C[1]), T.scalar(C[2]), T.scalar(C[3]), T.scalar(C[4])});
+  Id Mask = T.E.vector(T.scalars(C, OperandRole::LaneMask, 4));
   return T.E.apply(Op::OpBitwiseAnd, {Mask, ballot(T.E, T.E.boolean(true))});
 }
 
 static Ids combineParts(Translation &T, const OpCall &C, GroupOperation Which) {
   Op Opcode = combiningOpcode(T, C);
-  return mapParts(T.parts(C[0]), [&](ArrayRef<Id> X) {
+  return mapParts(T.parts(C.input()), [&](ArrayRef<Id> X) {
     return combine(T.E, Opcode, Which, X[0]);
   });
 }
 
 static Ids readParts(Translation &T, const OpCall &C, Op Opcode,
                      const Words &Which = {}) {
-  return mapParts(T.parts(C[0]), [&](ArrayRef<Id> X) {
+  return mapParts(T.parts(C.input()), [&](ArrayRef<Id> X) {
     return readLane(T.E, Opcode, X[0], Which);
   });
 }
@@ -110,17 +110,18 @@ static Ids readParts(Translation &T, const OpCall &C, Op Opcode,
 static Ids translateQuadOp(Translation &T, const OpCall &C) {
   Emitter &E = T.E;
   T.UsesQuads = true;
-  if (C.Info.Code == OpCode::QuadOp)
+  if (C.code() == OpCode::QuadOp)
     return readParts(T, C, Op::OpGroupNonUniformQuadSwap,
-                     E.uint32(T.enumerant(C, 1, 2)));
-  if (C.Info.Code == OpCode::QuadReadLaneAt) {
+                     E.uint32(T.enumerant(C, OperandRole::Operation)));
+  if (C.code() == OpCode::QuadReadLaneAt) {
     // OpGroupNonUniformQuadBroadcast wants one lane for all.
     Id Quad = E.mask(E.builtIn(BuiltIn::SubgroupLocalInvocationId), ~3U);
     return readParts(T, C, Op::OpGroupNonUniformShuffle,
-                     E.add(Quad, E.mask(T.scalar(C[1]), 3)));
+                     E.add(Quad, E.mask(T.scalar(C.lane()), 3)));
   }
-  Op Vote = T.enumerant(C, 1, 1) ? Op::OpLogicalAnd : Op::OpLogicalOr;
-  Id Result = T.scalar(C[0]);
+  Op Vote = T.enumerant(C, OperandRole::Operation) ? Op::OpLogicalAnd
+                                                   : Op::OpLogicalOr;
+  Id Result = T.scalar(C.input());
   for (unsigned Direction : {0, 1})
     Result = E.test(Vote, {Result, readLane(E, Op::OpGroupNonUniformQuadSwap,
                                             Result, E.uint32(Direction))});
@@ -128,15 +129,15 @@ static Ids translateQuadOp(Translation &T, const OpCall &C) {
 }
 
 std::optional<Ids> translateWaveOp(Translation &T, const OpCall &C) {
-  if (!C.Info.has(OpTrait::Wave))
+  if (!C.op().has(OpTrait::Wave))
     return std::nullopt;
   Emitter &E = T.E;
   auto Vote = [&](Op Opcode) {
-    return mapParts(T.parts(C[0]), [&](ArrayRef<Id> X) {
+    return mapParts(T.parts(C.input()), [&](ArrayRef<Id> X) {
       return emitGroupOp(E, Opcode, E.boolType(), X[0]);
     });
   };
-  switch (C.Info.Code) {
+  switch (C.code()) {
   case OpCode::WaveIsFirstLane:
     return Ids{emitGroupOp(E, Op::OpGroupNonUniformElect, E.boolType(), {})};
   case OpCode::WaveGetLaneIndex:
@@ -154,9 +155,9 @@ std::optional<Ids> translateWaveOp(Translation &T, const OpCall &C) {
   case OpCode::WaveActiveAllEqual:
     return Vote(Op::OpGroupNonUniformAllEqual);
   case OpCode::WaveActiveBallot:
-    return E.components(ballot(E, T.scalar(C[0])));
+    return E.components(ballot(E, T.scalar(C.input())));
   case OpCode::WaveReadLaneAt:
-    return readParts(T, C, Op::OpGroupNonUniformShuffle, T.scalar(C[1]));
+    return readParts(T, C, Op::OpGroupNonUniformShuffle, T.scalar(C.lane()));
   case OpCode::WaveReadLaneFirst:
     return readParts(T, C, Op::OpGroupNonUniformBroadcastFirst);
   case OpCode::WaveActiveOp:
@@ -165,12 +166,13 @@ std::optional<Ids> translateWaveOp(Translation &T, const OpCall &C) {
   case OpCode::WavePrefixOp:
     return combineParts(T, C, GroupOperation::ExclusiveScan);
   case OpCode::WaveAllBitCount:
-    return Ids{countBits(E, GroupOperation::Reduce, ballot(E, T.scalar(C[0])))};
-  case OpCode::WavePrefixBitCount:
     return Ids{
-        countBits(E, GroupOperation::ExclusiveScan, ballot(E, T.scalar(C[0])))};
+        countBits(E, GroupOperation::Reduce, ballot(E, T.scalar(C.input())))};
+  case OpCode::WavePrefixBitCount:
+    return Ids{countBits(E, GroupOperation::ExclusiveScan,
+                         ballot(E, T.scalar(C.input())))};
   case OpCode::WaveMatch:
-    return forEachPartition(E, T.parts(C[0]), [&] {
+    return forEachPartition(E, T.parts(C.input()), [&] {
       return E.components(ballot(E, E.boolean(true)));
     });
   case OpCode::WaveMultiPrefixOp:
@@ -180,8 +182,8 @@ std::optional<Ids> translateWaveOp(Translation &T, const OpCall &C) {
   case OpCode::WaveMultiPrefixBitCount:
     return Ids{
         countBits(E, GroupOperation::ExclusiveScan,
-                  E.apply(Op::OpBitwiseAnd,
-                          {partitionMask(T, C), ballot(E, T.scalar(C[0]))}))};
+                  E.apply(Op::OpBitwiseAnd, {partitionMask(T, C),
+                                             ballot(E, T.scalar(C.input()))}))};
   case OpCode::QuadOp:
   case OpCode::QuadReadLaneAt:
   case OpCode::QuadVote:
