@@ -47,15 +47,9 @@ static bool isDead(const Loop &L) {
       L, [&](const Instruction &I) { return mattersOutside(L, I); });
 }
 
-/// Whether \p I has a texel offset, or is an atomic with an address, that is
-/// not a constant.
 static bool hasVaryingOffset(const Instruction &I) {
   std::optional<OpCall> Call = OpCall::match(&I);
-  if (!Call)
-    return false;
-  if (Call->op().has(OpProperty::Atomic))
-    return !all_of(Call->all(OperandRole::Coordinate), IsaPred<Constant>);
-  return Call->hasVariableOffset();
+  return Call && Call->hasVariableOffset();
 }
 
 /// The largest size to which \p L may grow.
