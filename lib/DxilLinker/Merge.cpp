@@ -170,6 +170,9 @@ Error Merger::addVariables() {
   for (auto [Source, Leader] : P.Shared.Leaders)
     if (!Map.count(Source)) {
       Value *Copy = Map.lookup(Leader);
+      if (unsigned Lane = P.Shared.Lanes.lookup(Source))
+        Copy = IRBuilder<>(Context).CreateConstInBoundsGEP2_32(
+            Leader->getValueType(), Copy, 0, Lane);
       Map[Source] = Copy;
     }
   return Error::success();
@@ -214,9 +217,10 @@ void Merger::addFunctions() {
     copyBody(*Defined[I]);
 
   for (GlobalVariable *Source : P.Linked.Variables) {
-    auto *Copy = cast<GlobalVariable>(Map.lookup(Source));
-    if (Symbols.getLibrary(Source).findResource(Source))
+    if (Symbols.getLibrary(Source).findResource(Source) ||
+        P.Shared.Lanes.contains(Source))
       continue;
+    auto *Copy = cast<GlobalVariable>(Map.lookup(Source));
     if (Source->hasInitializer() &&
         Source->getValueType() == Copy->getValueType())
       Copy->setInitializer(MapValue(Source->getInitializer(), Map));

@@ -5,6 +5,7 @@
 
 #include "DXIL/Layout.h"
 #include "DxilLinker/TypeComparer.h"
+#include "DxilPasses/Lower/Places.h"
 #include "Support/Error.h"
 
 #include "dxc/DXIL/Types.h"
@@ -17,7 +18,8 @@ using namespace dxc;
 namespace {
 using Pieces = SmallVector<GlobalVariable *, 2>;
 
-enum class Relation { Same, Disjoint, Unrelated, Unclear };
+/// Lane: one piece is a vector, and the other one of its scalars.
+enum class Relation { Same, Lane, Disjoint, Unrelated, Unclear };
 
 class Matcher {
 public:
@@ -32,6 +34,7 @@ public:
 private:
   Relation relate(GlobalVariable &A, GlobalVariable &B) const;
   Expected<bool> isOneVariable(const Pieces &Known, const Pieces &New);
+  Error addLanes(const Pieces &Leaders, ArrayRef<Pieces> Declarations);
   Error checkMatrixOrder(GlobalVariable &A, GlobalVariable &B) const;
   std::string describe(GlobalVariable &A, GlobalVariable &B) const;
 
@@ -60,6 +63,21 @@ static Type *getInnermostType(Type *T) {
   return (isHlslMatrix(T) ? getFlatMatrixType(T) : T)->getScalarType();
 }
 
+/// The lane of \p Vector that \p Scalar is, if it is one. DXC splits a vector
+/// in a library that indexes it only by constants.
+static std::optional<unsigned> findLane(const GlobalVariable &Scalar,
+                                        const GlobalVariable &Vector) {
+  auto Path = getPath(Scalar);
+  Type *T = Vector.getValueType();
+  unsigned Lane = 0;
+  if (!isa<ArrayType, FixedVectorType>(T) ||
+      T->getContainedType(0) != Scalar.getValueType() ||
+      Path.pop_back_val().getAsInteger(10, Lane) || Path != getPath(Vector) ||
+      Lane >= lower::countParts(T))
+    return std::nullopt;
+  return Lane;
+}
+
 Relation Matcher::relate(GlobalVariable &A, GlobalVariable &B) const {
   auto Left = getPath(A), Right = getPath(B);
   if (Left.front() != Right.front())
@@ -69,6 +87,8 @@ Relation Matcher::relate(GlobalVariable &A, GlobalVariable &B) const {
   Type *Ours = getInnermostType(A.getValueType());
   Type *Theirs = getInnermostType(B.getValueType());
   bool HasStruct = Ours->isStructTy() || Theirs->isStructTy();
+  if (!HasStruct && (findLane(A, B) || findLane(B, A)))
+    return Relation::Lane;
   if (Left != Right) {
     auto [L, R] = mismatch(Left, Right);
     return HasStruct || L == Left.end() || R == Right.end()
@@ -189,6 +209,30 @@ Error Matcher::addGroupShared(ArrayRef<Pieces> Declarations) {
     if (Index != 0)
       Result.Displaced.insert_range(Added);
   }
+  for (const Pieces &Leaders : Variables)
+    if (Error E = addLanes(Leaders, Declarations))
+      return E;
+  return Error::success();
+}
+
+/// Lets the scalars among \p Leaders, and those that follow them, follow the
+/// vectors that they are part of.
+Error Matcher::addLanes(const Pieces &Leaders, ArrayRef<Pieces> Declarations) {
+  if (Declarations.size() == 1)
+    return Error::success();
+  for (const Pieces &Declared : Declarations)
+    for (GlobalVariable *Piece : Declared) {
+      if (!is_contained(Leaders, Result.Leaders[Piece]))
+        continue;
+      for (GlobalVariable *Vector : Leaders)
+        if (std::optional<unsigned> Lane = findLane(*Piece, *Vector)) {
+          if (Error E = checkMatrixOrder(*Vector, *Piece))
+            return E;
+          Result.Leaders[Piece] = Vector;
+          Result.Lanes[Piece] = *Lane;
+          Result.Displaced.erase(Piece);
+        }
+    }
   return Error::success();
 }
 

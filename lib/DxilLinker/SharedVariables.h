@@ -13,6 +13,8 @@ struct SharedVariables {
   /// For each external variable that is no resource, the first of those that it
   /// is one with. Both have the same bytes, though perhaps not the same type.
   llvm::DenseMap<llvm::GlobalVariable *, llvm::GlobalVariable *> Leaders;
+  /// For a scalar whose leader is a vector, which lane of that it is.
+  llvm::DenseMap<llvm::GlobalVariable *, unsigned> Lanes;
   /// The leaders whose symbols belong to another variable.
   llvm::SmallPtrSet<llvm::GlobalVariable *, 2> Displaced;
   std::vector<std::string> Warnings;
