@@ -12,7 +12,8 @@ LAYERS = ["Support", "DxilContainer", "DXIL", "DxilAnalysis", "DxilIO", "DxilVal
 
 def find_layer(path: str) -> str | None:
     """The innermost one that has the path."""
-    return max((layer for layer in LAYERS if path.startswith(layer + "/")), key=len, default=None)
+    holders = [layer for layer in LAYERS if path.startswith(layer + "/")]
+    return max(holders, key=len) if holders else None
 
 
 def find_faults(root: Path) -> list[str]:
@@ -25,7 +26,8 @@ def find_faults(root: Path) -> list[str]:
         for header in re.findall(r'^#include "(.+)"', source.read_text(encoding="utf-8"), re.M):
             used = find_layer(header)
             if used and LAYERS.index(used) > LAYERS.index(own):
-                faults.append(f"{source}: error: {own} may not include {header}, as {used} comes later")
+                faults.append(f"{source}: error: {own} may not include {header}, "
+                              f"as {used} comes later")
     return faults
 
 
