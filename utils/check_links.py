@@ -3,9 +3,11 @@
 
 A case that should link must match its `must` and not its `must_not` pattern,
 if it has them, and have the signatures and bindings of dxl's result,
-expected-CASE.dxil. Its instruction count is compared with that of
-direct-CASE.dxil. With DXC_BIN set, DXC validates and disassembles; without it,
-dxopt disassembles.
+expected-CASE.dxil. It may lack a binding only if the one-piece compile,
+direct-CASE.dxil, lacks that resource too. Where there is no result of dxl, the
+bindings are those of the one-piece compile. The instruction count is compared
+with that compile's. With DXC_BIN set, DXC validates and disassembles; without
+it, dxopt disassembles.
 """
 
 import argparse
@@ -32,8 +34,13 @@ def run(command: list[str | Path], folder: Path) -> tuple[int, str]:
 
 def disassemble(programs: Path, shader: Path) -> str:
     if DXC_BIN:
-        return run([Path(DXC_BIN, "dxc"), "-dumpbin", shader], Path())[1]
-    return run([programs / "dxopt", "-S", shader], Path())[1]
+        status, text = run([Path(DXC_BIN, "dxc"), "-dumpbin", shader], Path())
+    else:
+        status, text = run([programs / "dxopt", "-S", shader], Path())
+    # An error message has no bindings, and would pass for a shader without any.
+    if status != 0:
+        sys.exit(f"error: cannot disassemble {shader}: {text}")
+    return text
 
 
 def count_instructions(listing: str) -> int:
@@ -51,8 +58,28 @@ def read_bindings(listing: str) -> set[str]:
     """The rows of the table of bindings, less the range ids."""
     table = re.search(r"Resource Bindings:.*?-\n(.*?);\n", listing, re.S)
     rows = table[1].splitlines() if table else []
-    return {" ".join(re.sub(r" (CB|S|T|U)\d+ ", " ", row).split())
+    return {" ".join(re.sub(r" (CB|S|T|U)\d+ ", " ", row[1:]).split())
             for row in rows}
+
+
+def without_register(binding: str) -> str:
+    return re.sub(r"\b(cb|s|t|u)\d+(,space\d+)? ?(?=\d+$|unbounded$)", "", binding)
+
+
+def compare_bindings(ours: str, linked: str | None, direct: str | None) -> list[str]:
+    """Takes the listings of our result, of dxl's and of the one-piece compile."""
+    reference, author = (linked, "dxl") if linked else (direct, "dxc")
+    if not reference:
+        return []
+    found = read_bindings(ours)
+    extra = found - read_bindings(reference)
+    # dxl optimises little, so it may keep resources that nothing needs. dxc
+    # knows which are needed, but gives unbound ones other registers.
+    kept = {without_register(row) for row in found}
+    lost = {row for row in read_bindings(direct or reference)
+            if without_register(row) not in kept}
+    return ([f"{author} has no binding `{row}`" for row in sorted(extra)]
+            + [f"lost the binding `{row}`" for row in sorted(lost)])
 
 
 def match_patterns(case: Case, text: str) -> list[str]:
@@ -85,19 +112,17 @@ def check(case: Case, options: argparse.Namespace,
     if DXC_BIN:
         status, messages = run([Path(DXC_BIN, "dxv"), output], folder)
         problems += [messages] if status else []
-    expected = folder / f"expected-{case['case']}.dxil"
-    if expected.exists():
-        theirs = disassemble(options.bin, expected)
-        if read_signatures(listing) != read_signatures(theirs):
-            problems.append("the signatures are not dxl's")
-        problems += [f"dxl has no binding{row[1:]}" for row in
-                     sorted(read_bindings(listing) - read_bindings(theirs))]
+    linked, direct = (
+        disassemble(options.bin, path) if path.exists() else None
+        for path in (folder / f"expected-{case['case']}.dxil",
+                     folder / f"direct-{case['case']}.dxil"))
+    if linked and read_signatures(listing) != read_signatures(linked):
+        problems.append("the signatures are not dxl's")
+    problems += compare_bindings(listing, linked, direct)
 
-    direct = folder / f"direct-{case['case']}.dxil"
-    if not direct.exists() or options.flag:
+    if not direct or options.flag:
         return problems, None
-    ratio = (count_instructions(listing)
-             / count_instructions(disassemble(options.bin, direct)))
+    ratio = count_instructions(listing) / count_instructions(direct)
     if ratio > CASE_LIMIT:
         problems.append("has too many instructions")
     return problems, ratio
