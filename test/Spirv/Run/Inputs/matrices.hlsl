@@ -1,4 +1,7 @@
-// dxc -T cs_6_10 -enable-16bit-types -E NAME -Fo matrices.NAME.dxil
+// dxc -T cs_6_10 -enable-16bit-types -E move -Fo matrices.move.dxil
+// dxc -T cs_6_10 -enable-16bit-types -E elements -Fo matrices.elements.dxil
+// dxc -T cs_6_10 -enable-16bit-types -E convert -Fo matrices.convert.dxil
+// dxc -T cs_6_10 -enable-16bit-types -E accumulate -Fo matrices.accumulate.dxil
 #define MATRIX(type, rows, columns, use) \
   __builtin_LinAlgMatrix [[__LinAlgMatrix_Attributes(type, rows, columns, use, 1)]]
 #define I32 4
