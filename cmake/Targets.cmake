@@ -87,6 +87,8 @@ function(dxc_add_shared_library name)
     file(CONFIGURE OUTPUT ${script} CONTENT "{ global: ${arg_EXPORTS}; local: *; };\n")
     target_link_options(${name} PRIVATE LINKER:--version-script=${script}
       LINKER:-Bsymbolic,--gc-sections,--as-needed)
+    # LLVM does not free its globals, so each unloading would leak them.
+    target_link_options(${name} PRIVATE LINKER:-z,nodelete)
   endif()
 endfunction()
 
