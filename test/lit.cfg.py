@@ -39,6 +39,10 @@ config.substitutions += [(name, f'"{name}"') for name in ("%s", "%S", "%t")]
 
 if "-fsanitize" in config.compile_flags:
     config.available_features.add("sanitizers")
+    # Once the Vulkan driver is unloaded, what its globals point to looks leaked.
+    config.environment["VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING"] = "1"
+    suppressions = os.path.join(config.test_source_root, "leaks.supp")
+    config.environment["LSAN_OPTIONS"] = f"suppressions='{suppressions}':print_suppressions=0"
 
 # DXC has a dxopt too, so its programs stay off the path: %{dxc}, %{dxv}, ...
 dxc_bin = os.environ.get("DXC_BIN")

@@ -8,6 +8,10 @@
 
 #include <thread>
 
+#if LLVM_ADDRESS_SANITIZER_BUILD
+#include <sanitizer/lsan_interface.h>
+#endif
+
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::com;
@@ -119,9 +123,15 @@ TEST_F(DxcPlugin, EveryInterfaceLeadsBackToOurCompiler) {
 
 TEST_F(DxcPlugin, SurvivesAFatalErrorInLLVM) {
   setenv("DXC_PASSES", "-passes=function(trigger-verifier-error,verify)", 1);
-  Outcome Broken = compile(Stale);
-  EXPECT_EQ(Broken.Code, Failed);
-  EXPECT_NE(Broken.Messages.find("LLVM gave up"), std::string::npos);
+  {
+#if LLVM_ADDRESS_SANITIZER_BUILD
+    // The job's objects are abandoned on purpose.
+    __lsan::ScopedDisabler NoLeakCheck;
+#endif
+    Outcome Broken = compile(Stale);
+    EXPECT_EQ(Broken.Code, Failed);
+    EXPECT_NE(Broken.Messages.find("LLVM gave up"), std::string::npos);
+  }
   setenv("DXC_PASSES", "-passes=function(verify)", 1);
   EXPECT_EQ(compile(Stale).Code, Ok);
 }
