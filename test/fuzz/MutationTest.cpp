@@ -11,7 +11,8 @@ struct BadInput : testing::TestWithParam<Target> {};
 } // namespace
 
 TEST_P(BadInput, IsRefusedOrHarmless) {
-  constexpr unsigned Rounds = 1500;
+  // All the rounds take many minutes under the sanitizers; dxfuzz goes deeper.
+  constexpr unsigned Rounds = LLVM_ADDRESS_SANITIZER_BUILD ? 150 : 1500;
   const Target &T = GetParam();
   std::vector<std::string> Seeds = T.MakeSeeds();
   ASSERT_FALSE(Seeds.empty());
