@@ -1,4 +1,4 @@
-// rain.dxil is from: dxc -T ps_6_0 rain.hlsl -Fo rain.dxil
+// dxc -T ps_6_0 rain.hlsl -Fo rain.dxil
 cbuffer Weather { bool rain; };
 Texture2D<float> puddles;
 float main(float dry : DRY, nointerpolation uint2 at : AT) : SV_Target {

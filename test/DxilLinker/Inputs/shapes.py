@@ -74,7 +74,9 @@ class Shape:
         return variable
 
     def value(self, text):
-        return f"(({text}) % 3 == 0)" if self.element == "bool" else f"({self.element})(({text}) % 61)"
+        if self.element == "bool":
+            return f"(({text}) % 3 == 0)"
+        return f"({self.element})(({text}) % 61)"
 
     def fill(self, variable, seed):
         return " ".join(f"{scalar} = {self.value(f'{seed} + {index * index}')};"
@@ -108,7 +110,8 @@ class Shape:
                        f"{t} x = {f}(t); uint r = {self.digest('x')};"),
             "static": (f"uint {f}(inout {t} x, uint t)",
                        f"static {t} kept = {{ {initial} }}; {self.change('kept')} "
-                       f"uint r = {self.digest('kept')}; {t} y = kept; kept = x; x = y; return r;", "",
+                       f"uint r = {self.digest('kept')}; "
+                       f"{t} y = kept; kept = x; x = y; return r;", "",
                        f"static {t} x; {self.fill('x', 't')} uint r = {f}(x, t); "
                        f"r += 3 * {f}(x, t + 1); r += {self.digest('x')};"),
             "groupshared": (f"void {f}(inout {t} x, uint t)",
@@ -134,7 +137,8 @@ def write_program(folder, element, container):
         titles.append(f"{shape.title} as {how}")
     include = '#include "types.hlsli"'
     entry = ["RWStructuredBuffer<uint> results : register(u0);",
-             '[shader("compute")] [numthreads(1, 1, 1)] void main(uint t : SV_GroupID) {', *calls, "}"]
+             '[shader("compute")] [numthreads(1, 1, 1)] void main(uint t : SV_GroupID) {',
+             *calls, "}"]
     for name, lines in {"types.hlsli": header, "callee.hlsl": [include, *functions],
                         "caller.hlsl": [include, *prototypes, *entry],
                         "whole.hlsl": ["#define EXPORT", include, *functions, *entry]}.items():
@@ -202,8 +206,9 @@ def main():
     programs = list(itertools.product(options.elements, options.containers))
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         root = options.keep or Path(scratch)
-        failed = sum(pool.map(
-            lambda program: len(check(root / "-".join(program), *program, options.builds)), programs))
+        problems = pool.map(
+            lambda program: check(root / "-".join(program), *program, options.builds), programs)
+        failed = sum(map(len, problems))
     total = len(programs) * len(options.builds)
     print(f"{total - failed} of {total} links are right")
     return failed != 0
