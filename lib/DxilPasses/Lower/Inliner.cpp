@@ -1,6 +1,6 @@
 #include "DxilPasses/Lower/Inliner.h"
 
-#include "DXIL/ImportedForm.h"
+#include "DxilAnalysis/Precision.h"
 #include "DxilPasses/Lower/Steps.h"
 
 #include "dxc/DXIL/Types.h"
@@ -346,8 +346,7 @@ void Inliner::enterCall(CallInst &Call, Function &Body) {
   Frame &Callee = Frames.emplace_back(Body, &Call);
   for (auto [Parameter, Argument] : zip(Body.args(), Call.args()))
     Callee.Values[&Parameter] = map(Argument);
-  Callee.IsPrecise =
-      Top->IsPrecise || Call.getAttributes().hasFnAttr(PreciseAttribute);
+  Callee.IsPrecise = Top->IsPrecise || isPrecise(Call);
   if (auto Bundle = Call.getOperandBundle(WriteBackBundle))
     for (Value *Operand : Bundle->Inputs)
       Callee.WriteBacks.push_back(map(Operand));

@@ -3,6 +3,7 @@
 #include "DXIL/BufferAddress.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/Layout.h"
+#include "DxilAnalysis/Precision.h"
 #include "DxilPasses/Lower/OlderModels.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -229,7 +230,7 @@ void Scalarizer::visitOp(CallInst &Call, OpCode Op) {
       A.append(B);
       return replace(Call, callLike(Call, Dots[Count - 2], Element, A));
     }
-    bool IsPrecise = Call.getAttributes().hasFnAttr(PreciseAttribute);
+    bool IsPrecise = isPrecise(Call);
     Value *Sum = Builder.CreateFMulFMF(
         A[0], B[0], IsPrecise ? FastMathFlags() : getDxilFastMath());
     for (unsigned I = 1; I != Count; ++I)

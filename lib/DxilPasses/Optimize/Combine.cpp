@@ -2,6 +2,7 @@
 // but it is slow and leaves DXIL's instruction set.
 #include "DXIL/Guards.h"
 #include "DXIL/ImportedForm.h"
+#include "DxilAnalysis/Precision.h"
 #include "DxilPasses/Optimize/Steps.h"
 #include "dxc/DXIL/OpCall.h"
 
@@ -213,8 +214,7 @@ static Value *combineAnnotation(const OpCall &Outer) {
 static Value *combineOp(const OpCall &Call, IRBuilderBase &B) {
   if (Call.code() == OpCode::AnnotateHandle)
     return combineAnnotation(Call);
-  if (!Call.op().has(OpProperty::Arithmetic) ||
-      Call.call().getAttributes().hasFnAttr(PreciseAttribute))
+  if (!Call.op().has(OpProperty::Arithmetic) || isPrecise(Call.call()))
     return nullptr;
   for (const Value *Operand : Call.operands())
     if (Operand->getType() != Call.call().getType())

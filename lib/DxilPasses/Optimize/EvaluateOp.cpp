@@ -1,5 +1,5 @@
 // The results of ops on constants.
-#include "DXIL/ImportedForm.h"
+#include "DxilAnalysis/Precision.h"
 #include "DxilPasses/Optimize/Steps.h"
 #include "dxc/DXIL/OpCall.h"
 
@@ -228,8 +228,7 @@ Constant *optimize::evaluateOp(const OpInfo &Op, CallInst &Call) {
       Call.getType()->isAggregateType())
     return nullptr;
   // A precise result must match that of a shader which has no constants here.
-  if (Op.has(OpProperty::Approximate) &&
-      Call.getAttributes().hasFnAttr(PreciseAttribute))
+  if (Op.has(OpProperty::Approximate) && isPrecise(Call))
     return nullptr;
   auto *Vector = dyn_cast<FixedVectorType>(Call.getType());
   SmallVector<Constant *, 4> Elements;
