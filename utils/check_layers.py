@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 LAYERS = ["Support", "DxilContainer", "DXIL", "DxilAnalysis", "DxilIO", "DxilValidate",
-          "DxilPasses", "DxilLinAlg", "DxilPasses/Pipeline", "DxilLinker",
+          "DxilRun", "DxilPasses", "DxilLinAlg", "DxilPasses/Pipeline", "DxilLinker",
           "Spirv/Core", "Spirv/Kernel", "Spirv/FromDxil", "Spirv/Run", "Driver", "Hosts"]
 
 
