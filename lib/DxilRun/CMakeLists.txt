@@ -1,0 +1,1 @@
+dxc_add_library(DxilRun DxilAnalysis)
