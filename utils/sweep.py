@@ -64,8 +64,10 @@ def run(*command: str | Path, cwd: Path | None = None) -> str:
     raise Failure(f"{name}: {re.sub(r'[0-9]+', 'N', reason)[:100]}\n{output}")
 
 
-def compile_commands(source: Path) -> Iterator[list[str]]:
+def compile_commands(source: Path, also_unvalidated: bool = False) -> Iterator[list[str]]:
     for line in source.read_text(errors="replace").splitlines():
+        if also_unvalidated:
+            line = re.sub(r"\bnot (?=%dxc)|%dxilver \S+ \| |(?<= )[-/]Vd\b", "", line)
         match = re.search(r"RUN:\s*%dxc\s(.*?)(\||2>|>|$)", line)
         if not match or "\\" in match[1]:
             continue
