@@ -1,4 +1,5 @@
 #include "DXIL/Guards.h"
+#include "DXIL/Denormals.h"
 #include "DXIL/DerivativeInputs.h"
 #include "DXIL/ImportedForm.h"
 
@@ -140,9 +141,7 @@ bool dxc::hasDenormal(const Value &V) {
 
 bool dxc::mustFlush(const Instruction &I) {
   return I.isBinaryOp() && I.getType()->getScalarType()->isFloatTy() &&
-         I.getFunction()
-                 ->getFnAttribute("fp32-denorm-mode")
-                 .getValueAsString() == "ftz";
+         getDenormalMode(*I.getFunction()) == FlushDenormals;
 }
 
 static void printSuffix(raw_ostream &OS, Type *T) {

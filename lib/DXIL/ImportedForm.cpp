@@ -319,7 +319,6 @@ void dxc::protectBody(Function &F) {
         }
     }
   }
-  addGuards(F);
 }
 
 void dxc::completeImportedForm(Module &M) {

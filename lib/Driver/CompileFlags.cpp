@@ -1,4 +1,5 @@
 #include "Driver/CompileFlags.h"
+#include "DXIL/Denormals.h"
 #include "DxilLinker/Library.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -8,9 +9,7 @@ using namespace dxc;
 
 static bool hasDenormalMode(const Module &M, StringRef Mode) {
   return Mode == "any" || all_of(M, [&](const Function &F) {
-           return F.isDeclaration() ||
-                  F.getFnAttribute("fp32-denorm-mode").getValueAsString() ==
-                      Mode;
+           return F.isDeclaration() || getDenormalMode(F) == Mode;
          });
 }
 

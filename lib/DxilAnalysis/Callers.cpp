@@ -3,6 +3,7 @@
 #include "DXIL/ImportedForm.h"
 #include "DXIL/Names.h"
 #include "DXIL/ShaderInfo.h"
+#include "DxilAnalysis/Usage.h"
 #include "Support/Error.h"
 
 #include "llvm/IR/Constants.h"
@@ -43,13 +44,10 @@ Expected<Roots> Roots::find(Module &M) {
   return Found;
 }
 
-void dxc::addUsers(Constant &C, FunctionSet &Functions) {
-  for (User *U : C.users()) {
-    if (auto *I = dyn_cast<Instruction>(U))
-      Functions.insert(I->getFunction());
-    else if (auto *Expression = dyn_cast<ConstantExpr>(U))
-      addUsers(*Expression, Functions);
-  }
+void dxc::addUsers(const Constant &C, FunctionSet &Functions) {
+  forEachInstructionUsing(C, [&](const Instruction &I) {
+    Functions.insert(const_cast<Function *>(I.getFunction()));
+  });
 }
 
 void dxc::addCallers(FunctionSet &Functions) {

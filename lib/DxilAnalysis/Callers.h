@@ -32,9 +32,10 @@ struct Roots {
   }
 };
 
-/// Adds the functions that name \p C, through constant expressions too.
-void addUsers(llvm::Constant &C, FunctionSet &Functions);
-/// Adds each function that reaches one of \p Functions.
+/// Adds the functions that name \p C, through other constants too.
+void addUsers(const llvm::Constant &C, FunctionSet &Functions);
+/// Adds each function that reaches one of \p Functions. For the other
+/// direction, see Reachability.h.
 void addCallers(FunctionSet &Functions);
 
 llvm::SmallVector<llvm::CallBase *, 8> findCallsOf(const FunctionSet &Callees,

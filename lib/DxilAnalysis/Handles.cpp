@@ -2,6 +2,7 @@
 
 #include "dxc/DXIL/OpCall.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Operator.h"
 
 using namespace llvm;
@@ -76,4 +77,114 @@ HandleSource HandleTracer::trace(const Value *Handle) const {
   if (!Source.Properties && Source.Declared)
     Source.Properties = Source.Declared->Properties;
   return Source;
+}
+
+/// The value that \p V passes on unchanged, if it does.
+static Value *getForwarded(const Value *V) {
+  if (auto Annotation = OpCall::match(V, OpCode::AnnotateHandle))
+    return Annotation->resource();
+  if (auto Creation = OpCall::match(V, OpCode::CreateHandleForLib))
+    return Creation->variable();
+  if (isa<FreezeInst, BitCastOperator>(V))
+    return cast<User>(V)->getOperand(0);
+  return nullptr;
+}
+
+Value *dxc::stripForwarding(Value *Handle) {
+  for (unsigned Step = 0; Step != MaxSteps; ++Step) {
+    Value *Source = getForwarded(Handle);
+    if (!Source)
+      break;
+    Handle = Source;
+  }
+  return Handle;
+}
+
+bool dxc::isUnsetHandle(const Value *Handle) {
+  const auto *C = dyn_cast<Constant>(Handle);
+  return C && (isa<UndefValue>(C) || C->isNullValue());
+}
+
+std::optional<SmallVector<StoreInst *, 8>> dxc::findStores(Value &Variable) {
+  SmallVector<StoreInst *, 8> Stores;
+  SmallVector<Value *, 8> Pointers = {&Variable};
+  while (!Pointers.empty())
+    for (User *U : Pointers.pop_back_val()->users()) {
+      if (isa<GEPOperator>(U))
+        Pointers.push_back(U);
+      else if (auto *Store = dyn_cast<StoreInst>(U))
+        Stores.push_back(Store);
+      else if (!isa<LoadInst>(U))
+        return std::nullopt;
+    }
+  return Stores;
+}
+
+Value *HandleTracer::getHoldingVariable(const Value *Handle) const {
+  const auto *Load = dyn_cast<LoadInst>(Handle);
+  if (!Load)
+    return nullptr;
+  Value *Base = getUnderlyingObject(Load->getOperand(0));
+  bool IsVariable = isa<AllocaInst, GlobalVariable>(Base);
+  return IsVariable && !ByVariable.contains(Base) ? Base : nullptr;
+}
+
+// A search backwards from the use. It does not ask which store reaches a load:
+// a variable may hold whatever is stored anywhere in it.
+HandleChoices HandleTracer::traceChoices(const Value *Handle,
+                                         bool FollowsChoices) const {
+  struct Step {
+    const Value *V;
+    /// The properties in the last annotateHandle that was passed.
+    const Value *Annotation;
+  };
+  HandleChoices Found;
+  SmallPtrSet<const Value *, 8> Seen;
+  SmallVector<Step, 8> Pending = {{Handle, nullptr}};
+  while (!Pending.empty()) {
+    Step Next = Pending.pop_back_val();
+    const Value *V = Next.V;
+    if (isUnsetHandle(V) || !Seen.insert(V).second)
+      continue;
+    if (isOp(V, OpCode::AnnotateHandle))
+      Next.Annotation = OpCall(*V).properties();
+    auto Follow = [&](const Value *Earlier) {
+      Pending.push_back({Earlier, Next.Annotation});
+    };
+    auto AddSource = [&](HandleSource Source) {
+      if (Next.Annotation)
+        Source.Properties = ResourceProperties::decode(Next.Annotation);
+      Found.Sources.push_back(Source);
+    };
+
+    Value *Variable = getHoldingVariable(V);
+    if (const Value *Source = getForwarded(V)) {
+      Follow(Source);
+    } else if (const Resource *R = ByVariable.lookup(V)) {
+      AddSource({nullptr, R, R->Properties});
+    } else if (createsHandle(V)) {
+      AddSource(trace(V));
+    } else if (const auto *Address = dyn_cast<GEPOperator>(V)) {
+      append_range(Found.Indices, Address->indices());
+      Follow(Address->getPointerOperand());
+    } else if (isa<LoadInst>(V) && !Variable) {
+      Follow(getPointerOperand(V));
+    } else if (FollowsChoices && isa<PHINode, SelectInst>(V)) {
+      // A select's first operand is its condition.
+      for_each(drop_begin(cast<User>(V)->operand_values(), isa<SelectInst>(V)),
+               Follow);
+    } else {
+      auto Stores =
+          FollowsChoices && Variable ? findStores(*Variable) : std::nullopt;
+      if (!Stores) {
+        Found.IsComplete = false;
+        break;
+      }
+      if (const auto *Element = dyn_cast<GEPOperator>(getPointerOperand(V)))
+        append_range(Found.Indices, Element->indices());
+      for (StoreInst *Store : *Stores)
+        Follow(Store->getValueOperand());
+    }
+  }
+  return Found;
 }

@@ -20,6 +20,17 @@ struct HandleSource {
   std::optional<ResourceProperties> Properties;
 };
 
+/// All that a handle may stand for, whichever way the shader runs.
+struct HandleChoices {
+  /// In a library, the variable of a declared resource is a source with no
+  /// Creation. Properties are those of the annotation nearest to the source.
+  llvm::SmallVector<HandleSource, 1> Sources;
+  /// The indices into arrays of resources or of handles on the way.
+  llvm::SmallVector<const llvm::Value *, 2> Indices;
+  /// False if the search ended early, at a parameter or the like.
+  bool IsComplete = true;
+};
+
 class HandleTracer {
 public:
   /// \p Resources must outlive the tracer and its results.
@@ -27,6 +38,14 @@ public:
 
   /// Looks through annotateHandle.
   HandleSource trace(const llvm::Value *Handle) const;
+
+  /// Also looks through phis, selects, and local and static variables. Without
+  /// \p FollowsChoices, those end the search.
+  HandleChoices traceChoices(const llvm::Value *Handle,
+                             bool FollowsChoices = true) const;
+
+  /// The local or static variable that \p Handle is loaded from, or null.
+  llvm::Value *getHoldingVariable(const llvm::Value *Handle) const;
 
 private:
   const Resource *findDeclared(const llvm::CallInst &Creation) const;
@@ -41,6 +60,16 @@ private:
 
 /// True if \p V calls one of the four ops that create a resource's handle.
 bool createsHandle(const llvm::Value *V);
+
+/// Looks through annotateHandle, createHandleForLib, freezes and casts.
+llvm::Value *stripForwarding(llvm::Value *Handle);
+
+/// Whether \p Handle is what a variable has before anything is assigned to it.
+bool isUnsetHandle(const llvm::Value *Handle);
+
+/// The stores into \p Variable; not set if its address escapes.
+std::optional<llvm::SmallVector<llvm::StoreInst *, 8>>
+findStores(llvm::Value &Variable);
 
 } // namespace dxc
 

@@ -1,6 +1,7 @@
 #include "DxilAnalysis/Precision.h"
 
 #include "DXIL/ImportedForm.h"
+#include "DxilAnalysis/Caching.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/IteratedDominanceFrontier.h"
@@ -156,6 +157,5 @@ SetVector<Instruction *> Propagation::run() {
 
 const SetVector<Instruction *> &
 dxc::getPreciseInputs(Module &M, ModuleAnalysisManager &Analyses) {
-  Analyses.registerPass([] { return PrecisionAnalysis(); });
-  return Analyses.getResult<PrecisionAnalysis>(M);
+  return getOwnResult<PrecisionAnalysis>(M, Analyses);
 }

@@ -2,6 +2,7 @@
 
 #include "DXIL/ImportedForm.h"
 #include "DXIL/WellFormed.h"
+#include "DxilAnalysis/Caching.h"
 
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
@@ -92,10 +93,8 @@ WaveUniformityAnalysis::run(Function &F, FunctionAnalysisManager &) {
 bool dxc::mayVary(const Use &U, FunctionAnalysisManager &Analyses) {
   if (isa<Constant>(U))
     return false;
-  // A stock opt's manager does not know our analyses.
-  Analyses.registerPass([] { return WaveUniformityAnalysis(); });
   Function &F = *cast<Instruction>(U.getUser())->getFunction();
-  return Analyses.getResult<WaveUniformityAnalysis>(F)
+  return getOwnResult<WaveUniformityAnalysis>(F, Analyses)
       .Inner->getResult<UniformityInfoAnalysis>(F)
       .isDivergentUse(U);
 }

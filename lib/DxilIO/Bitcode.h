@@ -15,7 +15,8 @@ namespace dxc {
 llvm::Expected<std::unique_ptr<llvm::Module>>
 readDxilBitcode(llvm::StringRef Bytes, llvm::LLVMContext &Context);
 
-/// The same, but Function::materialize reads and verifies each body.
+/// The same, but Function::materialize reads and verifies each body. Only
+/// Module::materializeAll adds guards, which a link would take off again.
 /// \p Bytes must outlive the module.
 llvm::Expected<std::unique_ptr<llvm::Module>>
 readLazyDxilBitcode(llvm::StringRef Bytes, llvm::LLVMContext &Context);

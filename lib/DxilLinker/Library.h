@@ -76,7 +76,6 @@ private:
   llvm::DenseMap<const llvm::Function *, std::string> Problems;
 };
 
-constexpr llvm::StringLiteral DenormalAttribute = "fp32-denorm-mode";
 constexpr llvm::StringLiteral InitializerList = "llvm.global_ctors";
 
 } // namespace dxc

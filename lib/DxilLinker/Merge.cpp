@@ -1,6 +1,7 @@
 #include "DxilLinker/Merge.h"
 #include "DxilPasses/Lower/Inliner.h"
 
+#include "DXIL/Denormals.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/ShaderFlags.h"
 #include "DXIL/ViewIdState.h"

@@ -1,5 +1,6 @@
 #include "DxilLinker/Plan.h"
 
+#include "DXIL/Denormals.h"
 #include "Support/Error.h"
 
 using namespace llvm;
@@ -107,16 +108,11 @@ static Error choosePrimary(const SymbolTable &Symbols, ShaderModel Target,
   return Error::success();
 }
 
-/// "ftz", "preserve", or empty if either will do.
-static StringRef getDenormalMode(const Function *F) {
-  StringRef Mode = F->getFnAttribute(DenormalAttribute).getValueAsString();
-  return Mode == "any" ? "" : Mode;
-}
-
 /// Inlined code runs in its caller's mode.
 static Error chooseDenormalModes(const SymbolTable &Symbols, ShaderModel Target,
                                  Plan &P) {
-  if (all_equal(map_range(P.Linked.Functions, getDenormalMode)))
+  if (all_equal(
+          map_range(make_pointee_range(P.Linked.Functions), getDenormalMode)))
     return Error::success();
   for (Root &R : P.Roots) {
     ReachableCode Code(Symbols);
@@ -125,7 +121,7 @@ static Error chooseDenormalModes(const SymbolTable &Symbols, ShaderModel Target,
       cantFail(Code.add(Initializer));
     Function *Decider = R.Source;
     for (Function *F : Code.Functions) {
-      StringRef Chosen = getDenormalMode(Decider), Mode = getDenormalMode(F);
+      StringRef Chosen = getDenormalMode(*Decider), Mode = getDenormalMode(*F);
       if (Mode.empty() || Mode == Chosen ||
           !cantFail(Symbols.getLibrary(F).summarize(*F)).UsesFloats)
         continue;

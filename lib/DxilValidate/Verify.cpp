@@ -4,6 +4,7 @@
 #include "DXIL/OpRequirements.h"
 #include "DXIL/ShaderInfo.h"
 #include "DXIL/WellFormed.h"
+#include "DxilAnalysis/Reachability.h"
 #include "DxilAnalysis/TypeSearch.h"
 #include "DxilValidate/LinAlgRules.h"
 #include "dxc/DXIL/Types.h"
@@ -16,9 +17,6 @@
 
 using namespace llvm;
 using namespace dxc;
-
-/// A bit for each Stage.
-using StageSet = uint16_t;
 
 static std::string describeStages(StageSet Stages) {
   SmallVector<StringRef, 16> Names;
@@ -54,7 +52,6 @@ public:
   std::vector<Violation> run();
 
 private:
-  void findStages();
   void checkOp(const CallInst &Call, StageSet Stages);
   void checkMatrixUse(const Instruction &I);
   void fail(const Instruction &Where, std::string Message) {
@@ -67,35 +64,11 @@ private:
   const MatrixTypes &Types;
   HandleTracer Resources;
   TypeSearch Matrices;
-  /// Of a library: the stages of the entry points that reach each function.
-  DenseMap<const Function *, StageSet> Reached;
-  SmallPtrSet<const Function *, 8> Entries;
   /// What is wrong with a declaration as that op's; mostly nothing.
   DenseMap<std::pair<const Function *, const OpInfo *>, std::string> Overloads;
   std::vector<Violation> Found;
 };
 } // namespace
-
-void Verifier::findStages() {
-  SmallVector<std::pair<const Function *, Stage>, 16> Pending;
-  for (const EntryPoint &Entry : Info.Exported)
-    for (const Function *F : {Entry.Function, Entry.PatchConstantFunction})
-      if (F) {
-        Entries.insert(F);
-        Pending.emplace_back(F, Entry.Kind);
-      }
-  while (!Pending.empty()) {
-    auto [F, Kind] = Pending.pop_back_val();
-    if (Reached[F] & toStageSet(Kind))
-      continue;
-    Reached[F] |= toStageSet(Kind);
-    for (const Instruction &I : instructions(F))
-      if (const auto *Call = dyn_cast<CallInst>(&I))
-        if (const Function *Callee = Call->getCalledFunction();
-            Callee && !Callee->isDeclaration())
-          Pending.emplace_back(Callee, Kind);
-  }
-}
 
 static std::string explainUnknownOp(const CallInst &Call) {
   if (getHandleOp(&Call))
@@ -161,8 +134,12 @@ void Verifier::checkMatrixUse(const Instruction &I) {
 
 std::vector<Violation> Verifier::run() {
   const ShaderModel &Model = Info.Model;
+  DenseMap<const Function *, StageSet> Reached;
   if (!Model.isOffline())
-    findStages();
+    Reached = Reachability(M).findStages(Info.Exported);
+  SmallPtrSet<const Function *, 8> Entries;
+  for (const EntryPoint &Entry : Info.Exported)
+    Entries.insert({Entry.Function, Entry.PatchConstantFunction});
   bool HasMatrices = M.getNamedMetadata(TargetTypesMetadata);
   for (const Function &F : M) {
     if (F.isDeclaration())

@@ -1,6 +1,7 @@
 #include "DxilIO/Parts/LibraryData.h"
 
-#include "DXIL/ImportedForm.h"
+#include "DxilAnalysis/Callers.h"
+#include "DxilAnalysis/Reachability.h"
 #include "DxilAnalysis/Requirements.h"
 #include "DxilAnalysis/Usage.h"
 #include "DxilContainer/RuntimeData.h"
@@ -22,20 +23,18 @@ class LibraryWriter {
 public:
   LibraryWriter(const Module &M, const ShaderInfo &Info,
                 const ModuleRequirements &Needs)
-      : M(M), Info(Info), Needs(Needs), Data(Info.validatorHas(7)) {}
+      : M(M), Info(Info), Needs(Needs), Reach(M), Data(Info.validatorHas(7)) {}
 
   std::string write(ArrayRef<Subobject> Subobjects);
 
 private:
   struct Uses {
     SmallSetVector<uint32_t, 4> Resources, Imports;
-    uint32_t GroupSharedSize = 0;
   };
   using Attributes = SmallVector<uint32_t, 8>;
 
   void addResources();
   void collectImports();
-  void collectGroupShared();
   void addFunction(const Function &F, const EntryPoint *Entry);
   uint32_t addSignature(const Signature &Elements);
   uint32_t addShader(const EntryPoint &Entry, uint32_t GroupSharedSize);
@@ -54,6 +53,7 @@ private:
   const Module &M;
   const ShaderInfo &Info;
   const ModuleRequirements &Needs;
+  Reachability Reach;
   RuntimeDataWriter Data;
   DenseMap<const Function *, Uses> UsesOf;
 };
@@ -81,26 +81,10 @@ void LibraryWriter::addResources() {
 
 void LibraryWriter::collectImports() {
   for (const Function &F : M)
-    if (F.isDeclaration() && F.hasExternalLinkage() && !F.isIntrinsic() &&
-        !isOpFunction(F) && !F.getName().starts_with(FormPrefix))
+    if (F.isDeclaration() && F.hasExternalLinkage() && isUserFunction(F))
       forEachInstructionUsing(F, [&](const Instruction &I) {
         UsesOf[I.getFunction()].Imports.insert(Data.addString(F.getName()));
       });
-}
-
-void LibraryWriter::collectGroupShared() {
-  for (const GlobalVariable &Variable : M.globals()) {
-    uint64_t Size = getGroupSharedSize(Variable);
-    if (!Size)
-      continue;
-    SmallSetVector<const Function *, 8> Users;
-    auto Add = [&](const Instruction &I) { Users.insert(I.getFunction()); };
-    forEachInstructionUsing(Variable, Add);
-    for (size_t I = 0; I != Users.size(); ++I) {
-      UsesOf[Users[I]].GroupSharedSize += Size;
-      forEachInstructionUsing(*Users[I], Add);
-    }
-  }
 }
 
 uint32_t LibraryWriter::addSignature(const Signature &Elements) {
@@ -289,10 +273,11 @@ void LibraryWriter::addFunction(const Function &F, const EntryPoint *Entry) {
     const EntryProperties &P = Entry->Properties;
     Out.u8(P.MinWaveSize, P.MaxWaveSize);
     if (Kind == Stage::Node)
-      Out.u16(P.Node.IsProgramEntry).u32(addNode(P, Used.GroupSharedSize));
+      Out.u16(P.Node.IsProgramEntry)
+          .u32(addNode(P, Reach.getGroupSharedBytes(F)));
     else if (hasShaderTables())
       Out.u16(getShaderTraits(*Entry, Need.Flags))
-          .u32(addShader(*Entry, Used.GroupSharedSize));
+          .u32(addShader(*Entry, Reach.getGroupSharedBytes(F)));
     else
       Out.u16(0).u32(Null);
   }
@@ -322,7 +307,6 @@ void LibraryWriter::addSubobject(const Subobject &S) {
 std::string LibraryWriter::write(ArrayRef<Subobject> Subobjects) {
   addResources();
   collectImports();
-  collectGroupShared();
   DenseMap<const Function *, const EntryPoint *> Entries;
   for (const EntryPoint &Entry : Info.Exported)
     Entries[Entry.Function] = &Entry;

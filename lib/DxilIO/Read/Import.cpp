@@ -1,4 +1,5 @@
 #include "DxilIO/Read/Import.h"
+#include "DXIL/Guards.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/VerifyIR.h"
 #include "DXIL/WellFormed.h"
@@ -151,6 +152,8 @@ Error Importer::importBody(Function &F) {
 }
 
 Error Importer::finish() {
+  for_each(M, addGuards);
+
   // The modern declaration takes the old one's place, and is written there.
   SmallVector<Function *, 4> Replaced;
   for (Function &F : M)

@@ -16,7 +16,7 @@ public:
   llvm::Error importGlobals(llvm::StringRef Layout);
   /// All that is done to a body, whether it is read on demand or not.
   llvm::Error importBody(llvm::Function &F);
-  /// After the last body. Verifies the module.
+  /// After the last body. Adds the guards, and verifies the module.
   llvm::Error finish();
 
 private:

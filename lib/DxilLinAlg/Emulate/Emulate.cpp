@@ -4,6 +4,7 @@
 #include "DXIL/ShaderFlags.h"
 #include "DXIL/ShaderInfo.h"
 #include "DxilAnalysis/Analyses.h"
+#include "DxilAnalysis/Reachability.h"
 #include "DxilAnalysis/UpdateMetadata.h"
 #include "DxilLinAlg/Emulate/LowerModel.h"
 #include "DxilLinAlg/Emulate/Ops.h"
@@ -278,7 +279,7 @@ Error Emulator::emulate(Function &F) {
   if (!UsesWaves || Entry->Kind != Stage::Compute)
     Versions = {{Versions.front().Lanes, /*HasSpare=*/true}};
 
-  uint64_t Own = getGroupSharedUse(F);
+  uint64_t Own = Reachability(M).getGroupSharedBytes(F);
   uint64_t Limit = getClassicGroupSharedLimit(Entry ? Entry->Kind : Stage());
   Limit =
       std::min<uint64_t>(Limit, Properties.GroupSharedLimit.value_or(Limit));

@@ -2,6 +2,7 @@
 #include "DXIL/Diagnostics.h"
 #include "DXIL/ShaderFlags.h"
 #include "DxilAnalysis/Analyses.h"
+#include "DxilAnalysis/Reachability.h"
 #include "DxilAnalysis/UpdateMetadata.h"
 #include "DxilLinAlg/Flatten.h"
 #include "DxilPasses/Legalize/Legalize.h"
@@ -17,19 +18,8 @@ using namespace dxc::emulate;
 
 static constexpr unsigned FirstWithLongVectors = 9, FirstWithWaveRanges = 8;
 
-uint64_t emulate::getGroupSharedUse(Function &Entry) {
-  uint64_t Bytes = 0;
-  for (GlobalVariable &Global : Entry.getParent()->globals()) {
-    FunctionSet Users;
-    if (getGroupSharedSize(Global))
-      addUsers(Global, Users);
-    addCallers(Users);
-    Bytes += Users.contains(&Entry) ? getGroupSharedSize(Global) : 0;
-  }
-  return Bytes;
-}
-
-static Error lowerProperties(EntryPoint &Entry, unsigned Minor) {
+static Error lowerProperties(EntryPoint &Entry, unsigned Minor,
+                             Reachability &Reach) {
   if (!Entry.Function)
     return Error::success();
   LLVMContext &Context = Entry.Function->getContext();
@@ -38,7 +28,7 @@ static Error lowerProperties(EntryPoint &Entry, unsigned Minor) {
     return makeError("'{0}' is a node, which needs shader model 6.8",
                      Entry.Name);
   uint64_t Limit = getClassicGroupSharedLimit(Entry.Kind);
-  if (uint64_t Used = getGroupSharedUse(*Entry.Function); Used > Limit)
+  if (uint64_t Used = Reach.getGroupSharedBytes(*Entry.Function); Used > Limit)
     return makeError("'{0}' has {1} bytes of groupshared memory, but the limit "
                      "is {2}\nnote: [GroupSharedLimit] needs shader model 6.10",
                      Entry.Name, Used, Limit);
@@ -130,9 +120,10 @@ Expected<bool> emulate::lowerShaderModel(Module &M, unsigned Minor) {
   if (Before <= Minor || Info->Model.isOffline())
     return false;
   Info->Model.Minor = Minor;
+  Reachability Reach(M);
   for (EntryPoint &Entry : concat<EntryPoint>(MutableArrayRef(Info->Main),
                                               MutableArrayRef(Info->Exported)))
-    if (Error E = lowerProperties(Entry, Minor))
+    if (Error E = lowerProperties(Entry, Minor, Reach))
       return E;
   Info->write(M);
   if (Minor < FirstWithLongVectors && Before >= FirstWithLongVectors)

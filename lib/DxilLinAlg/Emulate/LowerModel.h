@@ -18,9 +18,6 @@ inline uint64_t getClassicGroupSharedLimit(Stage Kind) {
   return (Kind == Stage::Mesh ? 28 : 32) * 1024;
 }
 
-/// The bytes of groupshared memory that \p Entry reaches.
-uint64_t getGroupSharedUse(llvm::Function &Entry);
-
 } // namespace dxc::emulate
 
 #endif

@@ -1,5 +1,6 @@
 #include "DXIL/Diagnostics.h"
 #include "DXIL/MatrixHandleOps.h"
+#include "DxilAnalysis/Reachability.h"
 #include "DxilLinAlg/Flatten.h"
 #include "DxilLinAlg/MatrixHandles/MatrixHandles.h"
 #include "Support/Error.h"
@@ -52,8 +53,8 @@ struct Creation {
 
 class HandleCreator {
 public:
-  explicit HandleCreator(Module &M)
-      : M(M), Layout(M.getDataLayout()),
+  HandleCreator(Module &M, Reachability &Reach)
+      : M(M), Reach(Reach), Layout(M.getDataLayout()),
         Handles([Ref = getMatrixRefType(M.getContext())](Type *T) {
           return T == Ref;
         }) {}
@@ -73,10 +74,11 @@ private:
   bool dominates(Instruction *Write, Instruction *Read);
 
   Module &M;
+  Reachability &Reach;
   const DataLayout &Layout;
   TypeSearch Handles;
   std::vector<std::unique_ptr<Variable>> Variables;
-  DenseMap<Function *, SmallVector<const Variable *, 2>> GlobalsUsedBy;
+  DenseMap<const Function *, SmallVector<const Variable *, 2>> GlobalsUsedBy;
   DenseMap<Function *, std::unique_ptr<DominatorTree>> Dominators;
   DenseMap<Instruction *, BasicBlock::iterator> EndOfAllocas;
   /// Carried out last: an insertion makes the next dominance query renumber
@@ -244,23 +246,14 @@ void HandleCreator::planLocal(const Variable &V, AllocaInst &Slot) {
 }
 
 void HandleCreator::planGlobals(Function &Entry) {
-  FunctionSet Reached;
-  Reached.insert(&Entry);
   SetVector<const Variable *> Globals;
-  SmallVector<Instruction *, 8> Calls;
-  for (size_t Next = 0; Next < Reached.size(); ++Next) {
-    Function *F = Reached[Next];
+  for (const Function *F : Reach.findReached(&Entry))
     Globals.insert_range(GlobalsUsedBy.lookup(F));
-    for (Instruction &I : instructions(F)) {
-      auto *Call = dyn_cast<CallInst>(&I);
-      Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-      if (!Callee || Callee->isDeclaration())
-        continue;
-      Reached.insert(Callee);
-      if (F == &Entry)
-        Calls.push_back(Call);
-    }
-  }
+  SmallVector<Instruction *, 8> Calls;
+  for (Instruction &I : instructions(Entry))
+    if (isUserCall(I) &&
+        !cast<CallInst>(I).getCalledFunction()->isDeclaration())
+      Calls.push_back(&I);
   for (const Variable *V : Globals)
     plan(*V, Entry, V->Users.size() > 1 ? Calls : ArrayRef<Instruction *>(),
          skipAllocas(Entry.getEntryBlock().front()), getStartOf(Entry));
@@ -309,9 +302,11 @@ Expected<bool> HandleCreator::run() {
   return true;
 }
 
-PreservedAnalyses CreateMatrixHandlesPass::run(Module &M,
-                                               ModuleAnalysisManager &) {
+PreservedAnalyses
+CreateMatrixHandlesPass::run(Module &M, ModuleAnalysisManager &Analyses) {
   bool Changed = false;
-  report(M.getContext(), HandleCreator(M).run().moveInto(Changed));
+  report(
+      M.getContext(),
+      HandleCreator(M, getReachability(M, Analyses)).run().moveInto(Changed));
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

@@ -5,18 +5,6 @@ using namespace llvm;
 using namespace dxc;
 using namespace dxc::legalize;
 
-void Declarations::read() {
-  if (Handles)
-    return;
-  // Other passes report malformed metadata.
-  if (auto Read = expectedToOptional(ShaderInfo::read(M)))
-    Info = std::move(*Read);
-  Handles.emplace(Info.Resources);
-  for (const EntryPoint &Shader : Info.getShaders())
-    for (const Function *F : {Shader.Function, Shader.PatchConstantFunction})
-      Shaders.try_emplace(F, &Shader);
-}
-
 ResourceProperties Declarations::getProperties(const Value *Handle) {
   if (auto Annotation = OpCall::match(Handle, OpCode::AnnotateHandle))
     return ResourceProperties::decode(Annotation->properties())
@@ -28,11 +16,20 @@ ResourceProperties Declarations::getProperties(const Value *Handle) {
 const Resource *Declarations::getResource(const Value *Handle) {
   if (!createsHandle(Handle))
     return nullptr;
-  read();
-  return Handles->trace(Handle).Declared;
+  return getHandleTracer(M, Analyses).trace(Handle).Declared;
 }
 
 const EntryPoint *Declarations::getShader(const Function &F) {
-  read();
-  return Shaders.lookup(&F);
+  if (!Shaders) {
+    Shaders.emplace();
+    Expected<const ShaderInfo &> Info = getShaderInfo(M, Analyses);
+    // Other passes report malformed metadata.
+    if (errorToBool(Info.takeError()))
+      return nullptr;
+    for (const EntryPoint &Shader : Info->getShaders())
+      for (const Function *Part :
+           {Shader.Function, Shader.PatchConstantFunction})
+        Shaders->try_emplace(Part, &Shader);
+  }
+  return Shaders->lookup(&F);
 }

@@ -3,14 +3,14 @@
 #ifndef DXC_LIB_DXILPASSES_LEGALIZE_DECLARATIONS_H
 #define DXC_LIB_DXILPASSES_LEGALIZE_DECLARATIONS_H
 
-#include "DXIL/ShaderInfo.h"
-#include "DxilAnalysis/Handles.h"
+#include "DxilAnalysis/ShaderInfoAnalysis.h"
 
 namespace dxc::legalize {
 
 class Declarations {
 public:
-  explicit Declarations(const llvm::Module &M) : M(M) {}
+  Declarations(llvm::Module &M, llvm::ModuleAnalysisManager &Analyses)
+      : M(M), Analyses(Analyses) {}
 
   /// Of the kind Invalid if the handle's origin is unknown.
   ResourceProperties getProperties(const llvm::Value *Handle);
@@ -20,12 +20,10 @@ public:
   const EntryPoint *getShader(const llvm::Function &F);
 
 private:
-  void read();
-
-  const llvm::Module &M;
-  ShaderInfo Info;
-  std::optional<HandleTracer> Handles;
-  llvm::DenseMap<const llvm::Function *, const EntryPoint *> Shaders;
+  llvm::Module &M;
+  llvm::ModuleAnalysisManager &Analyses;
+  std::optional<llvm::DenseMap<const llvm::Function *, const EntryPoint *>>
+      Shaders;
 };
 
 } // namespace dxc::legalize

@@ -263,13 +263,14 @@ static bool legalizeGlobals(Module &M, ShaderModel Model) {
   return Changed;
 }
 
-PreservedAnalyses LegalizePass::run(Module &M, ModuleAnalysisManager &) {
+PreservedAnalyses LegalizePass::run(Module &M,
+                                    ModuleAnalysisManager &Analyses) {
   ShaderModel Model;
   if (report(M.getContext(), getModelOrDefault(M).moveInto(Model)))
     return PreservedAnalyses::all();
   bool Changed = lower::expandMatrixMarkers(M);
   Changed |= !Model.isOffline() && mergeMeshCalls(M);
-  Declarations Declared(M);
+  Declarations Declared(M, Analyses);
   for (Function &F : M)
     if (!F.empty())
       Changed |= legalizeFunction(F, Model, Declared);

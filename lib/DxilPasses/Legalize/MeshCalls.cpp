@@ -1,10 +1,10 @@
 // A shader may set its output counts, dispatch its meshes and get its payload
 // in only one place each. Inlining, emulation and stock passes all copy calls.
 #include "DXIL/Diagnostics.h"
+#include "DxilAnalysis/Reachability.h"
 #include "DxilPasses/Legalize/Steps.h"
 #include "DxilPasses/Lower/OlderModels.h"
 
-#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -15,18 +15,17 @@ using namespace dxc;
 
 /// Whether no run can make two of \p Calls, and they have one payload.
 static bool areAlternatives(ArrayRef<CallInst *> Calls) {
-  SmallPtrSet<BasicBlock *, 4> Blocks;
-  df_iterator_default_set<BasicBlock *, 32> Later;
+  SmallSetVector<const BasicBlock *, 4> Blocks;
   for (CallInst *Call : Calls) {
-    if (!Blocks.insert(Call->getParent()).second)
+    if (!Blocks.insert(Call->getParent()))
       return false;
-    for (BasicBlock *Next : successors(Call->getParent()))
-      for_each(depth_first_ext(Next, Later), [](BasicBlock *) {});
     for (auto [Operand, First] : zip(Call->operands(), Calls[0]->operands()))
       if (Operand->getType()->isPointerTy() && Operand.get() != First.get())
         return false;
   }
-  return none_of(Blocks, [&](BasicBlock *B) { return Later.contains(B); });
+  return none_of(
+      findLaterBlocks(Blocks.getArrayRef()),
+      [&](const BasicBlock *Later) { return Blocks.contains(Later); });
 }
 
 /// Gives a phi to each use that its value no longer dominates.

@@ -53,8 +53,6 @@ public:
 
 private:
   Expected<std::optional<Origin>> findOrigin(Value *Handle);
-  bool isNonUniform(const GEPOperator &Address) const;
-  Value *getLocalStorage(Value *V) const;
   Value *getIndex(Value *V);
   Value *getElementIndex(GEPOperator &Address);
   Value *getShadowAddress(Value *Access);
@@ -66,11 +64,12 @@ private:
   Value *getHandle(Value *Old, const Origin &From, Function &F);
 
   Module &M;
+  MutableArrayRef<Resource> Resources;
+  HandleTracer Tracer;
   HandleForm Form;
   bool FollowsChoices;
   IRBuilder<> Builder;
-  SetVector<Value *> NonUniform;
-  DenseMap<Value *, Resource *> Resources;
+  SetVector<const Value *> NonUniform;
   DenseMap<Value *, Value *> Indices, Shadows;
   /// Old instructions whose indices still need their operands.
   SmallVector<Instruction *, 8> Unfinished;
@@ -84,44 +83,6 @@ public:
 };
 } // namespace
 
-/// The value that \p V passes on unchanged, if it does.
-static Value *getForwarded(Value *V) {
-  if (auto Annotation = OpCall::match(V, OpCode::AnnotateHandle))
-    return Annotation->resource();
-  if (auto Creation = OpCall::match(V, OpCode::CreateHandleForLib))
-    return Creation->variable();
-  return isa<FreezeInst, BitCastOperator>(V) ? cast<User>(V)->getOperand(0)
-                                             : nullptr;
-}
-
-static Value *stripForwarding(Value *V) {
-  while (Value *Source = getForwarded(V))
-    V = Source;
-  return V;
-}
-
-/// The value of a resource variable that nothing was assigned to.
-static bool isUnset(Value *V) {
-  return isa<UndefValue>(V) ||
-         (isa<Constant>(V) && cast<Constant>(V)->isNullValue());
-}
-
-/// The stores into \p Storage; not set if its address escapes.
-static std::optional<SmallVector<StoreInst *, 8>> findStores(Value *Storage) {
-  SmallVector<StoreInst *, 8> Stores;
-  SmallVector<Value *, 8> Pointers = {Storage};
-  while (!Pointers.empty())
-    for (User *U : Pointers.pop_back_val()->users()) {
-      if (isa<GEPOperator>(U))
-        Pointers.push_back(U);
-      else if (auto *Store = dyn_cast<StoreInst>(U))
-        Stores.push_back(Store);
-      else if (!isa<LoadInst>(U))
-        return std::nullopt;
-    }
-  return Stores;
-}
-
 static uint64_t countElements(Type *T) {
   uint64_t Count = 1;
   for (; T->isArrayTy(); T = T->getArrayElementType())
@@ -130,12 +91,12 @@ static uint64_t countElements(Type *T) {
 }
 
 /// The indices that have the non-uniform mark, or a term that does.
-static SetVector<Value *> findNonUniformIndices(Module &M) {
-  SetVector<Value *> Found;
+static SetVector<const Value *> findNonUniformIndices(Module &M) {
+  SetVector<const Value *> Found;
   if (Function *Marker = M.getFunction(NonUniformMarker))
     Found.insert_range(Marker->users());
   for (size_t Next = 0; Next != Found.size(); ++Next)
-    for (User *U : Found[Next]->users())
+    for (const User *U : Found[Next]->users())
       if (U->getType()->isIntegerTy() && !isa<LoadInst>(U) && !getOpInfo(U))
         Found.insert(U);
   return Found;
@@ -143,76 +104,38 @@ static SetVector<Value *> findNonUniformIndices(Module &M) {
 
 HandleRewriter::HandleRewriter(Module &M, ShaderInfo &Info, HandleForm Form,
                                bool FollowsChoices)
-    : M(M), Form(Form), FollowsChoices(FollowsChoices), Builder(M.getContext()),
-      NonUniform(findNonUniformIndices(M)) {
-  for (Resource &R : Info.Resources)
-    Resources[R.Symbol] = &R;
-}
-
-bool HandleRewriter::isNonUniform(const GEPOperator &Address) const {
-  return any_of(Address.indices(),
-                [&](Value *Index) { return NonUniform.contains(Index); });
-}
-
-/// The local or static variable that \p V loads from, if it does.
-Value *HandleRewriter::getLocalStorage(Value *V) const {
-  auto *Load = dyn_cast<LoadInst>(V);
-  Value *Base = Load ? getUnderlyingObject(Load->getPointerOperand()) : nullptr;
-  return isa_and_nonnull<AllocaInst, GlobalVariable>(Base) &&
-                 !Resources.contains(Base)
-             ? Base
-             : nullptr;
-}
+    : M(M), Resources(Info.Resources), Tracer(Info.Resources), Form(Form),
+      FollowsChoices(FollowsChoices), Builder(M.getContext()),
+      NonUniform(findNonUniformIndices(M)) {}
 
 /// Not set if something other than a resource can reach \p Handle, or nothing.
 Expected<std::optional<Origin>> HandleRewriter::findOrigin(Value *Handle) {
+  HandleChoices Choices = Tracer.traceChoices(Handle, FollowsChoices);
+  bool IsNonUniform = any_of(Choices.Indices, [&](const Value *Index) {
+    return NonUniform.contains(Index);
+  });
   std::optional<Origin> Found;
-  bool IsNonUniform = false;
-  SmallPtrSet<Value *, 8> Seen;
-  // With the annotation that is nearest to the source.
-  SmallVector<std::pair<Value *, Value *>, 8> Pending = {{Handle, nullptr}};
-  while (!Pending.empty()) {
-    auto [V, Annotation] = Pending.pop_back_val();
-    if (isUnset(V) || !Seen.insert(V).second)
-      continue;
-    if (isOp(V, OpCode::AnnotateHandle))
-      Annotation = OpCall(*V).properties();
-
-    Origin Leaf{Resources.lookup(V)};
-    if (isOp(V, OpCode::CreateHandleFromHeap) && Annotation) {
-      Leaf.HeapProperties = ResourceProperties::decode(Annotation);
-      auto *Flag = dyn_cast<Constant>(OpCall(*V).nonUniform());
+  for (const HandleSource &Source : Choices.Sources) {
+    Origin Next;
+    if (!Source.Creation) {
+      // The same record, but one that learnFromUse may change.
+      Next.Declared = &Resources[Source.Declared - Resources.data()];
+    } else if (isOp(Source.Creation, OpCode::CreateHandleFromHeap) &&
+               Source.Properties) {
+      Next.HeapProperties = Source.Properties;
+      auto *Flag = dyn_cast<Constant>(OpCall(*Source.Creation).nonUniform());
       IsNonUniform |= !Flag || !Flag->isNullValue();
-    }
-    if (Leaf.Declared || Leaf.HeapProperties) {
-      if (Found && Found->describe() != Leaf.describe())
-        return makeError("may be either {0} or {1}", Found->describe(),
-                         Leaf.describe());
-      Found = Leaf;
-    } else if (Value *Source = getForwarded(V)) {
-      Pending.emplace_back(Source, Annotation);
-    } else if (auto *Address = dyn_cast<GEPOperator>(V)) {
-      IsNonUniform |= isNonUniform(*Address);
-      Pending.emplace_back(Address->getPointerOperand(), Annotation);
-    } else if (isa<LoadInst>(V) && !getLocalStorage(V)) {
-      Pending.emplace_back(getPointerOperand(V), Annotation);
-    } else if (FollowsChoices && isa<PHINode, SelectInst>(V)) {
-      for (Value *Choice :
-           drop_begin(cast<User>(V)->operand_values(), isa<SelectInst>(V)))
-        Pending.emplace_back(Choice, Annotation);
     } else {
-      Value *Storage = FollowsChoices ? getLocalStorage(V) : nullptr;
-      auto Stores = Storage ? findStores(Storage) : std::nullopt;
-      if (!Stores)
-        return std::nullopt;
-      if (auto *Address = dyn_cast<GEPOperator>(getPointerOperand(V)))
-        IsNonUniform |= isNonUniform(*Address);
-      for (StoreInst *Store : *Stores)
-        Pending.emplace_back(Store->getValueOperand(), Annotation);
+      return std::nullopt;
     }
+    if (Found && Found->describe() != Next.describe())
+      return makeError("may be either {0} or {1}", Found->describe(),
+                       Next.describe());
+    Found = Next;
   }
-  if (Found)
-    Found->IsNonUniform = IsNonUniform;
+  if (!Found || !Choices.IsComplete)
+    return std::nullopt;
+  Found->IsNonUniform = IsNonUniform;
   return Found;
 }
 
@@ -251,7 +174,7 @@ Value *HandleRewriter::getShadow(Value *Storage) {
   Value *&Shadow = Shadows[Storage];
   if (Shadow)
     return Shadow;
-  append_range(Unfinished, *findStores(Storage));
+  append_range(Unfinished, *findStores(*Storage));
   auto *Local = dyn_cast<AllocaInst>(Storage);
   Type *T = ArrayType::get(
       Builder.getInt32Ty(),
@@ -286,7 +209,7 @@ Value *HandleRewriter::getIndex(Value *V) {
     Index = getElementIndex(*Address);
   } else if (isOp(V, OpCode::CreateHandleFromHeap)) {
     Index = OpCall(*V).index();
-  } else if (getLocalStorage(V)) {
+  } else if (Tracer.getHoldingVariable(V)) {
     Value *Shadow = getShadowAddress(V);
     Index = Builder.CreateLoad(Zero->getType(), Shadow);
   } else if (isa<LoadInst>(V)) {
@@ -448,7 +371,7 @@ Error HandleRewriter::findUses() {
           Uses.emplace_back(&U, *Known->second);
           EntryEnds.try_emplace(&F, &*F.front().getFirstNonPHIOrDbgOrAlloca());
         } else if (FollowsChoices && !(Form == HandleForm::Library &&
-                                       isUnset(stripForwarding(U)))) {
+                                       isUnsetHandle(stripForwarding(U)))) {
           return Fail("is a parameter, or is never set");
         }
       }

@@ -9,13 +9,13 @@
 #include "DXIL/Names.h"
 #include "DXIL/TypeAnnotations.h"
 #include "DxilAnalysis/Callers.h"
+#include "DxilAnalysis/Reachability.h"
 #include "DxilAnalysis/TypeSearch.h"
 #include "DxilPasses/Lower/Inliner.h"
 #include "DxilPasses/Lower/Places.h"
 #include "DxilPasses/Lower/Steps.h"
 #include "Support/Error.h"
 
-#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -77,7 +77,7 @@ private:
   Type *PayloadType;
   const DominatorTree &Dominators;
   Places Memory;
-  df_iterator_default_set<BasicBlock *> LaterBlocks;
+  SmallPtrSet<const BasicBlock *, 16> LaterBlocks;
   /// By the offset in the payload of each scalar.
   std::map<int64_t, StandIn> StandIns;
 };
@@ -86,11 +86,8 @@ private:
 CallSite::CallSite(CallInst &Call, Argument &Payload, Type *PayloadType,
                    const DominatorTree &Dominators)
     : Call(Call), Payload(Payload), PayloadType(PayloadType),
-      Dominators(Dominators), Memory(Call.getDataLayout()) {
-  for (BasicBlock *Next : successors(Call.getParent()))
-    for (BasicBlock *Block : depth_first_ext(Next, LaterBlocks))
-      (void)Block;
-}
+      Dominators(Dominators), Memory(Call.getDataLayout()),
+      LaterBlocks(findLaterBlocks(Call.getParent())) {}
 
 Location CallSite::locate(Value *Pointer) {
   LinearSum Offset;

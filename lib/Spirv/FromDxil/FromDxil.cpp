@@ -1,4 +1,5 @@
 #include "Spirv/FromDxil/FromDxil.h"
+#include "DXIL/Denormals.h"
 #include "DXIL/Diagnostics.h"
 #include "DXIL/WellFormed.h"
 #include "DxilLinAlg/Emulate/Emulate.h"
@@ -109,11 +110,11 @@ static void declareFloatModes(Emitter &E, Id Entry, const Function &Source) {
       E.capability(Capability::SignedZeroInfNanPreserve);
       E.executionMode(Entry, ExecutionMode::SignedZeroInfNanPreserve, Width);
     }
-  StringRef Mode = Source.getFnAttribute("fp32-denorm-mode").getValueAsString();
-  if (Mode == "preserve") {
+  StringRef Mode = getDenormalMode(Source);
+  if (Mode == PreserveDenormals) {
     E.capability(Capability::DenormPreserve);
     E.executionMode(Entry, ExecutionMode::DenormPreserve, 32);
-  } else if (Mode == "ftz") {
+  } else if (Mode == FlushDenormals) {
     E.capability(Capability::DenormFlushToZero);
     E.executionMode(Entry, ExecutionMode::DenormFlushToZero, 32);
   }

@@ -1,14 +1,10 @@
 // The dx.op operations that compute on numbers.
-#include "DXIL/ImportedForm.h"
+#include "DxilAnalysis/Precision.h"
 #include "Spirv/FromDxil/Translation.h"
 
 using namespace llvm;
 
 namespace dxc::vulkan {
-
-static bool isPrecise(const OpCall &C) {
-  return C.call().hasFnAttr(PreciseAttribute);
-}
 
 static std::optional<GLSLstd450> libraryFunction(OpCode Code) {
   static constexpr std::pair<OpCode, GLSLstd450> Functions[] = {
@@ -147,7 +143,8 @@ static Id emitComponent(Emitter &E, const OpCall &C, Id Type, ArrayRef<Id> X) {
   OpCode Code = C.code();
   if (std::optional<GLSLstd450> Function = libraryFunction(Code))
     return E.exact(E.glsl(*Function, X),
-                   Code == OpCode::Fma || (isPrecise(C) && E.isFloat(Type)));
+                   Code == OpCode::Fma ||
+                       (isPrecise(C.call()) && E.isFloat(Type)));
   switch (Code) {
   case OpCode::Saturate:
     return E.glsl(GLSLstd450NClamp, {X[0], E.zero(Type), E.real(Type, 1)});
@@ -169,7 +166,7 @@ static Id emitComponent(Emitter &E, const OpCall &C, Id Type, ArrayRef<Id> X) {
   case OpCode::FirstbitSHi:
     return findBit(E, Code, X[0]);
   case OpCode::FMad:
-    return multiplyAdd(E, X[0], X[1], X[2], isPrecise(C));
+    return multiplyAdd(E, X[0], X[1], X[2], isPrecise(C.call()));
   case OpCode::IMad:
   case OpCode::UMad:
     return E.add(E.multiply(X[0], X[1]), X[2]);
@@ -184,12 +181,12 @@ static Id emitComponent(Emitter &E, const OpCall &C, Id Type, ArrayRef<Id> X) {
   case OpCode::Dot2:
   case OpCode::Dot3:
   case OpCode::Dot4:
-    return dot(E, X, 0, isPrecise(C));
+    return dot(E, X, 0, isPrecise(C.call()));
   case OpCode::Dot2AddHalf:
     return dot(E,
                {E.resize(X[1], 32), E.resize(X[2], 32), E.resize(X[3], 32),
                 E.resize(X[4], 32)},
-               X[0], isPrecise(C));
+               X[0], isPrecise(C.call()));
   case OpCode::Dot4AddI8Packed:
   case OpCode::Dot4AddU8Packed:
     E.capability(spv::Capability::DotProduct);
@@ -288,7 +285,7 @@ static std::optional<Ids> translateReshaping(Translation &T, const OpCall &C) {
   case OpCode::FDot: {
     Ids Both = T.parts(C.input(0));
     Both.append(T.parts(C.input(1)));
-    return Ids{dot(E, Both, 0, isPrecise(C))};
+    return Ids{dot(E, Both, 0, isPrecise(C.call()))};
   }
   case OpCode::VectorReduceAnd:
   case OpCode::VectorReduceOr: {
