@@ -3,46 +3,46 @@
 
 using namespace llvm;
 using namespace dxc;
+using namespace dxc::spirv_options;
 using vulkan::LinAlgMode;
 
-TranslationFlags::TranslationFlags(Command &Owner)
-    : UntypedPointers("untyped-pointers", cl::sub(Owner),
-                      cl::desc("Use SPV_KHR_untyped_pointers for buffers and "
-                               "groupshared memory")),
-      LinAlg(
-          "linalg", cl::sub(Owner), cl::init(LinAlgMode::Auto),
-          cl::desc("What LinAlg matrices become"),
-          cl::values(clEnumValN(LinAlgMode::Auto, "auto",
-                                "Cooperative matrices where a shape fits, "
-                                "and otherwise plain code (default)"),
-                     clEnumValN(LinAlgMode::Native, "native",
-                                "Cooperative matrices, or an error"),
-                     clEnumValN(LinAlgMode::Emulate, "emulate", "Plain code"))),
-      WaveSize("wave-size", cl::sub(Owner), cl::value_desc("lanes"),
-               cl::desc("Replace the shader's WaveSize attribute")),
-      Quiet("no-remarks", cl::sub(Owner),
-            cl::desc("Do not say what became of each matrix type")) {}
+static Expected<LinAlgMode> parseLinAlgMode(StringRef Name) {
+  if (Name == "auto")
+    return LinAlgMode::Auto;
+  if (Name == "native")
+    return LinAlgMode::Native;
+  if (Name == "emulate")
+    return LinAlgMode::Emulate;
+  return makeError("--linalg takes auto, native or emulate, not '{0}'", Name);
+}
 
-Expected<vulkan::TranslationOptions> TranslationFlags::getOptions() const {
-  if (WaveSize.getNumOccurrences() &&
-      (!isPowerOf2_32(WaveSize) || WaveSize < 4 || WaveSize > 128))
+Expected<vulkan::TranslationOptions>
+dxc::getTranslationOptions(const CommandLine &Line) {
+  Expected<unsigned> Lanes = Line.getNumber(OPT_wave_size, 0);
+  if (!Lanes)
+    return Lanes.takeError();
+  bool IsWaveSize = isPowerOf2_32(*Lanes) && *Lanes >= 4 && *Lanes <= 128;
+  if (Line.has(OPT_wave_size) && !IsWaveSize)
     return makeError("--wave-size takes a power of two from 4 to 128, not {0}",
-                     WaveSize.getValue());
+                     *Lanes);
   vulkan::TranslationOptions Options;
-  Options.UntypedPointers = UntypedPointers;
-  Options.LinAlg = LinAlg;
-  Options.WaveSize = WaveSize;
+  Options.WaveSize = *Lanes;
+  Options.UntypedPointers = Line.has(OPT_untyped_pointers);
+  if (Error E = parseLinAlgMode(Line.getLastValue(OPT_linalg, "auto"))
+                    .moveInto(Options.LinAlg))
+    return E;
   return Options;
 }
 
 Expected<spirv::Module>
-TranslationFlags::translate(StringRef Path, Module &M,
-                            const vulkan::TranslationOptions &Options) const {
+dxc::translateDxil(Module &M, const vulkan::TranslationOptions &Options,
+                   const CommandLine &Line) {
   Expected<vulkan::TranslatedShader> Result = vulkan::translate(M, Options);
   if (!Result)
     return Result.takeError();
-  if (!Quiet)
+  if (!Line.has(OPT_no_remarks))
     for (const std::string &Remark : Result->Remarks)
-      printDiagnostic(errs(), "dxspv", "remark", (Path + ": " + Remark).str());
+      printDiagnostic(errs(), "dxspv", "remark",
+                      (Line.Input + ": " + Remark).str());
   return std::move(Result->Module);
 }

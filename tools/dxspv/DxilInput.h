@@ -1,28 +1,19 @@
-// What from-dxil and run share: reading DXIL, and the flags of its translation.
+// What from-dxil and run share: the options of a translation, and its remarks.
 #ifndef DXC_TOOLS_DXSPV_DXILINPUT_H
 #define DXC_TOOLS_DXSPV_DXILINPUT_H
 
-#include "Command.h"
+#include "Commands.h"
 #include "Spirv/FromDxil/FromDxil.h"
 
 namespace dxc {
 
-class TranslationFlags {
-public:
-  explicit TranslationFlags(Command &Owner);
-  llvm::Expected<vulkan::TranslationOptions> getOptions() const;
+llvm::Expected<vulkan::TranslationOptions>
+getTranslationOptions(const CommandLine &Line);
 
-  /// Prints the remarks on standard error.
-  llvm::Expected<spirv::Module>
-  translate(llvm::StringRef Path, llvm::Module &M,
-            const vulkan::TranslationOptions &Options) const;
-
-private:
-  llvm::cl::opt<bool> UntypedPointers;
-  llvm::cl::opt<vulkan::LinAlgMode> LinAlg;
-  llvm::cl::opt<unsigned> WaveSize;
-  llvm::cl::opt<bool> Quiet;
-};
+/// Prints the remarks on standard error, unless \p Line says not to.
+llvm::Expected<spirv::Module>
+translateDxil(llvm::Module &M, const vulkan::TranslationOptions &Options,
+              const CommandLine &Line);
 
 } // namespace dxc
 

@@ -6,62 +6,39 @@
 
 using namespace llvm;
 using namespace dxc;
+using namespace dxc::spirv_options;
 
-static Error run();
-static Command FromDxil("from-dxil",
-                        "Translate a DXIL compute shader for Vulkan", run);
-
-static cl::opt<std::string> Input(cl::Positional, cl::Required,
-                                  cl::sub(FromDxil), cl::desc("<DXIL>"));
-static SpirvOutput Output(FromDxil);
-static TranslationFlags Flags(FromDxil);
-static cl::list<std::string>
-    Shapes("matrix-shape", cl::sub(FromDxil), cl::value_desc("MxNxK:A,B,C"),
-           cl::desc("A shape that the device has, as run --list-devices shows "
-                    "it; give all of them"));
-static cl::opt<bool> Validate("validate", cl::sub(FromDxil),
-                              cl::desc("Write the result only if it is valid"));
-
-namespace {
-
-struct ShiftFlag : cl::list<std::string> {
-  ShiftFlag(StringRef Name, StringRef Help)
-      : list(Name, cl::multi_val(2), cl::sub(FromDxil),
-             cl::value_desc("shift> <space"), cl::desc(Help)) {}
-};
-
-} // namespace
-
-static ShiftFlag Shifts[] = {
-    {"fvk-b-shift", "The binding of b0 in a space, or in 'all' (default 0)"},
-    {"fvk-t-shift", "The binding of t0 (default 1000)"},
-    {"fvk-u-shift", "The binding of u0 (default 2000)"},
-    {"fvk-s-shift", "The binding of s0 (default 3000)"}};
-
-static Error addShifts(const ShiftFlag &Flag, vulkan::TranslationOptions &To) {
-  for (size_t I = 0; I + 1 < Flag.size(); I += 2) {
-    StringRef Shift = Flag[I], Space = Flag[I + 1];
-    vulkan::BindingShift Parsed{Flag.ArgStr[StringRef("fvk-").size()], 0, {}};
+/// \p Values are a shift and a space, for each time that the option is given.
+static Error addShifts(char Letter, ArrayRef<StringRef> Values,
+                       vulkan::TranslationOptions &To) {
+  for (; !Values.empty(); Values = Values.drop_front(2)) {
+    StringRef Shift = Values[0], Space = Values[1];
+    vulkan::BindingShift Parsed{Letter, 0, {}};
     if (Shift.getAsInteger(10, Parsed.Shift) ||
         (Space != "all" && Space.getAsInteger(10, Parsed.Space.emplace())))
-      return makeError("-{0} takes a number and a space's number or 'all', not "
-                       "'{1} {2}'",
-                       Flag.ArgStr, Shift, Space);
+      return makeError("-fvk-{0}-shift takes a number and a space's number or "
+                       "'all', not '{1} {2}'",
+                       Letter, Shift, Space);
     To.Shifts.push_back(Parsed);
   }
   return Error::success();
 }
 
-static Expected<vulkan::TranslationOptions> getOptions() {
-  Expected<vulkan::TranslationOptions> Options = Flags.getOptions();
+static Expected<vulkan::TranslationOptions>
+getOptions(const CommandLine &Line) {
+  Expected<vulkan::TranslationOptions> Options = getTranslationOptions(Line);
   if (!Options)
     return Options;
-  for (const ShiftFlag &Flag : Shifts)
-    if (Error E = addShifts(Flag, *Options))
+  constexpr std::pair<char, ID> Shifts[] = {{'b', OPT_fvk_b_shift},
+                                            {'t', OPT_fvk_t_shift},
+                                            {'u', OPT_fvk_u_shift},
+                                            {'s', OPT_fvk_s_shift}};
+  for (auto [Letter, Option] : Shifts)
+    if (Error E = addShifts(Letter, Line.getValues(Option), *Options))
       return E;
-  if (!Shapes.empty())
+  if (Line.has(OPT_matrix_shape))
     Options->Shapes.emplace();
-  for (const std::string &Text : Shapes)
+  for (StringRef Text : Line.getValues(OPT_matrix_shape))
     if (Error E = vulkan::MatrixShape::parse(Text).moveInto(
             Options->Shapes->emplace_back()))
       return E;
@@ -69,29 +46,28 @@ static Expected<vulkan::TranslationOptions> getOptions() {
 }
 
 static Expected<spirv::Module>
-translate(StringRef Bytes, const vulkan::TranslationOptions &Options) {
+translate(StringRef Bytes, const vulkan::TranslationOptions &Options,
+          const CommandLine &Line) {
   LLVMContext Context;
   Expected<Shader> Source = readShader(Bytes, Context);
   if (!Source)
     return Source.takeError();
-  Expected<spirv::Module> M = Flags.translate(Input, *Source->Module, Options);
-  if (M && Validate)
+  Expected<spirv::Module> M = translateDxil(*Source->Module, Options, Line);
+  if (M && Line.has(OPT_validate))
     if (Error E = spirv::validate(*M, vulkan::TargetEnvironment))
       return E;
   return M;
 }
 
-static Error run() {
-  if (Error E = Output.check(Input))
-    return E;
-  Expected<vulkan::TranslationOptions> Options = getOptions();
+Error dxc::runFromDxil(const CommandLine &Line) {
+  Expected<vulkan::TranslationOptions> Options = getOptions(Line);
   if (!Options)
     return Options.takeError();
-  auto File = readFile(Input);
+  auto File = readFile(Line.Input);
   if (!File)
     return File.takeError();
-  Expected<spirv::Module> M = translate((*File)->getBuffer(), *Options);
+  Expected<spirv::Module> M = translate((*File)->getBuffer(), *Options, Line);
   if (!M)
-    return addContext(Input, M.takeError());
-  return Output.write(*M);
+    return addContext(Line.Input, M.takeError());
+  return writeSpirvFile(*M, Line);
 }

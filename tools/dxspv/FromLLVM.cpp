@@ -1,4 +1,4 @@
-#include "Command.h"
+#include "Commands.h"
 #include "Spirv/Core/Sample.h"
 #include "Spirv/Core/Tools.h"
 #include "Spirv/Kernel/Kernels.h"
@@ -10,33 +10,18 @@
 
 using namespace llvm;
 using namespace dxc;
-
-static Error run();
-static Command
-    FromLLVM("from-llvm",
-             "Translate LLVM IR for spir64 into a SPIR-V kernel module", run);
-
-static cl::opt<std::string> Input(cl::Positional, cl::Required,
-                                  cl::sub(FromLLVM),
-                                  cl::desc("<LLVM text or bitcode>"));
-static SpirvOutput Output(FromLLVM);
-static cl::opt<bool> Untyped("untyped-pointers", cl::sub(FromLLVM),
-                             cl::desc("Use SPV_KHR_untyped_pointers"));
-static cl::opt<cl::boolOrDefault>
-    Validate("validate", cl::sub(FromLLVM),
-             cl::desc("Validate the whole result, not just each form of "
-                      "instruction in it; =false validates nothing"));
+using namespace dxc::spirv_options;
 
 /// A __spirv_ call may have any operands. Validating everything would take ten
 /// times as long as the translation.
-static Error check(const spirv::Module &M) {
-  if (Validate == cl::BOU_TRUE)
+static Error check(const spirv::Module &M, const CommandLine &Line) {
+  if (Line.has(OPT_validate))
     return validate(M);
   bool IsUnknownToValidator =
       any_of(M[spirv::Section::Extensions], [](spirv::Instruction Inst) {
         return Inst.string(0) == "SPV_INTEL_joint_matrix";
       });
-  if (Validate == cl::BOU_FALSE || IsUnknownToValidator)
+  if (Line.has(OPT_no_validate) || IsUnknownToValidator)
     return Error::success();
   if (Error E = validate(sampleInstructions(M)))
     return makeError("{0}\nnote: correct the call that stands for this "
@@ -60,25 +45,25 @@ readGuarded(MemoryBufferRef Bytes, std::unique_ptr<LLVMContext> &Context) {
       "LLVM cannot read the file\nnote: it is damaged, or not valid LLVM IR");
 }
 
-static Expected<spirv::Module> translate(MemoryBufferRef Bytes) {
+static Expected<spirv::Module> translate(MemoryBufferRef Bytes,
+                                         const CommandLine &Line) {
   auto Context = std::make_unique<LLVMContext>();
   auto Source = readGuarded(Bytes, Context);
   if (!Source)
     return Source.takeError();
   Expected<spirv::Module> M = bridge::fromLLVM(
-      **Source, Untyped ? bridge::Pointers::Untyped : bridge::Pointers::Typed);
+      **Source, Line.has(OPT_untyped_pointers) ? bridge::Pointers::Untyped
+                                               : bridge::Pointers::Typed);
   if (M)
-    if (Error E = check(*M))
+    if (Error E = check(*M, Line))
       return E;
   return M;
 }
 
-static Error run() {
-  if (Error E = Output.check(Input))
-    return E;
-  auto Buffer = readFile(Input);
+Error dxc::runFromLLVM(const CommandLine &Line) {
+  auto Buffer = readFile(Line.Input);
   if (!Buffer)
     return Buffer.takeError();
-  Expected<spirv::Module> M = translate(**Buffer);
-  return M ? Output.write(*M) : addContext(Input, M.takeError());
+  Expected<spirv::Module> M = translate(**Buffer, Line);
+  return M ? writeSpirvFile(*M, Line) : addContext(Line.Input, M.takeError());
 }

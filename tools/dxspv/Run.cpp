@@ -14,57 +14,23 @@
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::vulkan;
-
-static Error run();
-static Command Run("run", "Run a DXIL or SPIR-V compute shader on Vulkan", run);
-
-static cl::opt<std::string> Input(cl::Positional, cl::sub(Run),
-                                  cl::desc("<DXIL or SPIR-V>"));
-static cl::opt<std::string> Groups("groups", cl::sub(Run), cl::init("1"),
-                                   cl::value_desc("X,Y,Z"),
-                                   cl::desc("How many groups (default 1,1,1)"));
-static cl::list<std::string>
-    Binds("bind", cl::sub(Run), cl::value_desc("register=what"),
-          cl::desc("A file, a number of zero bytes, numbers such as f32:1,2,3, "
-                   "or a sampler such as linear,wrap"));
-static cl::list<std::string> Sizes("size", cl::sub(Run),
-                                   cl::value_desc("register=WxH"),
-                                   cl::desc("The size of a texture"));
-static cl::list<std::string>
-    Formats("format", cl::sub(Run), cl::value_desc("register=format"),
-            cl::desc("The format of a texture or typed buffer, such as rgba8"));
-static cl::list<std::string> Saves("save", cl::sub(Run),
-                                   cl::value_desc("register=file"),
-                                   cl::desc("Write a resource after the run"));
-static cl::list<std::string>
-    Prints("print", cl::sub(Run), cl::value_desc("register:type[:columns]"),
-           cl::desc("Show a resource as f16, f32, f64, i8 to i64, u8 to u64 or "
-                    "x8 to x64"));
-static cl::opt<bool>
-    ListDevices("list-devices", cl::sub(Run),
-                cl::desc("Show the devices and their matrices"));
-static cl::opt<std::string>
-    DeviceChoice("device", cl::sub(Run), cl::value_desc("number or name"),
-                 cl::desc("Where to run (default: the first in the list)"));
-static cl::opt<unsigned> Timeout("timeout", cl::sub(Run), cl::init(60),
-                                 cl::value_desc("seconds"),
-                                 cl::desc("When to give up (default 60)"));
-static TranslationFlags Flags(Run);
+using namespace dxc::spirv_options;
 
 using Handler = function_ref<Error(Register, StringRef)>;
 
 /// Splits each of the flag's values into a register and the rest.
-static Error forEachValue(const cl::list<std::string> &Flag, Handler Handle) {
-  for (StringRef Value : Flag) {
-    auto [Name, Rest] = Value.split(&Flag == &Prints ? ':' : '=');
+static Error forEachValue(const CommandLine &Line, ID Flag, Handler Handle) {
+  for (StringRef Value : Line.getValues(Flag)) {
+    auto [Name, Rest] = Value.split(Flag == OPT_print ? ':' : '=');
     std::optional<Register> Where = Register::parse(Name);
     Error E = Where && !Rest.empty()
                   ? Handle(*Where, Rest)
                   : makeError("expected {0}\nnote: a register is such as t0, "
                               "u1,space2 or u0.counter",
-                              Flag.ValueStr);
+                              getTable().getOptionMetaVar(Flag));
     if (E)
-      return addContext("--" + Flag.ArgStr + " " + Value, std::move(E));
+      return addContext(getTable().getOptionPrefixedName(Flag) + " " + Value,
+                        std::move(E));
   }
   return Error::success();
 }
@@ -113,55 +79,57 @@ static Expected<vulkan::Argument &> lookup(Arguments &Given, Register Where) {
 
 /// Like forEachValue, for the flags that speak of a bound register.
 static Error
-forEachArgument(const cl::list<std::string> &Flag, Arguments &Given,
+forEachArgument(const CommandLine &Line, ID Flag, Arguments &Given,
                 function_ref<Error(vulkan::Argument &, StringRef)> Handle) {
-  return forEachValue(Flag, [&](Register Where, StringRef Text) {
+  return forEachValue(Line, Flag, [&](Register Where, StringRef Text) {
     Expected<vulkan::Argument &> Found = lookup(Given, Where);
     return Found ? Handle(*Found, Text) : Found.takeError();
   });
 }
 
 /// A register may go back to its own file, which updates that in place.
-static Error checkSaves(const std::map<Register, StringRef> &Files) {
-  return forEachValue(Saves, [&](Register Saved, StringRef Path) {
+static Error checkSaves(const CommandLine &Line,
+                        const std::map<Register, StringRef> &Files) {
+  return forEachValue(Line, OPT_save, [&](Register Saved, StringRef Path) {
     std::map<Register, StringRef> Others = Files;
     Others.erase(Saved);
-    SmallVector<StringRef> Inputs = {Input};
-    append_range(Inputs, make_second_range(Others));
-    return checkOutput(Path, Inputs);
+    return Line.checkOutput(Path, to_vector(make_second_range(Others)));
   });
 }
 
-static Error readArguments(Arguments &Given) {
+static Error readArguments(const CommandLine &Line, Arguments &Given) {
   std::map<Register, StringRef> Files;
-  if (Error E = forEachValue(Binds, [&](Register Where, StringRef Text) {
-        auto [Entry, IsNew] = Given.try_emplace(Where);
-        if (!IsNew)
-          return makeError("{0} is bound twice", Where.str());
-        return Where.Letter == 's'
-                   ? Entry->second.parseSampler(Text)
-                   : parseContents(Text, Entry->second.Bytes, Files[Where]);
-      }))
+  if (Error E =
+          forEachValue(Line, OPT_bind, [&](Register Where, StringRef Text) {
+            auto [Entry, IsNew] = Given.try_emplace(Where);
+            if (!IsNew)
+              return makeError("{0} is bound twice", Where.str());
+            return Where.Letter == 's'
+                       ? Entry->second.parseSampler(Text)
+                       : parseContents(Text, Entry->second.Bytes, Files[Where]);
+          }))
     return E;
-  if (Error E = checkSaves(Files))
+  if (Error E = checkSaves(Line, Files))
     return E;
   if (Error E = forEachArgument(
-          Sizes, Given, [](vulkan::Argument &A, StringRef Text) -> Error {
+          Line, OPT_size, Given,
+          [](vulkan::Argument &A, StringRef Text) -> Error {
             if (!parseNumbers(Text, 'x', A.Size) || is_contained(A.Size, 0U))
               return makeError("expected a size such as 640x480");
             return Error::success();
           }))
     return E;
-  return forEachArgument(Formats, Given,
+  return forEachArgument(Line, OPT_format, Given,
                          [](vulkan::Argument &A, StringRef Text) {
                            return findFormat(Text).moveInto(A.Format);
                          });
 }
 
 /// With \p Really false, only checks the flags.
-static Error writeResults(Arguments &Given, bool Really) {
+static Error writeResults(const CommandLine &Line, Arguments &Given,
+                          bool Really) {
   SmallVector<OutputFile, 2> Files;
-  if (Error E = forEachArgument(Saves, Given,
+  if (Error E = forEachArgument(Line, OPT_save, Given,
                                 [&](vulkan::Argument &A, StringRef Path) {
                                   Files.push_back({Path.str(), A.Bytes});
                                   return Error::success();
@@ -170,7 +138,7 @@ static Error writeResults(Arguments &Given, bool Really) {
   if (Error E = Really ? writeFiles(Files) : Error::success())
     return E;
   return forEachArgument(
-      Prints, Given, [&](vulkan::Argument &A, StringRef Text) {
+      Line, OPT_print, Given, [&](vulkan::Argument &A, StringRef Text) {
         auto [Name, Width] = Text.split(':');
         std::optional<NumberType> Type = NumberType::parse(Name);
         unsigned Columns = 8;
@@ -237,7 +205,7 @@ static Error readProgram(StringRef Bytes, LLVMContext &Context, Program &P) {
 }
 
 static Error translateFor(const Device &Target, TranslationOptions Options,
-                          Program &P) {
+                          const CommandLine &Line, Program &P) {
   Options.Shapes = Target.Shapes;
   Options.MaximalReconvergence = Target.hasMaximalReconvergence();
   // A size that the device lacks matters only if the shader uses waves, which
@@ -246,18 +214,19 @@ static Error translateFor(const Device &Target, TranslationOptions Options,
     Options.WaveSize =
         expectedToOptional(Target.chooseWaveSize(P.MinWaveSize, P.MaxWaveSize))
             .value_or(0);
-  return Flags.translate(Input, *P.Dxil, Options).moveInto(P.Spirv);
+  return translateDxil(*P.Dxil, Options, Line).moveInto(P.Spirv);
 }
 
 /// Lavapipe runs the shader in this process, so its faults are ours.
-static void reportDriverFault(void *) {
-  errs() << "dxspv: error: " << Input
+static void reportDriverFault(void *Input) {
+  errs() << "dxspv: error: " << *static_cast<std::string *>(Input)
          << ": the Vulkan driver crashed\n  note: a shader can cause that by "
             "indexing past the resources that are bound to an array\n";
   sys::Process::Exit(1, /*NoCleanup=*/true);
 }
 
-static Error execute(StringRef Bytes, const TranslationOptions &Options,
+static Error execute(StringRef Bytes, const CommandLine &Line,
+                     const TranslationOptions &Options,
                      const DispatchOptions &How, Arguments &Given) {
   LLVMContext Context;
   Program P;
@@ -273,13 +242,16 @@ static Error execute(StringRef Bytes, const TranslationOptions &Options,
   Expected<std::vector<Device>> Devices = findDevices(**Vk);
   if (!Devices)
     return Devices.takeError();
-  Expected<const Device &> Target = chooseDevice(*Devices, DeviceChoice);
+  Expected<const Device &> Target =
+      chooseDevice(*Devices, Line.getLastValue(OPT_device));
   if (!Target)
     return Target.takeError();
   if (P.Dxil)
-    if (Error E = translateFor(*Target, Options, P))
+    if (Error E = translateFor(*Target, Options, Line, P))
       return E;
-  sys::AddSignalHandler(reportDriverFault, nullptr);
+  // The handler stays until the process ends.
+  static std::string Input = Line.Input.str();
+  sys::AddSignalHandler(reportDriverFault, &Input);
   Error E = dispatch(**Vk, *Target, P.Spirv, Given, How);
   // The driver's destructors would wait for the shader.
   if ((*Vk)->isAbandoned())
@@ -288,38 +260,41 @@ static Error execute(StringRef Bytes, const TranslationOptions &Options,
   return E;
 }
 
-static Error run() {
-  Expected<TranslationOptions> Options = Flags.getOptions();
+Error dxc::runOnVulkan(const CommandLine &Line) {
+  Expected<TranslationOptions> Options = getTranslationOptions(Line);
   if (!Options)
     return Options.takeError();
-  if (ListDevices)
+  if (Line.has(OPT_list_devices))
     return listDevices(Options->WaveSize);
-  if (Input.empty())
-    return makeError("no shader to run\nnote: name a DXIL or SPIR-V file");
 
   DispatchOptions How;
   SmallVector<uint32_t, 3> Counts;
+  StringRef Groups = Line.getLastValue(OPT_groups, "1");
   if (!parseNumbers(Groups, ',', Counts))
     return makeError("--groups takes up to three numbers, such as 4,2,1, not "
                      "'{0}'",
-                     Groups.getValue());
+                     Groups);
   copy(Counts, How.Groups.begin());
   How.WaveSize = Options->WaveSize;
-  How.Timeout = std::chrono::seconds(Timeout);
+  Expected<unsigned> Seconds = Line.getNumber(OPT_timeout, 60);
+  if (!Seconds)
+    return Seconds.takeError();
+  How.Timeout = std::chrono::seconds(*Seconds);
 
-  auto File = readFile(Input);
+  auto File = readFile(Line.Input);
   if (!File)
     return File.takeError();
   Arguments Given;
-  if (Error E = readArguments(Given))
+  if (Error E = readArguments(Line, Given))
     return E;
-  if (Error E = writeResults(Given, /*Really=*/false))
+  if (Error E = writeResults(Line, Given, /*Really=*/false))
     return E;
-  if (Error E = execute((*File)->getBuffer(), *Options, How, Given))
-    return addContext(Input, std::move(E));
+  if (Error E = execute((*File)->getBuffer(), Line, *Options, How, Given))
+    return addContext(Line.Input, std::move(E));
   for (const auto &[Where, A] : Given)
     if (!A.IsUsed)
-      printDiagnostic(errs(), "dxspv", "warning",
-                      Input + ": the shader does not use " + Where.str());
-  return writeResults(Given, /*Really=*/true);
+      printDiagnostic(
+          errs(), "dxspv", "warning",
+          (Line.Input + ": the shader does not use " + Where.str()).str());
+  return writeResults(Line, Given, /*Really=*/true);
 }

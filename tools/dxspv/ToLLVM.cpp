@@ -1,4 +1,4 @@
-#include "Command.h"
+#include "Commands.h"
 #include "Spirv/Kernel/Kernels.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
@@ -7,30 +7,13 @@
 
 using namespace llvm;
 using namespace dxc;
+using namespace dxc::spirv_options;
 
-static Error run();
-static Command
-    ToLLVM("to-llvm",
-           "Translate a kernel or Vulkan compute module into LLVM IR", run);
-
-static cl::opt<std::string> Input(cl::Positional, cl::Required, cl::sub(ToLLVM),
-                                  cl::desc("<binary or assembly>"));
-static cl::opt<std::string>
-    Output("o", cl::sub(ToLLVM), cl::init("-"), cl::value_desc("file"),
-           cl::desc("Where to write: bitcode to a .bc file, else text"));
-static cl::opt<bool> Text("S", cl::sub(ToLLVM),
-                          cl::desc("Write text to any file"));
-static cl::list<std::string>
-    SpecConstants("spec-constant", cl::sub(ToLLVM), cl::value_desc("id=value"),
-                  cl::desc("Fix the value of a specialization constant"));
-static cl::opt<bool> SpecDefaults(
-    "spec-defaults", cl::sub(ToLLVM),
-    cl::desc("Fix the other specialization constants at their defaults"));
-
-static Expected<bridge::Specialization> getSpecialization() {
+static Expected<bridge::Specialization>
+getSpecialization(const CommandLine &Line) {
   bridge::Specialization Chosen;
-  Chosen.TakeDefaults = SpecDefaults;
-  for (StringRef Text : SpecConstants) {
+  Chosen.TakeDefaults = Line.has(OPT_spec_defaults);
+  for (StringRef Text : Line.getValues(OPT_spec_constant)) {
     auto [Number, Value] = Text.split('=');
     uint32_t SpecId = 0;
     if (Number.getAsInteger(10, SpecId) || Value.empty())
@@ -43,22 +26,21 @@ static Expected<bridge::Specialization> getSpecialization() {
   return Chosen;
 }
 
-static Error run() {
-  if (Error E = checkOutput(Output, StringRef(Input)))
-    return E;
-  Expected<bridge::Specialization> Chosen = getSpecialization();
+Error dxc::runToLLVM(const CommandLine &Line) {
+  Expected<bridge::Specialization> Chosen = getSpecialization(Line);
   if (!Chosen)
     return Chosen.takeError();
-  Expected<spirv::Module> Source = readSpirvFile(Input);
+  Expected<spirv::Module> Source = readSpirvFile(Line.Input);
   if (!Source)
     return Source.takeError();
   LLVMContext Context;
   auto M = bridge::toLLVM(*Source, Context, *Chosen);
   if (!M)
-    return addContext(Input, M.takeError());
+    return addContext(Line.Input, M.takeError());
   std::string Bytes;
   raw_string_ostream OS(Bytes);
-  if (!Text && StringRef(Output).ends_with(".bc"))
+  StringRef Output = Line.getLastValue(OPT_o, "-");
+  if (!Line.has(OPT_S) && Output.ends_with(".bc"))
     WriteBitcodeToFile(**M, OS);
   else
     (*M)->print(OS, nullptr);

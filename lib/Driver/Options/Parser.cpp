@@ -67,12 +67,13 @@ Error dxc::forEachOption(const OptTable &Table, ArrayRef<Word> Words,
 }
 
 // OptTable::printHelp would sort the groups by their titles.
-void dxc::printOptions(const OptTable &Table, raw_ostream &OS) {
+void dxc::printOptions(const OptTable &Table, raw_ostream &OS,
+                       ArrayRef<unsigned> Only) {
   constexpr unsigned Width = 24;
   std::map<StringRef, unsigned> Groups;
   for (unsigned Id : getIds(Table))
     if (Table.getOptionKind(Id) == Option::GroupClass &&
-        Table.getOptionHelpText(Id))
+        Table.getOptionHelpText(Id) && (Only.empty() || is_contained(Only, Id)))
       Groups[Table.getOptionName(Id)] = Id;
   for (unsigned Group : make_second_range(Groups)) {
     OS << '\n' << Table.getOptionHelpText(Group) << '\n';

@@ -24,8 +24,10 @@ llvm::Error forEachOption(const llvm::opt::OptTable &Table,
                           llvm::ArrayRef<Word> Words, OptionHandler Handle,
                           PathTest IsPath = nullptr);
 
-/// The options that have a help text, under the titles of their groups.
-void printOptions(const llvm::opt::OptTable &Table, llvm::raw_ostream &OS);
+/// The options that have a help text, under the titles of their groups: of all
+/// groups, or of those in \p Only.
+void printOptions(const llvm::opt::OptTable &Table, llvm::raw_ostream &OS,
+                  llvm::ArrayRef<unsigned> Only = {});
 
 } // namespace dxc
 
