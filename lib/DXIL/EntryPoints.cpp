@@ -58,7 +58,7 @@ static std::vector<NodePort> readNodePorts(const MetadataRecord &List) {
 static NodeProperties readNode(const MetadataRecord &Tags) {
   NodeProperties Node;
   if (std::optional<unsigned> I = Tags.findTag(NodeLaunchTag))
-    Node.Launch = Tags.choice(*I, NodeLaunch::Mesh);
+    Node.Launch = Tags.choice(*I, NodeLaunch::Mesh, NodeLaunch::Invalid);
   Node.IsProgramEntry = Tags.taggedInteger(NodeIsProgramEntryTag);
   Node.Id = readNodeId(Tags, NodeIdTag);
   Node.SharesInputOf = readNodeId(Tags, NodeSharedInputTag);
@@ -72,6 +72,18 @@ static NodeProperties readNode(const MetadataRecord &Tags) {
   Node.Outputs =
       readNodePorts(Tags.taggedRecord(NodeOutputsTag, "node outputs"));
   return Node;
+}
+
+static TessellatorDomain readDomain(const MetadataRecord &State, unsigned I) {
+  return State.choice(I, TessellatorDomain::Quad, TessellatorDomain::Undefined);
+}
+
+static float readFloat(const MetadataRecord &Record, unsigned I) {
+  auto *Number = mdconst::dyn_extract_or_null<ConstantFP>(Record.field(I));
+  if (Number && Number->getType()->isFloatTy())
+    return Number->getValue().convertToFloat();
+  Record.fail(I, "a float");
+  return 0;
 }
 
 /// Reads the value of one tag, which is field \p I of \p Tags.
@@ -120,11 +132,12 @@ static void readProperty(const MetadataRecord &Tags, unsigned I,
     P.MaxVertices = State.integer(1);
     P.StreamMask = State.integer(2);
     P.OutputTopology = State.integer(3);
+    P.Instances = State.integer(4);
     break;
   }
   case DomainStateTag: {
     MetadataRecord State = Tags.record(I, "a domain shader's state");
-    P.Domain = State.choice(0, TessellatorDomain::Quad);
+    P.Domain = readDomain(State, 0);
     P.InputControlPoints = State.integer(1);
     break;
   }
@@ -135,8 +148,10 @@ static void readProperty(const MetadataRecord &Tags, unsigned I,
       State.fail(0, "the patch constant function");
     P.InputControlPoints = State.integer(1);
     P.OutputControlPoints = State.integer(2);
-    P.Domain = State.choice(3, TessellatorDomain::Quad);
+    P.Domain = readDomain(State, 3);
+    P.Partitioning = State.integer(4);
     P.TessellatorOutput = State.integer(5);
+    P.MaxTessFactor = readFloat(State, 6);
     break;
   }
   case MeshStateTag: {

@@ -102,12 +102,15 @@ struct EntryProperties {
   uint32_t OutputTopology = 0;
   uint32_t InputPrimitive = 0;
   uint32_t StreamMask = 0;
+  uint32_t Instances = 0;
 
   /// Of hull and domain shaders.
   TessellatorDomain Domain = TessellatorDomain::Undefined;
   uint32_t InputControlPoints = 0;
   uint32_t OutputControlPoints = 0;
   uint32_t TessellatorOutput = 0;
+  uint32_t Partitioning = 0;
+  float MaxTessFactor = 0;
 
   /// Serialized. Only an entry of a library has it here.
   llvm::StringRef RootSignature;

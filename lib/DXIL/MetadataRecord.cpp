@@ -12,6 +12,8 @@ MetadataRecord::MetadataRecord(MetadataReader &Reader, Metadata *MD,
     Reader.fail(Twine(What) + " must be a node");
 }
 
+bool MetadataRecord::isLenient() const { return Reader->isLenient(); }
+
 void MetadataRecord::fail(unsigned I, const Twine &Expected) const {
   Reader->fail("field " + Twine(I) + " of " + What + " must be " + Expected);
 }

@@ -27,6 +27,13 @@ public:
   template <typename Enum> Enum choice(unsigned I, Enum Last) const {
     return Enum(integer(I, uint32_t(Last)));
   }
+  /// The same, but a lenient reader takes a number past \p Last for \p Unknown.
+  template <typename Enum>
+  Enum choice(unsigned I, Enum Last, Enum Unknown) const {
+    return isLenient() && wideInteger(I) > uint64_t(Last) ? Unknown
+                                                          : choice(I, Last);
+  }
+  bool isLenient() const;
   llvm::StringRef string(unsigned I) const;
   /// The content of an array of integers.
   llvm::StringRef rawArray(unsigned I, unsigned ElementBits) const;
@@ -49,11 +56,18 @@ private:
   const char *What;
 };
 
+/// A lenient reader lets pass the numbers whose range is a rule of the
+/// validator's. Other code may index tables with them.
+enum class Leniency : bool { Strict, Lenient };
+
 /// Reads one named list.
 class MetadataReader {
 public:
-  MetadataReader(const llvm::Module &M, llvm::StringRef Name)
-      : List(M.getNamedMetadata(Name)), Name(Name) {}
+  MetadataReader(const llvm::Module &M, llvm::StringRef Name,
+                 Leniency Mode = Leniency::Strict)
+      : List(M.getNamedMetadata(Name)), Name(Name), Mode(Mode) {}
+
+  bool isLenient() const { return Mode == Leniency::Lenient; }
 
   unsigned size() const { return List ? List->getNumOperands() : 0; }
   /// Has no fields if the list is too short.
@@ -75,6 +89,7 @@ public:
 private:
   const llvm::NamedMDNode *List;
   llvm::StringRef Name;
+  Leniency Mode;
   std::string Fault;
 };
 

@@ -173,7 +173,7 @@ static void readSymbol(const MetadataRecord &Record, Resource &R) {
 
 static void readView(const MetadataRecord &Record, Resource &R) {
   ResourceProperties &P = R.Properties;
-  P.Kind = Record.choice(6, LastKind);
+  P.Kind = Record.choice(6, LastKind, ResourceKind::Invalid);
   P.IsUAV = R.Class == ResourceClass::UAV;
   if (P.IsUAV) {
     P.GloballyCoherent = Record.integer(7);
@@ -185,7 +185,7 @@ static void readView(const MetadataRecord &Record, Resource &R) {
   MetadataRecord Tags = Record.record(P.IsUAV ? 10 : 8, "a resource's tags");
   R.Tags = Tags.node();
   if (std::optional<unsigned> I = Tags.findTag(ElementTag))
-    P.Element = Tags.choice(*I, ComponentType::Last);
+    P.Element = Tags.choice(*I, ComponentType::Last, ComponentType::Invalid);
   P.Stride = Tags.taggedInteger(StrideTag);
   P.FeedbackType = Tags.taggedInteger(FeedbackTag);
   P.ReorderCoherent = Tags.taggedInteger(ReorderCoherentTag);

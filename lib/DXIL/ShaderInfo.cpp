@@ -8,14 +8,14 @@
 using namespace llvm;
 using namespace dxc;
 
-Expected<ShaderInfo> ShaderInfo::read(const Module &M) {
+Expected<ShaderInfo> ShaderInfo::read(const Module &M, Leniency Mode) {
   ShaderInfo Info;
   if (Error E = getShaderModel(M).moveInto(Info.Model))
     return E;
   if (Error E = getValidatorVersion(M).moveInto(Info.Validator))
     return E;
 
-  MetadataReader Entries(M, EntryPointsMetadata);
+  MetadataReader Entries(M, EntryPointsMetadata, Mode);
   if (!Entries.size())
     return makeError("the module has no !dx.entryPoints, so it is not a whole "
                      "DXIL shader");
@@ -33,7 +33,7 @@ Expected<ShaderInfo> ShaderInfo::read(const Module &M) {
     return E;
 
   // The validator goes by the entry point's copy.
-  MetadataReader Resources(M, ResourcesMetadata);
+  MetadataReader Resources(M, ResourcesMetadata, Mode);
   Info.Resources = readResources(
       Named ? MetadataRecord(Resources, Named, "the list of classes")
             : Resources.record(0, "the list of classes"));

@@ -26,7 +26,8 @@ struct ShaderInfo {
   llvm::StringRef RootSignature;
 
   /// An error if any of it is malformed, or there is no entry point.
-  static llvm::Expected<ShaderInfo> read(const llvm::Module &M);
+  static llvm::Expected<ShaderInfo> read(const llvm::Module &M,
+                                         Leniency Mode = Leniency::Strict);
 
   /// Writes all but Model and Validator. True if that changed anything.
   bool write(llvm::Module &M) const;

@@ -34,32 +34,40 @@ unsigned Signature::countRows(unsigned Stream) const {
   return Rows;
 }
 
-static SignatureElement readElement(const MetadataRecord &Record) {
-  SignatureElement E;
-  E.Node = Record.node();
-  E.Name = Record.string(1);
-  E.Type = Record.choice(2, ComponentType::Last);
-  E.Kind = Record.choice(3, Semantic::Invalid);
-  MetadataRecord Indices = Record.record(4, "a list of semantic indices");
-  for (unsigned I = 0; I != Indices.size(); ++I)
-    E.Indices.push_back(Indices.integer(I));
-  if (E.Indices.empty() && E.Kind != Semantic::Arbitrary)
-    E.Indices.push_back(0);
-  E.Mode = Record.choice(5, Interpolation::Invalid);
-  E.Rows = Record.integer(6, MaxSignatureRows);
-  E.Columns = Record.integer(7, 4);
-  E.StartRow = int32_t(Record.integer(8));
-  E.StartColumn = SignExtend32<8>(Record.integer(9));
+static void checkPlace(const MetadataRecord &Record,
+                       const SignatureElement &E) {
+  Record.integer(6, MaxSignatureRows);
+  Record.integer(7, 4);
   if (!E.Rows || !E.Columns)
     Record.fail(E.Rows ? 7 : 6, "at least 1");
   if (E.isAllocated() && E.StartRow + E.Rows > MaxSignatureRows)
     Record.fail(8, "a row from which the element fits in 32 rows");
   if (E.isAllocated() && E.StartColumn + E.Columns > 4)
     Record.fail(9, "a column from which the element fits in 4 columns");
+}
+
+static SignatureElement readElement(const MetadataRecord &Record) {
+  SignatureElement E;
+  E.Node = Record.node();
+  E.Name = Record.string(1);
+  E.Type = Record.choice(2, ComponentType::Last, ComponentType::Invalid);
+  E.Kind = Record.choice(3, Semantic::Invalid, Semantic::Invalid);
+  MetadataRecord Indices = Record.record(4, "a list of semantic indices");
+  for (unsigned I = 0; I != Indices.size(); ++I)
+    E.Indices.push_back(Indices.integer(I));
+  if (E.Indices.empty() && E.Kind != Semantic::Arbitrary)
+    E.Indices.push_back(0);
+  E.Mode = Record.choice(5, Interpolation::Invalid, Interpolation::Invalid);
+  E.Rows = Record.integer(6);
+  E.Columns = Record.integer(7);
+  E.StartRow = int32_t(Record.integer(8));
+  E.StartColumn = SignExtend32<8>(Record.integer(9));
+  if (!Record.isLenient())
+    checkPlace(Record, E);
 
   MetadataRecord Tags = Record.record(TagsField, "a signature element's tags");
   if (std::optional<unsigned> I = Tags.findTag(StreamTag))
-    E.Stream = Tags.integer(*I, MaxStreams - 1);
+    E.Stream = Tags.integer(*I, Tags.isLenient() ? UINT32_MAX : MaxStreams - 1);
   E.DynamicMask = Tags.taggedInteger(DynamicMaskTag);
   E.UsedMask = Tags.taggedInteger(UsedMaskTag);
   return E;
