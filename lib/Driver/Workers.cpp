@@ -1,0 +1,74 @@
+#include "Driver/Workers.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/ThreadPool.h"
+
+#include <map>
+
+using namespace llvm;
+using namespace dxc;
+
+namespace {
+class Queue {
+public:
+  Queue(size_t Count, StringRef Activity, function_ref<Conclusion(size_t)> Work)
+      : Count(Count), Activity(Activity), Work(Work) {}
+
+  /// Runs jobs until none is left. Each thread calls this.
+  void run();
+
+private:
+  std::optional<size_t> take();
+  void finish(size_t Index, Conclusion Rest);
+
+  size_t Count;
+  StringRef Activity;
+  function_ref<Conclusion(size_t)> Work;
+  bool IsTerminal = errs().is_displayed();
+  std::mutex Lock;
+  std::condition_variable Advanced;
+  /// The jobs before Concluded have ended, and those in Waiting too.
+  size_t Taken = 0, Concluded = 0;
+  std::map<size_t, Conclusion> Waiting;
+};
+} // namespace
+
+std::optional<size_t> Queue::take() {
+  // One slow job must not make the others pile up behind it.
+  constexpr size_t MostWaiting = 4096;
+  std::unique_lock Guard(Lock);
+  Advanced.wait(Guard, [&] { return Waiting.size() < MostWaiting; });
+  return Taken == Count ? std::nullopt : std::optional(Taken++);
+}
+
+void Queue::finish(size_t Index, Conclusion Rest) {
+  std::scoped_lock Guard(Lock);
+  Waiting.emplace(Index, std::move(Rest));
+  std::string Text = IsTerminal ? "\r\33[K" : "";
+  while (auto Next = Waiting.extract(Concluded)) {
+    Text += Next.mapped()();
+    ++Concluded;
+  }
+  if (IsTerminal && Concluded != Count)
+    Text +=
+        formatv("[{0}/{1}] {2}", Concluded + Waiting.size(), Count, Activity);
+  errs() << Text;
+  Advanced.notify_all();
+}
+
+void Queue::run() {
+  while (std::optional<size_t> Index = take())
+    finish(*Index, Work(*Index));
+}
+
+void dxc::runJobs(size_t Count, unsigned Threads, StringRef Activity,
+                  function_ref<Conclusion(size_t)> Work) {
+  Queue Jobs(Count, Activity, Work);
+  ThreadPoolStrategy Strategy = hardware_concurrency(Threads);
+  Strategy.Limit = true;
+  DefaultThreadPool Pool(Strategy);
+  for (size_t I = 1; I < std::min<size_t>(Pool.getMaxConcurrency(), Count); ++I)
+    Pool.async([&] { Jobs.run(); });
+  Jobs.run();
+  Pool.wait();
+}
