@@ -109,14 +109,17 @@ protected:
   Wave &W;
 };
 
-/// A wave's call of the function that a launch runs.
+/// A wave's call of a function.
 class Invocation : public WaveView {
 public:
-  using WaveView::WaveView;
+  Invocation(Wave &W, const Step &S) : WaveView(W), S(S) {}
 
   Values argument(unsigned I) const;
   /// Empty for void.
   Values result() const;
+
+private:
+  const Step &S;
 };
 
 enum class Axis : uint8_t { X, Y };

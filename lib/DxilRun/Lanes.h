@@ -20,6 +20,9 @@ public:
     uint64_t Bit = uint64_t(1) << (Lane % 64);
     return Lane < 64 ? LaneMask(Bit, 0) : LaneMask(0, Bit);
   }
+  static LaneMask quadOf(unsigned Lane) {
+    return below(Lane / 4 * 4 + 4) & ~below(Lane / 4 * 4);
+  }
   /// The lanes below \p Count.
   static LaneMask below(unsigned Count) {
     if (Count >= MaxWaveSize)

@@ -14,6 +14,8 @@ struct Access {
   llvm::Type *Type = nullptr;
   /// Its flattened index in the launch.
   uint32_t Thread = 0;
+  /// Which scalar of the instruction's result, or of what it stores.
+  uint32_t Component = 0;
   bool IsAtomic = false;
 };
 

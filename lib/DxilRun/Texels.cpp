@@ -14,8 +14,9 @@ using namespace dxc::run;
 // Formats of one, two and four channels.
 #define FAMILY(Suffix, Kind, Bits)                                             \
   {"r" Suffix, TexelFormat::Kind, {Bits}},                                     \
-      {"rg" Suffix, TexelFormat::Kind, {Bits, Bits}},                          \
-      {"rgba" Suffix, TexelFormat::Kind, {Bits, Bits, Bits, Bits}}
+      {"rg" Suffix, TexelFormat::Kind, {Bits, Bits}}, {                        \
+    "rgba" Suffix, TexelFormat::Kind, { Bits, Bits, Bits, Bits }               \
+  }
 
 static constexpr TexelFormat Formats[] = {
     FAMILY("32f", Float, 32),

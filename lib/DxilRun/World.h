@@ -28,6 +28,8 @@ struct Finding {
   const llvm::Instruction *Where;
   /// Names the threads. makeErrorAt adds the instruction and the HLSL line.
   std::string Message;
+  /// Of a race: the earlier access.
+  const llvm::Instruction *Earlier = nullptr;
 };
 
 class World {
@@ -35,7 +37,7 @@ public:
   virtual ~World() = default;
 
   /// The contents behind \p Which, valid as long as the interpreter. It is
-  /// asked when a load, a store or getDimensions first needs them in a launch.
+  /// asked when a load, a store or getDimensions first needs them.
   virtual llvm::Expected<Storage &> bind(const Descriptor &Which) = 0;
 
   /// Runs an op whose meaning lies outside the shader, and sets its result,
@@ -45,6 +47,9 @@ public:
   /// Afterwards the interpreter makes helpers of the lanes that Discard names,
   /// and ends those of an op that has OpProperty::EndsInvocation.
   virtual llvm::Error execute(Call &Op) = 0;
+
+  /// Runs a call of a function that no module defines. By default, an error.
+  virtual llvm::Error callUndefined(const llvm::CallInst &Where, Invocation &);
 
   /// Before a wave starts: sets the function's arguments, which are undefined.
   virtual llvm::Error enter(Invocation &) { return llvm::Error::success(); }

@@ -1,0 +1,43 @@
+#include "DxilRun/Interpreter/BlockOrder.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+
+using namespace llvm;
+using namespace dxc::run;
+
+BlockOrder::BlockOrder(const Function &F) {
+  DominatorTree Dominators(const_cast<Function &>(F));
+  LoopInfo Loops(Dominators);
+
+  // For each loop, and for the function: its own blocks and the headers of the
+  // loops directly inside it, last first.
+  DenseMap<const Loop *, SmallVector<const BasicBlock *, 8>> Members;
+  for (const BasicBlock *Block : post_order(&F)) {
+    const Loop *Around = Loops.getLoopFor(Block);
+    Members[Loops.isLoopHeader(Block) ? Around->getParentLoop() : Around]
+        .push_back(Block);
+  }
+
+  for (const Loop *Open = nullptr; Open || !Members[Open].empty();) {
+    if (Members[Open].empty()) {
+      Ends[Open->getHeader()] = Places.size();
+      Places.push_back({Open->getHeader(), true});
+      Open = Open->getParentLoop();
+      continue;
+    }
+    const BasicBlock *Block = Members[Open].pop_back_val();
+    Starts[Block] = Places.size();
+    Places.push_back({Block, false});
+    Open = Loops.getLoopFor(Block);
+  }
+}
+
+unsigned BlockOrder::getTarget(const BasicBlock *From,
+                               const BasicBlock *To) const {
+  auto End = Ends.find(To);
+  bool GoesRound = End != Ends.end() && getPlace(To) <= getPlace(From) &&
+                   getPlace(From) < End->second;
+  return GoesRound ? End->second : getPlace(To);
+}

@@ -1,0 +1,116 @@
+#include "DxilRun/Interpreter/Races.h"
+
+using namespace llvm;
+using namespace dxc::run;
+
+void RaceDetector::startLaunch(unsigned Count) {
+  Waves.assign(Count, Clocks());
+  GlobalFences.push_back(0);
+}
+
+void RaceDetector::fence(unsigned Wave, Fence Kinds) {
+  ++Time;
+  if (Kinds.Shared)
+    Waves[Wave].Fenced[false] = Time;
+  if (Kinds.Resources)
+    Waves[Wave].Fenced[true] = Time;
+  if (Kinds.Resources && Kinds.IsGlobal)
+    GlobalFences.back() = Time;
+}
+
+void RaceDetector::synchronize() {
+  for (Clocks &Wave : Waves)
+    copy(Wave.Fenced, Wave.Published);
+}
+
+RaceDetector::Word *RaceDetector::findWord(const Storage *Memory,
+                                           uint64_t Index) {
+  std::pair Key(Memory, Index / WordsPerPage);
+  auto Found = Pages.find(Key);
+  if (Found == Pages.end()) {
+    if (Pages.size() * WordsPerPage >= MaxWords)
+      return nullptr;
+    Found = Pages.try_emplace(Key, std::make_unique<Page>()).first;
+  }
+  return &(*Found->second)[Index % WordsPerPage];
+}
+
+bool RaceDetector::conflicts(const Record &Earlier, const Record &Now,
+                             const Place &At) const {
+  if (!(Earlier.Bytes & Now.Bytes) || (Earlier.IsAtomic && Now.IsAtomic))
+    return false;
+  bool IsResource = At.Memory;
+  if (Earlier.Launch != Now.Launch)
+    return IsResource &&
+           !((At.IsGloballyCoherent || Earlier.IsAtomic || Now.IsAtomic) &&
+             Earlier.Time < GlobalFences[Earlier.Launch]);
+  if (Earlier.Thread == Now.Thread)
+    return false;
+  const Clocks &Wave = Waves[Earlier.Thread / WaveSize];
+  bool IsSameWave = Earlier.Thread / WaveSize == Now.Thread / WaveSize;
+  return Earlier.Time >=
+         (IsSameWave ? Wave.Fenced : Wave.Published)[IsResource];
+}
+
+/// Calls \p F for each word of \p At, with the access and its first byte's
+/// distance from the start of that word. \p F gives what it races with.
+template <typename Function>
+std::optional<RaceDetector::Record>
+RaceDetector::visit(const Place &At, const Access &By, Function F) {
+  if (By.IsAtomic) {
+    Clocks &Wave = Waves[By.Thread / WaveSize];
+    copy(Wave.Fenced, Wave.Published);
+  }
+  std::optional<Record> Found;
+  uint32_t Bytes = maskTrailingOnes<uint32_t>(At.Bytes) << At.Offset % 4;
+  for (uint64_t Index = At.Offset / 4; Bytes; ++Index, Bytes >>= 4) {
+    Record Now{By.Where,
+               uint32_t(GlobalFences.size() - 1),
+               Time,
+               uint16_t(By.Thread),
+               uint8_t(Bytes & 15),
+               By.IsAtomic};
+    if (Word *Seen = findWord(At.Memory, Index))
+      if (std::optional<Record> Other =
+              F(*Seen, Now, int(At.Offset - Index * 4)))
+        Found = Other;
+  }
+  return Found;
+}
+
+std::optional<RaceDetector::Record> RaceDetector::read(const Place &At,
+                                                       const Access &By) {
+  return visit(At, By, [&](Word &Seen, const Record &Now, int) {
+    // Of two readers, a later writer can be only one.
+    const Record &Last = Seen.Reads[0];
+    if (Last.Thread != Now.Thread || Last.Launch != Now.Launch)
+      Seen.Reads[1] = Last;
+    Seen.Reads[0] = Now;
+    return !Seen.HasManyWriters && conflicts(Seen.Write, Now, At)
+               ? std::optional(Seen.Write)
+               : std::nullopt;
+  });
+}
+
+std::optional<RaceDetector::Record>
+RaceDetector::write(const Place &At, uint64_t Bits, const Access &By) {
+  return visit(
+      At, By, [&](Word &Seen, Record Now, int Skew) -> std::optional<Record> {
+        Now.IsWrite = true;
+        uint32_t Value = Skew >= 0 ? Bits << 8 * Skew : Bits >> 8 * -Skew;
+        bool IsLive = At.Memory || Seen.Write.Launch == Now.Launch;
+        if (IsLive && !Now.IsAtomic && Seen.Write.Bytes == Now.Bytes &&
+            Seen.Written == Value) {
+          Seen.HasManyWriters |= conflicts(Seen.Write, Now, At);
+          return std::nullopt;
+        }
+        std::optional<Record> Found;
+        for (const Record &Other : {Seen.Reads[1], Seen.Reads[0], Seen.Write})
+          if (conflicts(Other, Now, At))
+            Found = Other;
+        Seen.Write = Now;
+        Seen.Written = Value;
+        Seen.HasManyWriters = false;
+        return Found;
+      });
+}
