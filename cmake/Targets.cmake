@@ -58,6 +58,17 @@ function(dxc_add_program name)
   endif()
 endfunction()
 
+# dxc_add_options(NAME): makes Options.inc of the current folder's Options.td.
+function(dxc_add_options name)
+  add_custom_command(OUTPUT Options.inc
+    COMMAND llvm-tblgen -gen-opt-parser-defs -I ${LLVM_INCLUDE_DIR} -I ${PROJECT_SOURCE_DIR}/lib
+            ${CMAKE_CURRENT_SOURCE_DIR}/Options.td -o Options.inc
+    DEPENDS Options.td ${PROJECT_SOURCE_DIR}/lib/Driver/Options/Spellings.td
+    VERBATIM)
+  target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/Options.inc)
+  target_include_directories(${name} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 # Loading the C and C++ libraries is a tenth of a small job.
 if(LINUX AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   include(CheckLinkerFlag)

@@ -27,22 +27,13 @@ const OptTable &spirv_options::getTable() {
   return Instance;
 }
 
-static Error reportUnknown(StringRef Text) {
-  constexpr unsigned ShortestHint = 2, MostTypos = 2;
-  std::string Nearest;
-  getTable().findNearest(Text, Nearest, Visibility(), ShortestHint, MostTypos);
-  return makeError("unknown option '{0}'\nnote: {1}", Text,
-                   Nearest.empty() ? "--help lists the options"
-                                   : "did you mean '" + Nearest + "'?");
-}
-
 Expected<CommandLine> CommandLine::parse(ArrayRef<Word> Words,
                                          ArrayRef<unsigned> Groups) {
   CommandLine Line;
   auto Add = [&](const Arg &A, const Word &Typed) -> Error {
     unsigned Id = A.getOption().getID();
     if (Id == OPT_UNKNOWN)
-      return reportUnknown(Typed.Text);
+      return reportUnknownOption(getTable(), Typed.Text);
     if (Id == OPT_INPUT) {
       if (!Line.Input.empty())
         return makeError("there are two inputs, '{0}' and '{1}'", Line.Input,

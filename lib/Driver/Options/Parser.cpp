@@ -92,3 +92,12 @@ void dxc::printOptions(const OptTable &Table, raw_ostream &OS,
     }
   }
 }
+
+Error dxc::reportUnknownOption(const opt::OptTable &Table, StringRef Text) {
+  constexpr unsigned ShortestHint = 2, MostTypos = 2;
+  std::string Nearest;
+  Table.findNearest(Text, Nearest, opt::Visibility(), ShortestHint, MostTypos);
+  return makeError("unknown option '{0}'\nnote: {1}", Text,
+                   Nearest.empty() ? "--help lists the options"
+                                   : "did you mean '" + Nearest + "'?");
+}

@@ -24,6 +24,10 @@ llvm::Error forEachOption(const llvm::opt::OptTable &Table,
                           llvm::ArrayRef<Word> Words, OptionHandler Handle,
                           PathTest IsPath = nullptr);
 
+/// Names the nearest option, if one is near.
+llvm::Error reportUnknownOption(const llvm::opt::OptTable &Table,
+                                llvm::StringRef Text);
+
 /// The options that have a help text, under the titles of their groups: of all
 /// groups, or of those in \p Only.
 void printOptions(const llvm::opt::OptTable &Table, llvm::raw_ostream &OS,
