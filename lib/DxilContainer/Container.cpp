@@ -27,7 +27,7 @@ bool dxc::isCompilerPart(StringRef Name) {
       Name);
 }
 
-static std::string printable(StringRef Name) {
+std::string Part::getPrintableName() const {
   std::string Text;
   raw_string_ostream OS(Text);
   printEscapedString(Name, OS);
@@ -41,7 +41,7 @@ static Error corruptedAt(uint64_t Offset, const Twine &What) {
 
 Error Part::corrupted(uint64_t At, const Twine &What) const {
   return makeError("the container is corrupted at byte {0}, in part {1}: {2}",
-                   Offset + At, printable(Name), What.str());
+                   Offset + At, getPrintableName(), What.str());
 }
 
 // MD5's rounds, but the last block holds the length at both of its ends.
@@ -90,9 +90,7 @@ static bool matchesDigest(const Container &Parsed, StringRef Bytes) {
          getDigest(AsCompiled.write()) == getDigest(Bytes);
 }
 
-Expected<Container>
-Container::parse(StringRef Bytes,
-                 function_ref<Error(const Container &)> Check) {
+Expected<Container> Container::parseFrame(StringRef Bytes) {
   if (!Bytes.starts_with(ContainerMagic))
     return makeError("not a container: it does not start with 'DXBC'");
   if (Bytes.size() < HeaderSize)
@@ -122,22 +120,35 @@ Container::parse(StringRef Bytes,
     if (Start < End || Start + PartHeaderSize > Size)
       return corruptedAt(Slot, "part " + Twine(I) + " cannot start at byte " +
                                    Twine(Start));
+    Result.HasGaps |= Start != End;
     Part P{Bytes.substr(Start, 4), {}, uint32_t(Start + PartHeaderSize)};
     End = uint64_t(P.Offset) + WordAt(Start + 4);
     if (End > Size)
-      return corruptedAt(Start + 4, "part " + printable(P.Name) +
+      return corruptedAt(Start + 4, "part " + P.getPrintableName() +
                                         " ends after the container does");
-    if (isCompilerPart(P.Name) && Result.find(P.Name))
-      return corruptedAt(Start, "there is a second " + P.Name + " part");
     P.Bytes = Bytes.slice(P.Offset, End);
     Result.Parts.push_back(P);
   }
-
+  Result.HasGaps |= End != Size;
   Result.Signing = classifyDigest(getDigest(Bytes));
+  return Result;
+}
+
+Expected<Container>
+Container::parse(StringRef Bytes,
+                 function_ref<Error(const Container &)> Check) {
+  Expected<Container> Result = parseFrame(Bytes);
+  if (!Result)
+    return Result;
+  for (const Part &P : Result->Parts)
+    if (isCompilerPart(P.Name) && Result->find(P.Name) != &P)
+      return corruptedAt(P.Offset - PartHeaderSize,
+                         "there is a second " + P.Name + " part");
   if (Check)
-    if (Error E = Check(Result))
+    if (Error E = Check(*Result))
       return E;
-  if (Result.Signing == DigestKind::Signed && !matchesDigest(Result, Bytes))
+  Bytes = Bytes.take_front(read32le(Bytes.data() + SizeOffset));
+  if (Result->Signing == DigestKind::Signed && !matchesDigest(*Result, Bytes))
     return corruptedAt(DigestOffset,
                        "its digest does not match its content\n"
                        "note: if it was edited on purpose, set bytes 4 to 19 "

@@ -37,6 +37,8 @@ struct Part {
   /// Where Bytes start in the file that was parsed.
   uint32_t Offset = 0;
 
+  std::string getPrintableName() const;
+
   /// Says that the container is corrupted, \p At bytes into this part.
   llvm::Error corrupted(uint64_t At, const llvm::Twine &What) const;
 };
@@ -60,8 +62,13 @@ Digest computeDigest(llvm::StringRef Bytes);
 struct Container {
   DigestKind Signing = DigestKind::Unsigned;
   llvm::SmallVector<Part, 12> Parts;
+  /// The file that was parsed has bytes between its parts, or after the last.
+  bool HasGaps = false;
 
-  /// The result points into \p Bytes. Checks every offset, and the digest.
+  /// The result points into \p Bytes. Checks every offset, and nothing else.
+  static llvm::Expected<Container> parseFrame(llvm::StringRef Bytes);
+
+  /// Also checks that no part of the compiler's is repeated, and the digest.
   /// An error from \p Check takes precedence over a wrong digest.
   static llvm::Expected<Container>
   parse(llvm::StringRef Bytes,

@@ -1,57 +1,99 @@
 #include "DxilContainer/RootSignature.h"
 
+#include "DxilContainer/ByteReader.h"
 #include "Support/Error.h"
-
-#include "llvm/Support/Endian.h"
 
 using namespace llvm;
 using namespace dxc;
 
-Expected<std::vector<RootRange>> dxc::getRootRanges(StringRef RootSignature,
-                                                    Visibility Stage) {
-  enum : uint32_t { Table, Constants, RootCBV, RootSRV, RootUAV };
-  enum : uint32_t { SRV, UAV, CBuffer, Sampler };
-  static constexpr uint32_t DenyFlags[] = {0,    0x2,  0x4,   0x8,
-                                           0x10, 0x20, 0x100, 0x200};
-  std::vector<RootRange> Ranges;
-  bool Fits = true;
-  auto Word = [&](uint64_t Record, uint64_t Index) -> uint64_t {
-    uint64_t Offset = Record + 4 * Index;
-    // No sound one has more ranges than words.
-    Fits &= Offset + 4 <= RootSignature.size() &&
-            Ranges.size() <= RootSignature.size();
-    return Fits ? support::endian::read32le(RootSignature.data() + Offset) : 0;
-  };
-  auto IsVisible = [&](uint64_t To) {
-    return (To == uint64_t(Visibility::All) || To == uint64_t(Stage)) &&
-           !(Word(0, 5) & DenyFlags[size_t(Stage)]);
-  };
-  auto Add = [&](uint32_t Class, uint64_t Binding, uint64_t Count) {
-    Ranges.push_back({Class, uint32_t(Word(Binding, 1)), Word(Binding, 0),
-                      Word(Binding, 0) + Count - 1});
-  };
+enum : uint32_t { Version10 = 1, Version11 };
+enum : uint32_t { Table, Constants, RootCBV, RootSRV, RootUAV };
+constexpr uint64_t ParameterSize = 12;
 
-  uint64_t Version = Word(0, 0);
-  for (uint64_t I = 0; I < Word(0, 1); ++I) {
-    uint64_t Parameter = Word(0, 2) + 12 * I;
-    uint64_t Kind = Word(Parameter, 0), Payload = Word(Parameter, 2);
-    if (!IsVisible(Word(Parameter, 1)))
-      continue;
-    if (Kind != Table)
-      Add(Kind == RootSRV ? SRV : Kind == RootUAV ? UAV : CBuffer, Payload, 1);
-    for (uint64_t J = 0; Kind == Table && J < Word(Payload, 0); ++J) {
-      uint64_t Range = Word(Payload, 1) + (Version == 1 ? 20 : 24) * J;
-      Add(Word(Range, 0), Range + 8, Word(Range, 1));
-    }
+static RootParameter readTable(ByteReader &In, bool HasFlags) {
+  RootParameter Result;
+  Result.IsTable = true;
+  uint32_t Count = In.u32();
+  In.seek(In.u32());
+  while (Result.Ranges.size() != Count && !In.overran())
+    Result.Ranges.push_back({DescriptorKind(In.u32()), In.u32(), In.u32(),
+                             In.u32(), HasFlags ? In.u32() : 0, In.u32()});
+  return Result;
+}
+
+static RootParameter readRootValue(ByteReader &In, uint32_t Type,
+                                   bool HasFlags) {
+  DescriptorRange Range;
+  Range.Kind = Type == RootSRV   ? DescriptorKind::SRV
+               : Type == RootUAV ? DescriptorKind::UAV
+                                 : DescriptorKind::CBV;
+  Range.Register = In.u32();
+  Range.Space = In.u32();
+  if (Type == Constants)
+    In.u32(); // How many there are.
+  else if (HasFlags)
+    Range.Flags = In.u32();
+  RootParameter Result;
+  Result.Ranges.push_back(Range);
+  return Result;
+}
+
+static StaticSampler readSampler(ByteReader &In) {
+  StaticSampler S;
+  S.Filter = In.u32();
+  S.AddressModes = {In.u32(), In.u32(), In.u32()};
+  S.LodBias = In.f32();
+  S.MaxAnisotropy = In.u32();
+  S.Comparison = In.u32();
+  S.BorderColor = In.u32();
+  S.MinLod = In.f32();
+  S.MaxLod = In.f32();
+  S.Binding.Kind = DescriptorKind::Sampler;
+  S.Binding.Register = In.u32();
+  S.Binding.Space = In.u32();
+  S.VisibleTo = Visibility(In.u32());
+  return S;
+}
+
+Expected<RootSignature> RootSignature::parse(StringRef Bytes) {
+  ByteReader In(Bytes);
+  uint32_t Version = In.u32();
+  uint32_t ParameterCount = In.u32(), ParameterOffset = In.u32();
+  uint32_t SamplerCount = In.u32(), SamplerOffset = In.u32();
+  RootSignature Result;
+  Result.Flags = In.u32();
+  if (!In.overran() && Version != Version10 && Version != Version11)
+    return makeError("the root signature is not of version 1.0 or 1.1");
+
+  size_t Ranges = 0;
+  for (uint32_t I = 0; I != ParameterCount && !In.overran(); ++I) {
+    In.seek(ParameterOffset + I * ParameterSize);
+    uint32_t Type = In.u32();
+    auto VisibleTo = Visibility(In.u32());
+    In.seek(In.u32());
+    if (Type > RootUAV)
+      return makeError("root parameter {0} is of the unknown type {1}", I,
+                       Type);
+    RootParameter &Added = Result.Parameters.emplace_back(
+        Type == Table ? readTable(In, Version == Version11)
+                      : readRootValue(In, Type, Version == Version11));
+    Added.VisibleTo = VisibleTo;
+    // Tables can share their ranges, but soundly only one for each stage.
+    Ranges += Added.Ranges.size();
+    if (Ranges > Bytes.size())
+      return makeError("the root signature is corrupted: it has more ranges "
+                       "than bytes");
   }
-  for (uint64_t I = 0; I < Word(0, 3); ++I) {
-    uint64_t Static = Word(0, 4) + (Version < 3 ? 52 : 56) * I;
-    if (IsVisible(Word(Static, 12)))
-      Add(Sampler, Static + 40, 1);
+
+  for (uint32_t Offset : {ParameterOffset, SamplerOffset}) {
+    In.seek(Offset);
+    In.bytes(0); // Even an empty list must lie inside.
   }
-  if (!Fits)
+  while (Result.Samplers.size() != SamplerCount && !In.overran())
+    Result.Samplers.push_back(readSampler(In));
+  if (In.overran())
     return makeError("the root signature is corrupted: an offset leads out of "
                      "its {0} bytes",
-                     RootSignature.size());
-  return Ranges;
+                     Bytes.size());
+  return Result;
 }

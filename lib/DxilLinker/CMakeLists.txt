@@ -1,1 +1,1 @@
-dxc_add_library(DxilLinker DxilContainer DxilPipeline)
+dxc_add_library(DxilLinker DxilValidate DxilPipeline)

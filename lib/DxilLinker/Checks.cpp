@@ -3,9 +3,9 @@
 #include "DXIL/ImportedForm.h"
 #include "DXIL/OpRequirements.h"
 #include "DxilAnalysis/TypeSearch.h"
-#include "DxilContainer/RootSignature.h"
 #include "DxilLinker/ResourceMerger.h"
 #include "DxilLinker/TypeComparer.h"
+#include "DxilValidate/Container/ContainerRules.h"
 #include "Support/Error.h"
 
 #include "dxc/DXIL/Types.h"
@@ -204,13 +204,6 @@ static std::string describeBinding(const Resource &R,
   llvm_unreachable("each resource comes from a library");
 }
 
-static Visibility getVisibility(Stage Kind) {
-  static constexpr Stage Stages[] = {
-      Stage::Compute,  Stage::Vertex, Stage::Hull,          Stage::Domain,
-      Stage::Geometry, Stage::Pixel,  Stage::Amplification, Stage::Mesh};
-  return Visibility(find(Stages, Kind) - Stages);
-}
-
 Error dxc::checkBindings(const ShaderInfo &Info, const SymbolTable &Symbols,
                          const Plan &P) {
   if (Info.Model.isLibrary())
@@ -221,24 +214,10 @@ Error dxc::checkBindings(const ShaderInfo &Info, const SymbolTable &Symbols,
                      Overlap->first->Name, Overlap->second->Name,
                      describeBinding(*Overlap->first, Symbols, P),
                      describeBinding(*Overlap->second, Symbols, P));
-  if (Info.RootSignature.empty())
-    return Error::success();
-
-  auto Ranges =
-      getRootRanges(Info.RootSignature, getVisibility(Info.Model.Kind));
-  if (!Ranges)
-    return addContext(Symbols.getLibrary(P.Roots.front().Source).Name,
-                      Ranges.takeError());
-  for (const Resource &R : Info.Resources) {
-    uint64_t Last =
-        R.Count == Resource::Unbounded ? R.LowerBound : R.getUpperBound();
-    if (none_of(*Ranges, [&](const RootRange &Range) {
-          return Range.Class == uint32_t(R.Class) && Range.Space == R.Space &&
-                 Range.First <= R.LowerBound && Last <= Range.Last;
-        }))
-      return makeError("the root signature of '{0}' does not cover resource "
-                       "'{1}'\nnote: {2}",
-                       Info.Main.Name, R.Name, describeBinding(R, Symbols, P));
-  }
+  Findings Found;
+  checkRootSignature(Info, Found);
+  if (Found.countErrors())
+    return makeError("in '{0}': {1}", Info.Main.Name,
+                     Found.all().front().Message);
   return Error::success();
 }

@@ -1,1 +1,1 @@
-dxc_add_library(DxilValidate DxilAnalysis)
+dxc_add_library(DxilValidate DxilIO)

@@ -320,14 +320,20 @@ std::string LibraryWriter::write(ArrayRef<Subobject> Subobjects) {
 }
 
 Expected<std::string> dxc::writeLibraryData(const Module &M,
-                                            const ShaderInfo &Info) {
+                                            const ShaderInfo &Info,
+                                            ArrayRef<Subobject> Subobjects) {
   Expected<ModuleRequirements> Needs = computeRequirements(M, Info);
   if (!Needs)
     return Needs.takeError();
+  return LibraryWriter(M, Info, *Needs).write(Subobjects);
+}
+
+Expected<std::string> dxc::writeLibraryData(const Module &M,
+                                            const ShaderInfo &Info) {
   Expected<std::vector<Subobject>> Subobjects = readSubobjects(M);
   if (!Subobjects)
     return Subobjects.takeError();
-  return LibraryWriter(M, Info, *Needs).write(*Subobjects);
+  return writeLibraryData(M, Info, *Subobjects);
 }
 
 Expected<std::vector<Subobject>> dxc::parseSubobjects(const Part &Data) {
