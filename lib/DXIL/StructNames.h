@@ -10,6 +10,9 @@
 
 namespace dxc {
 
+/// Of the twin of a struct that shows how a buffer lays it out.
+constexpr llvm::StringLiteral HostLayoutPrefix = "hostlayout.";
+
 llvm::StructType *getNamedStruct(llvm::LLVMContext &Context,
                                  llvm::StringRef Name,
                                  llvm::ArrayRef<llvm::Type *> Fields,

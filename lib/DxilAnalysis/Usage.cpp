@@ -199,8 +199,16 @@ void dxc::markUsedMembers(const Module &M, const ShaderInfo &Info,
   });
 }
 
+constexpr StringLiteral KeepMetadata = "dxil.keep.resources";
+
+void dxc::keepUnusedResources(Module &M) {
+  M.getOrInsertNamedMetadata(KeepMetadata);
+}
+
 SmallVector<GlobalVariable *, 4> dxc::dropUnusedResources(Module &M,
                                                           ShaderInfo &Info) {
+  if (M.getNamedMetadata(KeepMetadata))
+    return {};
   SmallPtrSet<const Resource *, 16> Used;
   SmallVector<std::pair<CallInst *, const Resource *>, 16> ByRangeId;
   bool AllKnown = true;

@@ -19,6 +19,9 @@ void markUsedMembers(const llvm::Module &M, const ShaderInfo &Info,
 llvm::SmallVector<llvm::GlobalVariable *, 4>
 dropUnusedResources(llvm::Module &M, ShaderInfo &Info);
 
+/// Makes dropUnusedResources leave those of \p M from now on.
+void keepUnusedResources(llvm::Module &M);
+
 /// Drops the annotations of structs that no resource or function has.
 void dropUnusedAnnotations(const llvm::Module &M, const ShaderInfo &Info,
                            TypeAnnotations &Annotations);

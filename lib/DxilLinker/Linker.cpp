@@ -8,10 +8,10 @@
 #include "DxilLinker/Merge.h"
 #include "DxilLinker/PassedIndices.h"
 #include "DxilLinker/ResourceMerger.h"
+#include "DxilLinker/SpecializedCopy.h"
 #include "DxilPasses/Lower/Passes.h"
 #include "DxilPasses/Lower/Steps.h"
 #include "DxilPasses/Optimize/Optimize.h"
-#include "DxilPasses/Optimize/Specialize.h"
 #include "DxilPasses/Pipeline/Pipelines.h"
 #include "DxilValidate/Legality.h"
 #include "Support/Error.h"
@@ -52,23 +52,25 @@ static bool hasVariableOffsets(const Module &M) {
 }
 
 namespace {
-/// Takes the merged module through the passes. Between them it does what only a
+/// Takes a merged module through the passes. Between them it does what only a
 /// link can: give registers, and name the library that an error comes from.
-class Linker {
+class Steps {
 public:
-  Linker(Module &M, const SymbolTable &Symbols, const Plan &P,
-         const LinkOptions &Options)
+  Steps(Module &M, const SymbolTable &Symbols, const Plan &P,
+        const LinkOptions &Options)
       : M(M), Symbols(Symbols), P(P), Options(Options),
         Diagnostics(M.getContext()) {}
 
-  Error run(bool Verify);
-  std::vector<std::string> takeWarnings() { return Diagnostics.takeWarnings(); }
-
-private:
   Error flatten();
   Error bindResources();
   Error optimize();
-  Error lower(bool Verify);
+  /// True if the resource of each op is known, whatever the constants are.
+  Expected<bool> lowerHandlesEarly();
+  Error finish(bool HasFinalHandles, bool Verify);
+  std::vector<std::string> takeWarnings() { return Diagnostics.takeWarnings(); }
+
+private:
+  Error lower(bool HasFinalHandles, bool Verify);
   Error runPasses(ModulePassManager &Passes);
 
   Module &M;
@@ -80,14 +82,14 @@ private:
 };
 } // namespace
 
-Error Linker::runPasses(ModulePassManager &Passes) {
+Error Steps::runPasses(ModulePassManager &Passes) {
   Passes.run(M, Managers.Modules);
   Managers.Modules.clear();
   return Diagnostics.hasErrors() ? Diagnostics.takeErrors() : Error::success();
 }
 
 /// Makes straight, scalar code of the merged functions.
-Error Linker::flatten() {
+Error Steps::flatten() {
   ModulePassManager Passes;
   if (P.EndsShaderInCall)
     addUnlessFailed(Passes, PlanPayloadWritesPass());
@@ -115,19 +117,18 @@ Error Linker::flatten() {
 }
 
 /// Here the same resources are left as when dxl allots registers. What the
-/// optimiser removes later does not move the others.
-Error Linker::bindResources() {
+/// constants or the optimiser remove later does not move the others.
+Error Steps::bindResources() {
   Expected<ShaderInfo> Info = ShaderInfo::read(M);
   if (!Info)
     return Info.takeError();
-  if (!Options.Constants.empty())
-    if (Error E = specialize(M, Options.Constants).takeError())
-      return E;
   dropUnusedResources(M, *Info);
   if (!Options.Target.isLibrary())
     if (Error E = allotRegisters(Info->Resources))
       return E;
   writeResources(M, *Info);
+  if (Options.KeepsUnusedResources)
+    keepUnusedResources(M);
   return Error::success();
 }
 
@@ -138,7 +139,7 @@ static bool needsOptimizer(Module &M) {
          !canFinishHandles(M, Info);
 }
 
-Error Linker::optimize() {
+Error Steps::optimize() {
   ModulePassManager Passes;
   if (Options.Optimize || needsOptimizer(M))
     Passes.addPass(OptimizePass());
@@ -147,32 +148,47 @@ Error Linker::optimize() {
   return runPasses(Passes);
 }
 
-/// Gives handles and ops the target's forms.
-Error Linker::lower(bool Verify) {
+Expected<bool> Steps::lowerHandlesEarly() {
   Expected<ShaderInfo> Info = ShaderInfo::read(M);
   if (!Info)
     return Info.takeError();
-  if (!dropUnusedResources(M, *Info).empty())
+  // A final handle names a register, and a constant may yet choose between two
+  // resources that share one.
+  if (Options.Target.isLibrary() || findOverlap(Info->Resources) ||
+      !canFinishHandles(M, *Info))
+    return false;
+  ModulePassManager Passes;
+  Passes.addPass(LowerHandlesPass());
+  if (Error E = runPasses(Passes))
+    return E;
+  return true;
+}
+
+/// Gives handles and ops the target's forms.
+Error Steps::lower(bool HasFinalHandles, bool Verify) {
+  Expected<ShaderInfo> Info = ShaderInfo::read(M);
+  if (!Info)
+    return Info.takeError();
+  size_t Count = Info->Resources.size();
+  dropUnusedResources(M, *Info);
+  if (Info->Resources.size() != Count)
     writeResources(M, *Info);
   if (Error E = checkBindings(*Info, Symbols, P))
     return E;
 
   ModulePassManager Passes;
-  addUnlessFailed(Passes, LowerHandlesPass());
+  if (!HasFinalHandles)
+    addUnlessFailed(Passes, LowerHandlesPass());
   addUnlessFailed(Passes, LowerOpsPass());
   if (Error E = runPasses(Passes); E || !Verify)
     return E;
   return checkOps(M, cantFail(ShaderInfo::read(M)), Symbols, P);
 }
 
-Error Linker::run(bool Verify) {
-  if (Error E = flatten())
-    return E;
-  if (Error E = bindResources())
-    return E;
+Error Steps::finish(bool HasFinalHandles, bool Verify) {
   if (Error E = optimize())
     return E;
-  if (Error E = lower(Verify))
+  if (Error E = lower(HasFinalHandles, Verify))
     return E;
   ModulePassManager Late;
   if (Verify)
@@ -185,29 +201,128 @@ Error Linker::run(bool Verify) {
                     "compile this shader in one piece, or for a newer model");
 }
 
-Expected<LinkedModule> dxc::linkLibraries(ArrayRef<Library *> Libraries,
-                                          const LinkOptions &Options,
-                                          bool Verify) {
+/// A link up to where its constants count.
+class Linker::Draft {
+public:
+  Draft(ArrayRef<Library *> Libraries, const LinkOptions &Options)
+      : Libraries(Libraries), Key(getKeyWithoutValues(Options)) {}
+
+  bool isFor(ArrayRef<Library *> Others, const LinkOptions &Options) const {
+    return Others.equals(Libraries) && getKeyWithoutValues(Options) == Key;
+  }
+  Error make(const LinkOptions &Options);
+  /// Without constants, this uses the draft up.
+  Expected<LinkedModule> finish(const LinkOptions &Options, bool Verify);
+
+private:
+  Error merge(const LinkOptions &Options);
+  Error readSettableMembers();
+  Error workAhead(Steps &Run);
+
+  SmallVector<Library *, 4> Libraries;
+  std::string Key;
+  std::optional<SymbolTable> Symbols;
+  std::optional<Plan> P;
+  std::unique_ptr<Module> M;
+  std::vector<std::string> Warnings;
+  // For a link with constants.
+  std::optional<SettingParser> Settings;
+  ShaderInfo Info;
+  std::optional<HandleTracer> Handles;
+  bool HasFinalHandles = false;
+};
+
+Error Linker::Draft::merge(const LinkOptions &Options) {
   if (Error E = checkOptions(Options))
     return E;
-  Expected<SymbolTable> Symbols = SymbolTable::create(Libraries);
-  if (!Symbols)
-    return Symbols.takeError();
-  Expected<Plan> P = Plan::make(*Symbols, Options);
-  if (!P)
-    return P.takeError();
+  if (Error E = SymbolTable::create(Libraries).moveInto(Symbols))
+    return E;
+  Expected<Plan> Planned = Plan::make(*Symbols, Options);
+  if (!Planned)
+    return Planned.takeError();
+  P.emplace(std::move(*Planned));
   if (Error E = checkSignatures(*Symbols, *P, Options.Target))
     return E;
   if (Error E = checkCalls(*Symbols, *P, Options))
     return E;
+  return mergeLibraries(*Symbols, *P, Options).moveInto(M);
+}
 
-  LinkedModule Result;
-  if (Error E = mergeLibraries(*Symbols, *P, Options).moveInto(Result.Module))
+Error Linker::Draft::readSettableMembers() {
+  Expected<ShaderInfo> Merged = ShaderInfo::read(*M);
+  if (!Merged)
+    return Merged.takeError();
+  Expected<TypeAnnotations> Annotations = TypeAnnotations::read(*M);
+  if (!Annotations)
+    return Annotations.takeError();
+  Settings.emplace(Merged->Resources, std::move(*Annotations),
+                   M->getDataLayout());
+  return Error::success();
+}
+
+/// What is done here once leaves less to do for each set of constants.
+Error Linker::Draft::workAhead(Steps &Run) {
+  if (Error E = Run.optimize())
     return E;
-  Linker L(*Result.Module, *Symbols, *P, Options);
-  if (Error E = L.run(Verify))
+  return Run.lowerHandlesEarly().moveInto(HasFinalHandles);
+}
+
+Error Linker::Draft::make(const LinkOptions &Options) {
+  if (Error E = merge(Options))
     return E;
-  Result.Warnings = P->Shared.Warnings;
-  append_range(Result.Warnings, L.takeWarnings());
+  bool HasConstants = !Options.Constants.empty();
+  Steps Run(*M, *Symbols, *P, Options);
+  if (Error E = Run.flatten())
+    return E;
+  // A setting may name a cbuffer that is about to be dropped.
+  if (Error E = HasConstants ? readSettableMembers() : Error::success())
+    return E;
+  if (Error E = Run.bindResources())
+    return E;
+  if (HasConstants) {
+    if (Error E = Options.Optimize ? workAhead(Run) : Error::success())
+      return E;
+    if (Error E = ShaderInfo::read(*M).moveInto(Info))
+      return E;
+    Handles.emplace(Info.Resources);
+  }
+  Warnings = P->Shared.Warnings;
+  append_range(Warnings, Run.takeWarnings());
+  return Error::success();
+}
+
+Expected<LinkedModule> Linker::Draft::finish(const LinkOptions &Options,
+                                             bool Verify) {
+  LinkedModule Result{nullptr, Warnings};
+  if (Options.Constants.empty()) {
+    Result.Module = std::move(M);
+  } else {
+    Expected<FixedBuffers> Fixed = Settings->parse(Options.Constants);
+    if (!Fixed)
+      return Fixed.takeError();
+    Result.Module = copySpecialized(*M, *Handles, *Fixed);
+  }
+  Steps Run(*Result.Module, *Symbols, *P, Options);
+  if (Error E = Run.finish(HasFinalHandles, Verify))
+    return E;
+  append_range(Result.Warnings, Run.takeWarnings());
   return Result;
+}
+
+Linker::Linker() = default;
+Linker::~Linker() = default;
+
+void Linker::forget() { Last.reset(); }
+
+Expected<LinkedModule> Linker::link(ArrayRef<Library *> Libraries,
+                                    const LinkOptions &Options, bool Verify) {
+  if (Last && Last->isFor(Libraries, Options))
+    return Last->finish(Options, Verify);
+  auto Next = std::make_unique<Draft>(Libraries, Options);
+  if (Error E = Next->make(Options))
+    return E;
+  if (Options.Constants.empty())
+    return Next->finish(Options, Verify);
+  Last = std::move(Next);
+  return Last->finish(Options, Verify);
 }

@@ -12,11 +12,26 @@ struct LinkedModule {
   std::vector<std::string> Warnings;
 };
 
-/// \p Libraries, of which there is at least one, share a context, and the
-/// result is in it too. Write it within the life of a FinalStructNames.
-llvm::Expected<LinkedModule> linkLibraries(llvm::ArrayRef<Library *> Libraries,
-                                           const LinkOptions &Options,
-                                           bool Verify);
+/// Runs links, one at a time. Those in a row that differ only in their
+/// constants share the work up to where the constants count; no result depends
+/// on that.
+class Linker {
+public:
+  Linker();
+  ~Linker();
+
+  /// \p Libraries, of which there is at least one, share a context, and the
+  /// result is in it too. Write it within the life of a FinalStructNames.
+  llvm::Expected<LinkedModule> link(llvm::ArrayRef<Library *> Libraries,
+                                    const LinkOptions &Options, bool Verify);
+
+  /// Call this before a library of an earlier link is freed.
+  void forget();
+
+private:
+  class Draft;
+  std::unique_ptr<Draft> Last;
+};
 
 } // namespace dxc
 

@@ -18,6 +18,8 @@ struct LinkOptions {
   bool ExportShadersOnly = false;
   /// The values of --set, each NAME=VALUE.
   std::vector<std::string> Constants;
+  /// What the constants or the optimiser remove stays in the binding table.
+  bool KeepsUnusedResources = false;
   bool Optimize = true;
   /// Whatever the libraries say, make no promise that the UAVs are distinct.
   bool ResourcesMayAlias = false;
@@ -26,6 +28,10 @@ struct LinkOptions {
   /// That of the libraries, if not set.
   std::optional<llvm::VersionTuple> Validator;
 };
+
+/// Bytes that are equal for options that differ at most in which constants they
+/// set, and to what.
+std::string getKeyWithoutValues(const LinkOptions &Options);
 
 } // namespace dxc
 

@@ -8,8 +8,6 @@
 
 namespace dxc {
 
-constexpr llvm::StringLiteral HostLayoutPrefix = "hostlayout.";
-
 /// What each of two libraries has, where they first differ.
 using Difference = std::optional<std::array<std::string, 2>>;
 

@@ -421,6 +421,10 @@ bool Inliner::run(Function &Original) {
       copyRecords(I);
     if (I.isTerminator()) {
       copyTerminator(I);
+    } else if (Constant *Given = isa<CallInst, ExtractValueInst>(I)
+                                     ? Source.findValue(I)
+                                     : nullptr) {
+      Top->Values[&I] = Given;
     } else if (auto *Call = dyn_cast<CallInst>(&I)) {
       auto [Known, IsNew] = Bodies.try_emplace(Call->getCalledFunction());
       if (IsNew)

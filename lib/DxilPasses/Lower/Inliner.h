@@ -24,6 +24,10 @@ public:
   virtual ~CodeSource() = default;
   /// The body that replaces a call of \p Callee; null if the call stays.
   virtual llvm::Function *findBody(llvm::Function &Callee) = 0;
+  /// The value of a call, or of a part of its result, if that is known.
+  virtual llvm::Constant *findValue(const llvm::Instruction &) {
+    return nullptr;
+  }
   virtual llvm::Constant *map(llvm::Constant *C) { return C; }
   virtual llvm::MDNode *map(llvm::MDNode *Node) { return Node; }
 };

@@ -1,49 +1,45 @@
 #include "DxilPasses/Optimize/Specialize.h"
 #include "DXIL/Diagnostics.h"
 #include "DXIL/ShaderInfo.h"
-#include "DXIL/TypeAnnotations.h"
-#include "DxilAnalysis/Handles.h"
 #include "DxilPasses/Optimize/Optimize.h"
-#include "Support/Error.h"
-#include "Support/NearMatches.h"
 #include "dxc/DXIL/OpCall.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-
-#include <map>
 
 using namespace llvm;
 using namespace dxc;
 
 namespace {
-/// A scalar or a vector in a cbuffer.
-struct Member {
-  const Resource *Buffer;
-  /// Buffer.member, with the members of structs between.
-  std::string Path;
-  uint32_t Offset;
-  ComponentType Component;
-  /// Of a component as the buffer holds it.
-  Type *Scalar;
-  unsigned Count;
-
-  std::string describeType() const;
+/// A number that is read from a cbuffer, at Index * Step + Offset bytes.
+struct Read {
+  const FixedRows *Rows;
+  Value *Index;
+  uint64_t Step, Offset;
 };
-
-/// The bytes that were set, by buffer and offset.
-using KnownBytes = std::map<std::pair<const Resource *, uint64_t>, uint8_t>;
 } // namespace
 
-static bool isSigned(ComponentType T) {
-  return is_contained(
-      {ComponentType::I16, ComponentType::I32, ComponentType::I64}, T);
-}
-
-std::string Member::describeType() const {
-  std::string Name = getComponentInfo(Component).HlslName.str();
-  return Count == 1 ? Name : Name + utostr(Count);
+/// None unless \p I reads a buffer of which something is fixed.
+static std::optional<Read> matchRead(const Instruction &I,
+                                     const HandleTracer &Handles,
+                                     const FixedBuffers &Fixed) {
+  const auto *Extract = dyn_cast<ExtractValueInst>(&I);
+  const Value *Loaded = Extract ? Extract->getAggregateOperand() : &I;
+  auto Load = OpCall::match(Loaded, Extract ? OpCode::CBufferLoadLegacy
+                                            : OpCode::CBufferLoad);
+  if (!Load ||
+      !(I.getType()->isIntegerTy() || I.getType()->isFloatingPointTy()))
+    return std::nullopt;
+  const Resource *Buffer = Handles.trace(Load->resource()).Declared;
+  auto Rows = Buffer ? Fixed.find(Buffer->Name) : Fixed.end();
+  if (Rows == Fixed.end())
+    return std::nullopt;
+  if (!Extract)
+    return Read{&Rows->second, Load->coordinate(), 1, 0};
+  return Read{&Rows->second, Load->coordinate(), CBufferRowBytes,
+              Extract->getIndices()[0] * CBufferRowBytes /
+                  Loaded->getType()->getNumContainedTypes()};
 }
 
 /// \p T as a cbuffer holds it: bools and minimum precision take 32 bits.
@@ -55,133 +51,19 @@ static Type *getStoredType(Type *T, const DataLayout &Layout) {
                        : Type::getInt32Ty(T->getContext());
 }
 
-static void listMembers(const Module &M, const TypeAnnotations &Annotations,
-                        const Resource &Buffer, Type *T,
-                        const std::string &Path, uint32_t Offset,
-                        std::vector<Member> &Members) {
-  constexpr size_t MostMembers = 1 << 16;
-  const StructAnnotation *Struct = Annotations.find(T);
-  if (!Struct || Members.size() > MostMembers)
-    return;
-  for (auto [Field, FieldType] : zip(Struct->Fields, T->subtypes())) {
-    // ConstantBuffer<T> wraps T in a struct with a member of its own name.
-    std::string Name = FieldType->isStructTy() && Field.Name == Path
-                           ? Path
-                           : Path + "." + Field.Name.str();
-    Type *Scalar = FieldType->getScalarType();
-    auto *Vector = dyn_cast<FixedVectorType>(FieldType);
-    if (Field.Matrix || Field.HasBitFields)
-      continue;
-    if (Scalar->isIntegerTy() || Scalar->isFloatingPointTy())
-      Members.push_back({&Buffer, Name, Offset + Field.Offset, Field.Type,
-                         getStoredType(Scalar, M.getDataLayout()),
-                         Vector ? Vector->getNumElements() : 1});
-    else
-      listMembers(M, Annotations, Buffer, FieldType, Name,
-                  Offset + Field.Offset, Members);
-  }
-}
-
-static std::string listCandidates(ArrayRef<Member> Members, StringRef Name) {
-  if (Members.empty())
-    return "the shader uses no cbuffer with such members, or its reflection "
-           "was stripped";
-  constexpr size_t MostListed = 32;
-  auto Paths = to_vector<16>(
-      map_range(Members, [](const Member &M) { return StringRef(M.Path); }));
-  SmallVector<std::string, 16> Described;
-  for (StringRef Path : findNearest(Name, Paths, MostListed))
-    Described.push_back(
-        Members[find(Paths, Path) - Paths.begin()].describeType() + " " +
-        Path.str());
-  return "the candidates are " + join(Described, ", ") +
-         (Members.size() > MostListed ? ", and more" : "");
-}
-
-static Expected<const Member *> findMember(ArrayRef<Member> Members,
-                                           StringRef Name) {
-  SmallVector<const Member *, 2> Found;
-  for (const Member &M : Members) {
-    if (M.Path == Name)
-      return &M;
-    if (StringRef(M.Path).split('.').second == Name)
-      Found.push_back(&M);
-  }
-  if (Found.size() > 1)
-    return makeError(
-        "'{0}' is in more than one cbuffer\nnote: write {1} or {2}", Name,
-        Found[0]->Path, Found[1]->Path);
-  if (Found.empty())
-    return makeError("no cbuffer has a scalar or vector '{0}'\nnote: {1}", Name,
-                     listCandidates(Members, Name));
-  return Found[0];
-}
-
-static std::optional<APInt> parseComponent(const Member &M, StringRef Text) {
-  unsigned Bits = M.Scalar->getScalarSizeInBits();
-  if (M.Component == ComponentType::I1) {
-    if (!is_contained({"true", "false", "1", "0"}, Text))
-      return std::nullopt;
-    return APInt(Bits, Text == "true" || Text == "1");
-  }
-  if (M.Scalar->isFloatingPointTy()) {
-    if (!Text.ends_with("inf"))
-      Text.consume_back("f");
-    APFloat Real(M.Scalar->getFltSemantics());
-    std::optional<APFloat::opStatus> Status = expectedToOptional(
-        Real.convertFromString(Text, RoundingMode::NearestTiesToEven));
-    if (!Status || *Status & APFloat::opOverflow)
-      return std::nullopt;
-    return Real.bitcastToAPInt();
-  }
-  int64_t Signed = 0;
-  uint64_t Unsigned = 0;
-  if (isSigned(M.Component) && !Text.getAsInteger(0, Signed) &&
-      isIntN(Bits, Signed))
-    return APInt(Bits, Signed, /*isSigned=*/true);
-  Text.consume_back("u");
-  if (!isSigned(M.Component) && !Text.getAsInteger(0, Unsigned) &&
-      isUIntN(Bits, Unsigned))
-    return APInt(Bits, Unsigned);
-  return std::nullopt;
-}
-
-static Error applySetting(ArrayRef<Member> Members, StringRef Setting,
-                          KnownBytes &Bytes) {
-  auto [Name, Value] = Setting.split('=');
-  if (Value.trim().empty())
-    return makeError("a value is missing\nnote: write NAME=VALUE");
-  Expected<const Member *> Found = findMember(Members, Name.trim());
-  if (!Found)
-    return Found.takeError();
-  const Member &M = **Found;
-
-  SmallVector<StringRef, 4> Components;
-  Value.trim(" (){}").split(Components, ',');
-  uint64_t Offset = M.Offset;
-  for (StringRef Text : Components) {
-    std::optional<APInt> Bits = parseComponent(M, Text.trim());
-    if (!Bits || Components.size() != M.Count)
-      return makeError("'{0}' is not a value for {1}, a {2}\nnote: {3}", Value,
-                       M.Path, M.describeType(), listCandidates(Members, Name));
-    for (unsigned Bit = 0; Bit < Bits->getBitWidth(); Bit += 8)
-      Bytes[{M.Buffer, Offset++}] = Bits->extractBitsAsZExtValue(8, Bit);
-  }
-  return Error::success();
-}
-
-/// The value of type \p T at \p Offset, if all of its bytes were set.
-static Constant *readBytes(const KnownBytes &Bytes, const Resource *Buffer,
-                           uint64_t Offset, Type *T, const DataLayout &Layout) {
-  if (!T->isIntegerTy() && !T->isFloatingPointTy())
+/// What \p I gives if it reads at \p Offset, if all of those bytes are fixed.
+static Constant *readBytes(const Instruction &I, const FixedRows &Rows,
+                           uint64_t Offset) {
+  auto Row = Rows.find(Offset / CBufferRowBytes);
+  if (Row == Rows.end())
     return nullptr;
-  Type *Stored = getStoredType(T, Layout);
+  Type *T = I.getType(), *Stored = getStoredType(T, I.getDataLayout());
   APInt Bits(Stored->getScalarSizeInBits(), 0);
   for (unsigned Bit = 0; Bit + 8 <= Bits.getBitWidth(); Bit += 8) {
-    auto Byte = Bytes.find({Buffer, Offset + Bit / 8});
-    if (Byte == Bytes.end())
+    uint64_t Byte = Offset % CBufferRowBytes + Bit / 8;
+    if (Byte >= CBufferRowBytes || !Row->second.Bytes[Byte])
       return nullptr;
-    Bits.insertBits(Byte->second, Bit, 8);
+    Bits.insertBits(*Row->second.Bytes[Byte], Bit, 8);
   }
   Constant *Value =
       ConstantExpr::getBitCast(ConstantInt::get(T->getContext(), Bits), Stored);
@@ -189,31 +71,67 @@ static Constant *readBytes(const KnownBytes &Bytes, const Resource *Buffer,
     return Value;
   return ConstantFoldCastOperand(T->isHalfTy() ? Instruction::FPTrunc
                                                : Instruction::Trunc,
-                                 Value, T, Layout);
+                                 Value, T, I.getDataLayout());
 }
 
-/// The constant that \p I reads from a cbuffer, or null.
-static Constant *getSetValue(const Instruction &I, const HandleTracer &Handles,
-                             const KnownBytes &Bytes) {
-  constexpr unsigned RowBytes = 16;
-  const auto *Extract = dyn_cast<ExtractValueInst>(&I);
-  const Value *Read = Extract ? Extract->getAggregateOperand() : &I;
-  auto Load = OpCall::match(Read, Extract ? OpCode::CBufferLoadLegacy
-                                          : OpCode::CBufferLoad);
-  if (!Load)
+Constant *dxc::getFixedValue(const Instruction &I, const HandleTracer &Handles,
+                             const FixedBuffers &Fixed) {
+  std::optional<Read> R = matchRead(I, Handles, Fixed);
+  const auto *Index = R ? dyn_cast<ConstantInt>(R->Index) : nullptr;
+  if (!Index)
     return nullptr;
-  const auto *Place = dyn_cast<ConstantInt>(Load->coordinate());
-  if (!Place)
-    return nullptr;
-  uint64_t Offset = Place->getLimitedValue(UINT32_MAX);
-  if (Extract)
-    Offset = Offset * RowBytes + Extract->getIndices()[0] * RowBytes /
-                                     Read->getType()->getNumContainedTypes();
-  return readBytes(Bytes, Handles.trace(Load->resource()).Declared, Offset,
-                   I.getType(), I.getDataLayout());
+  return readBytes(I, *R->Rows,
+                   Index->getLimitedValue(UINT32_MAX) * R->Step + R->Offset);
 }
 
-Expected<bool> dxc::specialize(Module &M, ArrayRef<std::string> Settings) {
+bool dxc::hasIndexableRows(const FixedBuffers &Fixed) {
+  return any_of(make_second_range(Fixed), [](const FixedRows &Rows) {
+    return any_of(make_second_range(Rows), std::mem_fn(&FixedRow::IsIndexable));
+  });
+}
+
+/// The code does not show which array a variable index is for, so it is
+/// compared with each that leads to a constant.
+static bool chooseByIndex(Instruction &I, const Read &R) {
+  auto Uses = to_vector(make_pointer_range(I.uses()));
+  IRBuilder<> Builder(I.getNextNode());
+  uint64_t Size = I.getDataLayout().getTypeAllocSize(I.getType());
+  Value *Chosen = &I;
+  for (const auto &[Number, Row] : *R.Rows)
+    for (uint64_t Byte = R.Offset; Row.IsIndexable && Byte < CBufferRowBytes;
+         Byte += std::max(R.Step, Size)) {
+      uint64_t Offset = Number * CBufferRowBytes + Byte;
+      if (Constant *Value = readBytes(I, *R.Rows, Offset))
+        Chosen = Builder.CreateSelect(
+            Builder.CreateICmpEQ(R.Index, Builder.getInt32(Offset / R.Step)),
+            Value, Chosen);
+    }
+  for (Use *U : Uses)
+    U->set(Chosen);
+  return Chosen != &I;
+}
+
+bool dxc::specialize(Module &M, ArrayRef<Resource> Resources,
+                     const FixedBuffers &Fixed) {
+  HandleTracer Handles(Resources);
+  SmallVector<Instruction *, 8> Indexed;
+  bool Changed = false;
+  for (Function &F : M)
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      if (Constant *Value = getFixedValue(I, Handles, Fixed)) {
+        I.replaceAllUsesWith(Value);
+        I.eraseFromParent();
+        Changed = true;
+      } else if (auto R = matchRead(I, Handles, Fixed);
+                 R && !isa<Constant>(R->Index)) {
+        Indexed.push_back(&I);
+      }
+  for (Instruction *I : Indexed)
+    Changed |= chooseByIndex(*I, *matchRead(*I, Handles, Fixed));
+  return Changed;
+}
+
+static Expected<bool> applySettings(Module &M, ArrayRef<std::string> Settings) {
   if (Settings.empty())
     return false;
   Expected<ShaderInfo> Info = ShaderInfo::read(M);
@@ -222,26 +140,12 @@ Expected<bool> dxc::specialize(Module &M, ArrayRef<std::string> Settings) {
   Expected<TypeAnnotations> Annotations = TypeAnnotations::read(M);
   if (!Annotations)
     return Annotations.takeError();
-  std::vector<Member> Members;
-  for (const Resource &Buffer : Info->Resources)
-    if (Buffer.Properties.Kind == ResourceKind::CBuffer && Buffer.Count == 1)
-      listMembers(M, *Annotations, Buffer, Buffer.getStructType(),
-                  Buffer.Name.str(), 0, Members);
-  KnownBytes Bytes;
-  for (const std::string &Setting : Settings)
-    if (Error E = applySetting(Members, Setting, Bytes))
-      return addContext("cannot set " + Setting, std::move(E));
-
-  HandleTracer Handles(Info->Resources);
-  bool Changed = false;
-  for (Function &F : M)
-    for (Instruction &I : make_early_inc_range(instructions(F)))
-      if (Constant *Value = getSetValue(I, Handles, Bytes)) {
-        I.replaceAllUsesWith(Value);
-        I.eraseFromParent();
-        Changed = true;
-      }
-  return Changed;
+  Expected<FixedBuffers> Fixed =
+      SettingParser(Info->Resources, std::move(*Annotations), M.getDataLayout())
+          .parse(Settings);
+  if (!Fixed)
+    return Fixed.takeError();
+  return specialize(M, Info->Resources, *Fixed);
 }
 
 SpecializePass::SpecializePass(ArrayRef<std::string> Arguments) {
@@ -255,7 +159,7 @@ SpecializePass::SpecializePass(ArrayRef<std::string> Arguments) {
 PreservedAnalyses SpecializePass::run(Module &M,
                                       ModuleAnalysisManager &Analyses) {
   bool Changed = false;
-  if (report(M.getContext(), specialize(M, Settings).moveInto(Changed)) ||
+  if (report(M.getContext(), applySettings(M, Settings).moveInto(Changed)) ||
       !Changed)
     return PreservedAnalyses::all();
   Analyses.invalidate(M, PreservedAnalyses::none());

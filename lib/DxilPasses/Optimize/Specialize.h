@@ -1,22 +1,33 @@
 #ifndef DXC_LIB_DXILPASSES_OPTIMIZE_SPECIALIZE_H
 #define DXC_LIB_DXILPASSES_OPTIMIZE_SPECIALIZE_H
 
+#include "DxilAnalysis/Handles.h"
+#include "DxilPasses/Optimize/Settings.h"
+
 #include "llvm/IR/PassManager.h"
-#include "llvm/Support/Error.h"
 
 namespace dxc {
 
-/// Replaces the reads of cbuffer members by constants. A setting is NAME=VALUE:
-/// NAME is `member` or `Buffer.member`, and VALUE has a number, true or false
-/// for each component, with commas between. Returns whether any read was
-/// replaced.
+/// The constant that \p I reads from a fixed place of a cbuffer, or null.
+llvm::Constant *getFixedValue(const llvm::Instruction &I,
+                              const HandleTracer &Handles,
+                              const FixedBuffers &Fixed);
+
+/// Whether a read with a variable index could be of something in \p Fixed.
+bool hasIndexableRows(const FixedBuffers &Fixed);
+
+/// Replaces the reads of cbuffer members by constants. A read with a variable
+/// index chooses between the constants and the buffer. Returns whether any read
+/// was replaced.
 ///
-/// Requires: reflection; handles that can be traced, so run it after inlining.
+/// Requires: handles that can be traced, so run it after inlining.
 /// Ensures:  the layout of every cbuffer stays.
-llvm::Expected<bool> specialize(llvm::Module &M,
-                                llvm::ArrayRef<std::string> Settings);
+bool specialize(llvm::Module &M, llvm::ArrayRef<Resource> Resources,
+                const FixedBuffers &Fixed);
 
 /// specialize, then OptimizePass to remove what that switched off.
+///
+/// Requires: reflection.
 struct SpecializePass : llvm::PassInfoMixin<SpecializePass> {
   /// An argument without = is the next component of the one before it.
   explicit SpecializePass(llvm::ArrayRef<std::string> Arguments);
