@@ -3,9 +3,11 @@
 #include "DXIL/Diagnostics.h"
 #include "DXIL/ImportedForm.h"
 #include "Driver/CompileFlags.h"
+#include "Driver/LinkCache.h"
 #include "Driver/LinkOutputs.h"
 #include "DxilAnalysis/UpdateMetadata.h"
 #include "DxilIO/Parts/CarriedParts.h"
+#include "DxilIO/Parts/Info.h"
 #include "DxilLinAlg/Emulate/Emulate.h"
 #include "DxilLinker/Linker.h"
 #include "Support/Error.h"
@@ -39,8 +41,13 @@ template <typename T> struct Cached {
 struct LibraryFile {
   std::mutex Lock;
   Cached<MemoryBuffer> Bytes;
+  /// Only for a cache.
+  std::optional<Fingerprint> Content;
   std::atomic<bool> IsForgotten = false;
 };
+
+/// Their bytes are there, and do not change.
+using LoadedFiles = SmallVector<std::shared_ptr<LibraryFile>, 4>;
 
 /// A context, and the libraries that have been read into it.
 struct Session {
@@ -58,25 +65,30 @@ struct Session {
   /// By file, and whether its vectors are split.
   std::map<std::pair<std::shared_ptr<LibraryFile>, bool>, Cached<Library>>
       Libraries;
-  unsigned Links = 0;
+  Linker Links;
+  unsigned Count = 0;
 };
 } // namespace
 
 struct LibrarySet::State {
   std::shared_ptr<LibraryFile> getFile(StringRef Name);
   std::unique_ptr<Session> takeSession();
-  Expected<Library &> getLibrary(StringRef Name, Session &Own,
-                                 bool SplitsVectors);
-  Expected<LinkResult> link(const LinkRequest &Request);
+  Expected<LoadedFiles> load(ArrayRef<std::string> Names);
+  Expected<LinkResult> link(const LinkRequest &Request,
+                            const LoadedFiles &Inputs);
+  Expected<LinkResult> findOrLink(const LinkRequest &Request);
 
   Loader Load;
+  LinkCache *Cache = nullptr;
   std::mutex Lock;
   StringMap<std::shared_ptr<LibraryFile>> Files;
   std::vector<std::unique_ptr<Session>> Idle;
 };
 
-LibrarySet::LibrarySet(Loader Load) : Shared(std::make_unique<State>()) {
+LibrarySet::LibrarySet(Loader Load, LinkCache *Cache)
+    : Shared(std::make_unique<State>()) {
   Shared->Load = std::move(Load);
+  Shared->Cache = Cache;
 }
 
 LibrarySet::~LibrarySet() = default;
@@ -125,11 +137,15 @@ std::unique_ptr<Session> LibrarySet::State::takeSession() {
       Idle.pop_back();
     }
   }
-  if (!Own || ++Own->Links == Session::MostLinks)
+  if (!Own || ++Own->Count == Session::MostLinks)
     return std::make_unique<Session>();
   for (auto It = Own->Libraries.begin(); It != Own->Libraries.end();)
-    It =
-        It->first.first->IsForgotten ? Own->Libraries.erase(It) : std::next(It);
+    if (It->first.first->IsForgotten) {
+      Own->Links.forget();
+      It = Own->Libraries.erase(It);
+    } else {
+      ++It;
+    }
   return Own;
 }
 
@@ -170,22 +186,23 @@ static Expected<std::unique_ptr<Library>> readLibrary(StringRef Name,
   return L;
 }
 
-Expected<Library &> LibrarySet::State::getLibrary(StringRef Name, Session &Own,
-                                                  bool SplitsVectors) {
-  std::shared_ptr<LibraryFile> File = getFile(Name);
-  std::unique_lock Guard(File->Lock);
-  Expected<MemoryBuffer &> Bytes =
-      File->Bytes.get([&]() -> Expected<std::unique_ptr<MemoryBuffer>> {
-        if (!Load)
-          return makeError("there is no library named '{0}'", Name);
-        return Load(Name);
-      });
-  Guard.unlock();
-  if (!Bytes)
-    return Bytes.takeError();
-  return Own.Libraries[{File, SplitsVectors}].get([&] {
-    return readLibrary(Name, Bytes->getBuffer(), Own.Context, SplitsVectors);
-  });
+Expected<LoadedFiles> LibrarySet::State::load(ArrayRef<std::string> Names) {
+  LoadedFiles Loaded;
+  for (StringRef Name : Names) {
+    LibraryFile &File = *Loaded.emplace_back(getFile(Name));
+    std::scoped_lock Guard(File.Lock);
+    Expected<MemoryBuffer &> Bytes =
+        File.Bytes.get([&]() -> Expected<std::unique_ptr<MemoryBuffer>> {
+          if (!Load)
+            return makeError("there is no library named '{0}'", Name);
+          return Load(Name);
+        });
+    if (!Bytes)
+      return Bytes.takeError();
+    if (Cache && !File.Content)
+      File.Content = getFingerprint(Bytes->getBuffer());
+  }
+  return Loaded;
 }
 
 /// The VERS part that all of \p Libraries agree on, if any has one. Only one
@@ -207,14 +224,15 @@ getCompilerVersion(ArrayRef<Library *> Libraries) {
   return Version;
 }
 
-static Expected<LinkedModule> linkAndEmulate(ArrayRef<Library *> Libraries,
+static Expected<LinkedModule> linkAndEmulate(Linker &Links,
+                                             ArrayRef<Library *> Libraries,
                                              const LinkRequest &Request,
                                              bool Verify) {
   LinkOptions Options = Request.Options;
   if (!Request.EmulateLinAlg && Request.EmulatedMinor)
     return makeError("--shader-model is only for --emulate-linalg");
   if (!Request.EmulateLinAlg)
-    return linkLibraries(Libraries, Options, Verify);
+    return Links.link(Libraries, Options, Verify);
   unsigned Minor =
       std::min(Options.Target.Minor,
                Request.EmulatedMinor.value_or(NewestEmulatedMinor));
@@ -232,7 +250,7 @@ static Expected<LinkedModule> linkAndEmulate(ArrayRef<Library *> Libraries,
   Options.Target.Minor =
       std::max(Options.Target.Minor, ShaderModel::NewestMinor);
 
-  Expected<LinkedModule> Linked = linkLibraries(Libraries, Options, Verify);
+  Expected<LinkedModule> Linked = Links.link(Libraries, Options, Verify);
   if (!Linked)
     return Linked;
   Module &M = *Linked->Module;
@@ -257,13 +275,15 @@ static Error promoteWarnings(ArrayRef<std::string> Warnings) {
   return All;
 }
 
-static Expected<LinkResult> linkAndWrite(ArrayRef<Library *> Libraries,
+static Expected<LinkResult> linkAndWrite(Linker &Links,
+                                         ArrayRef<Library *> Libraries,
                                          const LinkRequest &Request) {
   Expected<std::optional<Part>> Version = getCompilerVersion(Libraries);
   if (!Version)
     return Version.takeError();
   bool Verify = Request.Container.Sign.value_or(true);
-  Expected<LinkedModule> Linked = linkAndEmulate(Libraries, Request, Verify);
+  Expected<LinkedModule> Linked =
+      linkAndEmulate(Links, Libraries, Request, Verify);
   if (!Linked)
     return Linked.takeError();
   ShaderModel Target = Request.Options.Target;
@@ -282,13 +302,18 @@ static Expected<LinkResult> linkAndWrite(ArrayRef<Library *> Libraries,
     Result.Warnings.push_back(std::move(*Warning));
   if (Error E = makeOutputs(*Linked->Module, Request, Result))
     return E;
+  Result.Instructions = countInstructions(*Linked->Module);
+  ShaderInfo Info = cantFail(ShaderInfo::read(*Linked->Module));
+  for (const Resource *R : inBindingOrder(Info.Resources))
+    Result.Bindings.push_back(Binding::of(*R));
   if (Request.Validator && Verify && Validator.getMajor() != 0)
     if (Error E = Request.Validator->validate(Result.Outputs[ContainerOutput]))
       return E;
   return Result;
 }
 
-Expected<LinkResult> LibrarySet::State::link(const LinkRequest &Request) {
+Expected<LinkResult> LibrarySet::State::link(const LinkRequest &Request,
+                                             const LoadedFiles &Inputs) {
   std::unique_ptr<Session> Own = takeSession();
   scope_exit GiveBack([&] {
     std::scoped_lock Guard(Lock);
@@ -300,18 +325,40 @@ Expected<LinkResult> LibrarySet::State::link(const LinkRequest &Request) {
   bool SplitsVectors =
       Request.Options.Target.Minor < 9 && !Request.EmulateLinAlg;
   SmallSetVector<Library *, 4> Libraries;
-  for (StringRef Name : Request.Libraries) {
-    Expected<Library &> L = getLibrary(Name, *Own, SplitsVectors);
+  for (size_t I : seq(Inputs.size())) {
+    Expected<Library &> L = Own->Libraries[{Inputs[I], SplitsVectors}].get([&] {
+      return readLibrary(Request.Libraries[I],
+                         Inputs[I]->Bytes.Value->getBuffer(), Own->Context,
+                         SplitsVectors);
+    });
     if (!L)
       return L.takeError();
     Libraries.insert(&*L);
   }
-  Expected<LinkResult> Result = linkAndWrite(Libraries.getArrayRef(), Request);
+  Expected<LinkResult> Result =
+      linkAndWrite(Own->Links, Libraries.getArrayRef(), Request);
   if (!Diagnostics.hasErrors())
     return Result;
   // What was reported may be in a library, which would not report it again.
-  Own->Links = Session::MostLinks - 1;
+  Own->Count = Session::MostLinks - 1;
   return joinErrors(Diagnostics.takeErrors(), Result.takeError());
+}
+
+Expected<LinkResult> LibrarySet::State::findOrLink(const LinkRequest &Request) {
+  Expected<LoadedFiles> Inputs = load(Request.Libraries);
+  if (!Inputs)
+    return Inputs.takeError();
+  if (!Cache)
+    return link(Request, *Inputs);
+  std::string Key = Cache->makeKey(
+      Request, to_vector<4>(map_range(
+                   *Inputs, [](const auto &File) { return *File->Content; })));
+  if (std::optional<LinkResult> Known = Cache->find(Key))
+    return std::move(*Known);
+  Expected<LinkResult> Result = link(Request, *Inputs);
+  if (Result)
+    Cache->store(Key, *Result);
+  return Result;
 }
 
 Expected<LinkResult> LibrarySet::link(const LinkRequest &Request) {
@@ -320,7 +367,7 @@ Expected<LinkResult> LibrarySet::link(const LinkRequest &Request) {
   // After a fatal error the session is not given back.
   LinkResult Result;
   if (Error E = catchFatalErrors(
-          [&] { return Shared->link(Request).moveInto(Result); }))
+          [&] { return Shared->findOrLink(Request).moveInto(Result); }))
     return E;
   return Result;
 }

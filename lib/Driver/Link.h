@@ -3,15 +3,19 @@
 #define DXC_LIB_DRIVER_LINK_H
 
 #include "Driver/DxcValidator.h"
+#include "DxilIO/Parts/Bindings.h"
 #include "DxilIO/Parts/ContainerIO.h"
 #include "DxilLinker/Options.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <functional>
 #include <map>
 
 namespace dxc {
+
+class LinkCache;
 
 /// What a link can give, and the flag that asks for each.
 enum LinkOutput : uint8_t {
@@ -24,6 +28,11 @@ enum LinkOutput : uint8_t {
   PdbOutput,           // -Fd
   LinkOutputCount,
 };
+
+inline auto getLinkOutputs() {
+  return llvm::enum_seq(ContainerOutput, LinkOutputCount,
+                        llvm::force_iteration_on_noniterable_enum);
+}
 
 struct LinkRequest {
   /// Their names in the LibrarySet, in link order.
@@ -55,6 +64,9 @@ struct LinkResult {
   /// The name in ILDN, which is what the PDB is to be called; only with one.
   std::string DebugName;
   std::vector<std::string> Warnings;
+  uint64_t Instructions = 0;
+  std::vector<Binding> Bindings;
+  bool IsFromCache = false;
 };
 
 /// Libraries that are read once and linked many times. All methods may be
@@ -67,8 +79,8 @@ public:
           llvm::StringRef Name)>;
 
   /// \p Load, if any, gives the libraries that were not added. It is called
-  /// once for each.
-  explicit LibrarySet(Loader Load = nullptr);
+  /// once for each. \p Cache, if any, must last as long as links are made.
+  explicit LibrarySet(Loader Load = nullptr, LinkCache *Cache = nullptr);
   ~LibrarySet();
 
   /// Copies \p Bytes, a container. An error if \p Name is taken.

@@ -104,6 +104,18 @@ static void chooseParts(ContainerOptions &Container, unsigned Id) {
   }
 }
 
+static Error addAxis(LinkCommand &C, StringRef Text, bool OfLibraries) {
+  std::vector<std::string> &Libraries = C.Request.Libraries;
+  Expected<Axis> Parsed = Axis::parse(
+      Text, OfLibraries ? std::optional(Libraries.size()) : std::nullopt);
+  if (!Parsed)
+    return Parsed.takeError();
+  if (OfLibraries)
+    Libraries.push_back(Parsed->Values.front());
+  C.Axes.push_back(std::move(*Parsed));
+  return Error::success();
+}
+
 static Error apply(LinkCommand &C, const opt::Arg &A, const Word &Typed,
                    OptionHandler ForProgram) {
   if (Error E = checkSpelling(A, Typed.Text))
@@ -132,6 +144,9 @@ static Error apply(LinkCommand &C, const opt::Arg &A, const Word &Typed,
     break;
   case OPT_set:
     Request.Options.Constants.emplace_back(Value);
+    break;
+  case OPT_keep_unused_resources:
+    Request.Options.KeepsUnusedResources = true;
     break;
   case OPT_emulate_linalg:
     Request.EmulateLinAlg = true;
@@ -175,6 +190,8 @@ static Error apply(LinkCommand &C, const opt::Arg &A, const Word &Typed,
     if (std::optional<LinkOutput> Kind = getOutput(Id)) {
       C.Paths[*Kind] = Value;
       Request.Wanted[*Kind] = true;
+    } else if (ForProgram && (Id == OPT_vary || Id == OPT_vary_library)) {
+      return addAxis(C, Value, Id == OPT_vary_library);
     } else if (Option.matches(OPT_Parts)) {
       chooseParts(Request.Container, Id);
     } else if (Option.matches(OPT_ForCompiling)) {

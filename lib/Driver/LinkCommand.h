@@ -2,6 +2,7 @@
 #ifndef DXC_LIB_DRIVER_LINKCOMMAND_H
 #define DXC_LIB_DRIVER_LINKCOMMAND_H
 
+#include "Driver/Axis.h"
 #include "Driver/Link.h"
 #include "Driver/Options/Parser.h"
 
@@ -17,6 +18,8 @@ struct LinkCommand {
   std::vector<std::string> CommandFiles;
   /// False until -T has been given.
   bool HasProfile = false;
+  /// Only with ForProgram. The request has the first library of such an axis.
+  std::vector<Axis> Axes;
 
   /// \p Words have no program name, and their @files are already expanded. What
   /// they leave out stays as it is in \p Defaults. \p ForProgram gets the

@@ -182,6 +182,8 @@ std::error_code StagedFile::open() {
 }
 
 std::error_code StagedFile::write(StringRef Path, StringRef Bytes) {
+  if (isOpen())
+    return append(Bytes);
   Target = findReplacedFile(Path);
   // A path that cannot be used, such as one that is too long, fails here too:
   // before any other output is committed.
@@ -197,6 +199,10 @@ std::error_code StagedFile::write(StringRef Path, StringRef Bytes) {
   // Not every file system has permissions.
   if (ErrorOr<sys::fs::perms> Old = sys::fs::getPermissions(Target))
     std::ignore = sys::fs::setPermissions(File, *Old & sys::fs::all_all);
+  return append(Bytes);
+}
+
+std::error_code StagedFile::append(StringRef Bytes) {
   raw_fd_ostream OS(File, /*shouldClose=*/false, /*unbuffered=*/true);
   if (std::error_code Failure = writeAll(OS, Bytes))
     return Failure;

@@ -26,7 +26,9 @@ public:
   ~StagedFile();
 
   /// Leaves a file at \p Path as it is; a device or a pipe is written now.
+  /// Another call, with the same path, appends.
   std::error_code write(llvm::StringRef Path, llvm::StringRef Bytes);
+  bool isOpen() const { return File >= 0; }
   /// Instead of write: the commit is to remove the file at \p Path, if any.
   void remove(llvm::StringRef Path) { Target = findReplacedFile(Path); }
   /// Makes the file that is to be replaced look out of date to make and ninja.
@@ -35,6 +37,7 @@ public:
 
 private:
   std::error_code open();
+  std::error_code append(llvm::StringRef Bytes);
   std::error_code link(llvm::StringRef Name) const;
   /// Calls \p Create with temporary names until one is not taken.
   std::error_code

@@ -1,27 +1,24 @@
 #include "Batch.h"
 
 #include "Driver/Batch.h"
+#include "Driver/Workers.h"
 #include "Job.h"
 #include "Support/Error.h"
-#include "Support/Files.h"
 
-#include "llvm/Support/ThreadPool.h"
-
-#include <map>
+#include <condition_variable>
+#include <mutex>
 
 using namespace llvm;
 using namespace dxc;
 
 namespace {
-/// Hands out the lines in order, and prints their messages in that order.
 class Runner {
 public:
   Runner(LibrarySet &Libraries, StringRef Path, Batch &Work)
       : Libraries(Libraries), Path(Path), Work(Work),
         States(Work.Lines.size(), State::Pending) {}
 
-  /// Runs lines until none is left. Each thread calls this.
-  void run();
+  Conclusion run(size_t Index);
 
   /// For -MF and -Fe, if the batch has them.
   std::string Rules, Messages;
@@ -29,32 +26,18 @@ public:
 
 private:
   enum class State : uint8_t { Pending, Failed, Succeeded };
-  struct Outcome {
-    std::string Messages, Rule;
-  };
 
-  std::optional<size_t> take();
   Error awaitPrerequisites(const Batch::Line &Line);
-  void finish(size_t Index, Outcome Result);
   void release(const LinkCommand &Command);
 
   LibrarySet &Libraries;
   StringRef Path;
   Batch &Work;
   std::vector<State> States;
-  bool IsTerminal = errs().is_displayed();
   std::mutex Lock;
   std::condition_variable Advanced;
-  /// The lines before Reported have ended, and those in Waiting too.
-  size_t Taken = 0, Reported = 0;
-  std::map<size_t, Outcome> Waiting;
 };
 } // namespace
-
-std::optional<size_t> Runner::take() {
-  std::scoped_lock Guard(Lock);
-  return Taken == Work.Lines.size() ? std::nullopt : std::optional(Taken++);
-}
 
 Error Runner::awaitPrerequisites(const Batch::Line &Line) {
   for (size_t Index : Line.Prerequisites) {
@@ -68,50 +51,36 @@ Error Runner::awaitPrerequisites(const Batch::Line &Line) {
   return Error::success();
 }
 
-void Runner::finish(size_t Index, Outcome Result) {
-  Waiting.emplace(Index, std::move(Result));
-  std::string Text = IsTerminal ? "\r\33[K" : "";
-  while (auto Next = Waiting.extract(Reported)) {
-    Text += Next.mapped().Messages;
-    if (!Work.ErrorFile.empty())
-      Messages += Next.mapped().Messages;
-    Rules += Next.mapped().Rule;
-    ++Reported;
-  }
-  if (IsTerminal && Reported != Work.Lines.size())
-    Text += formatv("[{0}/{1}] linking", Reported + Waiting.size(),
-                    Work.Lines.size());
-  errs() << Text;
-  Advanced.notify_all();
-}
-
 void Runner::release(const LinkCommand &Command) {
   for (StringRef Library : Command.Request.Libraries)
     if (--Work.Uses[Library] == 0)
       Libraries.forget(Library);
 }
 
-void Runner::run() {
-  while (std::optional<size_t> Index = take()) {
-    const Batch::Line &Line = Work.Lines[*Index];
-    std::string Where = formatv("{0}:{1}: ", Path, Line.Number);
-    Outcome Result;
-    std::optional<LinkCommand> Command;
-    Error Problem = joinErrors(Work.getCommand(Line).moveInto(Command),
-                               awaitPrerequisites(Line));
-    bool Succeeded =
-        !Problem && runJob(Libraries, *Command, Where, Result.Messages);
-    printErrors(std::move(Problem), Where, Result.Messages);
-    if (Succeeded && !Work.DependencyFile.empty())
-      Result.Rule = makeDependencyRule(*Command);
+Conclusion Runner::run(size_t Index) {
+  const Batch::Line &Line = Work.Lines[Index];
+  std::string Where = formatv("{0}:{1}: ", Path, Line.Number);
+  std::string Text, Rule;
+  std::optional<LinkCommand> Command;
+  Error Problem = joinErrors(Work.getCommand(Line).moveInto(Command),
+                             awaitPrerequisites(Line));
+  bool Succeeded = !Problem && runJob(Libraries, *Command, Where, Text);
+  printErrors(std::move(Problem), Where, Text);
+  if (Succeeded && !Work.DependencyFile.empty())
+    Rule = makeDependencyRule(*Command);
 
-    std::scoped_lock Guard(Lock);
-    Failed += !Succeeded;
-    States[*Index] = Succeeded ? State::Succeeded : State::Failed;
-    if (Command)
-      release(*Command);
-    finish(*Index, std::move(Result));
-  }
+  std::scoped_lock Guard(Lock);
+  Failed += !Succeeded;
+  States[Index] = Succeeded ? State::Succeeded : State::Failed;
+  if (Command)
+    release(*Command);
+  Advanced.notify_all();
+  return [this, Text = std::move(Text), Rule = std::move(Rule)] {
+    if (!Work.ErrorFile.empty())
+      Messages += Text;
+    Rules += Rule;
+    return Text;
+  };
 }
 
 Error dxc::runBatch(LibrarySet &Libraries, StringRef Path, LinkCommand Defaults,
@@ -126,14 +95,8 @@ Error dxc::runBatch(LibrarySet &Libraries, StringRef Path, LinkCommand Defaults,
   File->reset();
 
   Runner Lines(Libraries, Path, *Work);
-  ThreadPoolStrategy Strategy = hardware_concurrency(Threads);
-  Strategy.Limit = true;
-  DefaultThreadPool Pool(Strategy);
-  size_t Count = std::min<size_t>(Pool.getMaxConcurrency(), Work->Lines.size());
-  for (size_t I = 1; I < Count; ++I)
-    Pool.async([&] { Lines.run(); });
-  Lines.run();
-  Pool.wait();
+  runJobs(Work->Lines.size(), Threads, "linking",
+          [&](size_t Index) { return Lines.run(Index); });
 
   SmallVector<OutputFile, 2> Files = {{Work->ErrorFile, Lines.Messages},
                                       {Work->DependencyFile, Lines.Rules}};

@@ -1,7 +1,6 @@
 #include "Job.h"
 
 #include "Support/Error.h"
-#include "Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -32,33 +31,57 @@ std::string dxc::makeDependencyRule(const LinkCommand &Command) {
   });
   if (Target == Command.Paths.end())
     return "";
-  std::string Rule = escapeForMake(*Target) + ":";
-  for (StringRef Input : Command.getInputs())
+  return makeDependencyRule(*Target, Command.getInputs());
+}
+
+std::string dxc::makeDependencyRule(StringRef Target,
+                                    ArrayRef<std::string> Inputs) {
+  std::string Rule = escapeForMake(Target) + ":";
+  for (StringRef Input : Inputs)
     // A pipe is not there for the next build.
     if (!getPlace(Input).empty())
       Rule += " " + escapeForMake(Input);
   return Rule + "\n";
 }
 
-static void print(StringRef Severity, StringRef Where, StringRef Message,
-                  std::string &Messages) {
+void dxc::printMessage(StringRef Severity, StringRef Where, StringRef Message,
+                       std::string &Messages) {
   raw_string_ostream OS(Messages);
   printDiagnostic(OS, ProgramName, Severity, (Where + Message).str());
 }
 
 void dxc::printErrors(Error E, StringRef Where, std::string &Messages) {
   handleAllErrors(std::move(E), [&](const ErrorInfoBase &Problem) {
-    print("error", Where, Problem.message(), Messages);
+    printMessage("error", Where, Problem.message(), Messages);
   });
 }
 
-static Error writeOutputs(ArrayRef<OutputFile> Files,
-                          const LinkCommand &Command) {
+Error dxc::writeOutputs(ArrayRef<OutputFile> Files,
+                        const LinkCommand &Command) {
   std::vector<std::string> Inputs = Command.getInputs();
   for (const OutputFile &File : Files)
     if (Error E = checkNotInput(File.Path, Inputs))
       return E;
   return writeFiles(Files);
+}
+
+SmallVector<OutputFile, 2> dxc::listOutputs(const LinkCommand &Command,
+                                            LinkResult &Result) {
+  SmallVector<OutputFile, 2> Files;
+  // The container comes last, as a build takes it to mean success.
+  for (size_t Kind = LinkOutputCount; Kind--;) {
+    std::string Path = Command.Paths[Kind];
+    if (Path.empty())
+      continue;
+    if (Kind == PdbOutput && sys::path::is_separator(Path.back()))
+      Path += Result.DebugName;
+    if (Result.Outputs[Kind].empty())
+      Result.Warnings.push_back(Path +
+                                " is not written: there is no root signature");
+    Files.push_back({Path, Result.Outputs[Kind],
+                     /*IsAbsent=*/Result.Outputs[Kind].empty()});
+  }
+  return Files;
 }
 
 static Error linkToFiles(LibrarySet &Libraries, const LinkCommand &Command,
@@ -75,21 +98,9 @@ static Error linkToFiles(LibrarySet &Libraries, const LinkCommand &Command,
     Rule = makeDependencyRule(Command);
     Files.push_back({Command.DependencyFile, Rule});
   }
-  // The container comes last, as a build takes it to mean success.
-  for (size_t Kind = LinkOutputCount; Kind--;) {
-    std::string Path = Command.Paths[Kind];
-    if (Path.empty())
-      continue;
-    if (Kind == PdbOutput && sys::path::is_separator(Path.back()))
-      Path += Result->DebugName;
-    if (Result->Outputs[Kind].empty())
-      Result->Warnings.push_back(Path +
-                                 " is not written: there is no root signature");
-    Files.push_back({Path, Result->Outputs[Kind],
-                     /*IsAbsent=*/Result->Outputs[Kind].empty()});
-  }
+  append_range(Files, listOutputs(Command, *Result));
   for (StringRef Warning : Result->Warnings)
-    print("warning", Where, Warning, Messages);
+    printMessage("warning", Where, Warning, Messages);
   if (!Command.ErrorFile.empty())
     Files.insert(Files.begin(), {Command.ErrorFile, Messages});
   return writeOutputs(Files, Command);

@@ -1,12 +1,15 @@
 #include "Batch.h"
+#include "Driver/LinkCache.h"
 #include "Driver/Options/Tables.h"
+#include "Driver/PathPattern.h"
 #include "Driver/Tool.h"
 #include "Host.h"
 #include "Job.h"
+#include "Permute.h"
 #include "Support/Error.h"
-#include "Support/Files.h"
 
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -16,6 +19,7 @@ constexpr StringLiteral Usage =
     R"(Links DXIL libraries into a shader or a library.
 
 usage: dxlink -T PROFILE [-E ENTRY] "A;B"... [-Fo OUT] [OPTION]...
+       dxlink ... --vary 'NAME=a;b'... -Fo 'out/{hash}.dxil' [--manifest FILE]
        dxlink --batch FILE [-j N] [OPTION]...
 
 Options may start with / too, and @FILE stands for the arguments in FILE.
@@ -25,7 +29,7 @@ namespace {
 /// The options that are for the whole run.
 struct Invocation {
   bool ShowsHelp = false, ShowsVersion = false;
-  std::string Batch;
+  std::string Batch, Manifest, CacheFolder, CachePolicy;
   std::string Validator = sys::Process::GetEnv("DXC_LIBRARY").value_or("");
   unsigned Threads = 0;
   std::vector<std::string> ResponseFiles;
@@ -45,6 +49,15 @@ Error Invocation::apply(const opt::Arg &A) {
     break;
   case OPT_batch:
     Batch = A.getValue();
+    break;
+  case OPT_manifest:
+    Manifest = A.getValue();
+    break;
+  case OPT_cache:
+    CacheFolder = A.getValue();
+    break;
+  case OPT_cache_policy:
+    CachePolicy = A.getValue();
     break;
   case OPT_validator:
     Validator = A.getValue();
@@ -71,6 +84,47 @@ static Expected<int> handOver(const char *Self, ArrayRef<Word> Words,
   for (const Word &W : Words)
     Arguments.push_back(W.Text);
   return runSibling(Self, "dxlink-dynamic", Arguments, "the validator");
+}
+
+static Expected<std::unique_ptr<LinkCache>>
+openCache(const char *Self, const Invocation &Run, const LinkRequest &Request) {
+  if (Run.CacheFolder.empty())
+    return nullptr;
+  std::vector<std::string> Programs = {
+      sys::fs::getMainExecutable(Self, reinterpret_cast<void *>(&openCache))};
+  if (Request.Validator)
+    Programs.push_back(Run.Validator);
+  return LinkCache::open(Run.CacheFolder, Run.CachePolicy, Programs);
+}
+
+/// The exit status.
+static Expected<int> link(LibrarySet &Libraries, LinkCommand Command,
+                          const Invocation &Run) {
+  bool Varies = !Command.Axes.empty() || !Run.Manifest.empty();
+  if (!Run.Batch.empty()) {
+    if (Varies)
+      return makeError("--batch cannot go with --vary or --manifest\n"
+                       "note: give each set of permutations its own command");
+    if (Error E = runBatch(Libraries, Run.Batch, Command, Run.Threads))
+      return E;
+    return 0;
+  }
+  if (Varies || any_of(Command.Paths, [](StringRef Path) {
+        return Path.contains(HashField);
+      })) {
+    if (Error E = runPermutations(Libraries, std::move(Command), Run.Manifest,
+                                  Run.Threads))
+      return E;
+    return 0;
+  }
+  if (!is_contained(Command.Request.Wanted, true)) {
+    Command.Request.Wanted[ListingOutput] = true;
+    Command.Paths[ListingOutput] = "-";
+  }
+  std::string Messages;
+  bool Succeeded = runJob(Libraries, Command, "", Messages);
+  errs() << Messages;
+  return !Succeeded;
 }
 
 /// The exit status.
@@ -108,22 +162,17 @@ static Expected<int> run(ArrayRef<const char *> Argv) {
     Command->Request.Validator = &*Validator;
   }
 
+  std::unique_ptr<LinkCache> Cache;
+  if (Error E = openCache(Argv[0], Run, Command->Request).moveInto(Cache))
+    return E;
   // Freeing the libraries would be a good part of a small link's time.
-  auto *Libraries = new LibrarySet(readFile);
+  auto *Libraries = new LibrarySet(readFile, Cache.get());
   BuryPointer(Libraries);
-  if (!Run.Batch.empty()) {
-    if (Error E = runBatch(*Libraries, Run.Batch, *Command, Run.Threads))
-      return E;
-    return 0;
-  }
-  if (!is_contained(Command->Request.Wanted, true)) {
-    Command->Request.Wanted[ListingOutput] = true;
-    Command->Paths[ListingOutput] = "-";
-  }
-  std::string Messages;
-  bool Succeeded = runJob(*Libraries, *Command, "", Messages);
-  errs() << Messages;
-  return !Succeeded;
+  Expected<int> Status = link(*Libraries, std::move(*Command), Run);
+  // The outputs are right without the cache.
+  if (Error E = Cache ? Cache->close() : Error::success())
+    printDiagnostic(errs(), ProgramName, "warning", toString(std::move(E)));
+  return Status;
 }
 
 int main(int Argc, const char **Argv) {

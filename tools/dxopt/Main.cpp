@@ -93,6 +93,18 @@ static Error runWithPdb(const CommandLine &Line, StringRef Input,
   return writeFiles({{Path, Result.Pdb}, {Line.Output, Result.Container}});
 }
 
+static Error showReflection(const CommandLine &Line, StringRef Input) {
+  if (!Line.Info || !Line.Output.empty() || Line.PrintText ||
+      !Line.Emit.empty() || !Line.Passes.Passes.empty())
+    return makeError("this is the reflection of a shader, without its code\n"
+                     "note: only --info reads it");
+  std::string Screen;
+  raw_string_ostream OS(Screen);
+  if (Error E = printReflectionInfo(Input, Line.Json, OS))
+    return E;
+  return writeFile("-", Screen);
+}
+
 static Error optimize(const CommandLine &Line) {
   if (Error E = checkOutput(Line, Line.Output, Line.InputPdb))
     return E;
@@ -113,6 +125,8 @@ static Error optimize(const CommandLine &Line) {
     return Input.takeError();
 
   StringRef Bytes = (*Input)->getBuffer();
+  if (looksLikeReflection(Bytes))
+    return addContext(getInputName(Line), showReflection(Line, Bytes));
   if (!Line.InputPdb.empty())
     return runWithPdb(Line, Bytes, *Passes);
   Expected<OptimizedShader> Shader = OptimizedShader::create(Bytes, *Passes);

@@ -9,6 +9,7 @@ let Group = Target in {
   defm exports : Valued<AsInDxc, "exports", "\"a,b=f;g\"", "For a library: export f as a and b, and g">;
   def export_shaders_only : Switch<AsInDxc, "export-shaders-only", "For a library: export only the shaders">;
   defm set : Valued<AsOurs, "set", "NAME=VALUE", "Fix a cbuffer member or a uniform to a constant">;
+  def keep_unused_resources : Switch<AsOurs, "keep-unused-resources", "Keep the bindings of resources that constants switch off">;
   def emulate_linalg : Switch<AsOurs, "emulate-linalg", "Rewrite LinAlg as plain DXIL, for shader model 6.9 at most">;
   defm shader_model : Valued<AsOurs, "shader-model", "6.N", "With --emulate-linalg: for this model, from 6.6">;
   def res_may_alias : Switch<AsInDxc, "res-may-alias", "Do not promise that the UAVs are distinct">;
@@ -58,8 +59,13 @@ let Group = Checks in {
 }
 def : Flag<["-"], "Werror">, Alias<WX>;
 
-def Batches : Section<"5", "Batches">;
+def Batches : Section<"5", "Many links">;
 let Group = Batches in {
+  defm vary : Valued<["--", "-"], "vary", "'NAME=a;b'", "Link with each of these values for --set NAME">;
+  defm vary_library : Valued<["--", "-"], "vary-library", "'NAME=A;B'", "Link with each of these libraries in this place">;
+  defm manifest : Valued<["--", "-"], "manifest", "FILE", "List the permutations and their files, as JSON">;
+  defm cache : Valued<["--", "-"], "cache", "FOLDER", "Skip the links whose results are kept there">;
+  defm cache_policy : Valued<["--", "-"], "cache-policy", "POLICY", "When to prune, such as cache_size_bytes=1g">;
   defm batch : Valued<["--", "-"], "batch", "FILE", "Run a link for each line; other options apply to all">;
   defm j : Glued<["-", "--"], "j", "N", "Use up to N threads (default: one for each core)">;
 }

@@ -4,14 +4,18 @@
 #include "DXIL/ImportedForm.h"
 #include "DXIL/ShaderFlags.h"
 #include "DXIL/TargetTypes.h"
-#include "DxilContainer/Container.h"
+#include "DxilAnalysis/Counters.h"
+#include "DxilContainer/Program.h"
+#include "DxilIO/Bitcode.h"
 #include "DxilIO/Parts/BufferLayout.h"
+#include "DxilIO/Parts/Reflection.h"
+#include "Support/Error.h"
+#include "Support/Json.h"
 
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
+#include "llvm/Support/Endian.h"
 
 #include <map>
 
@@ -22,32 +26,60 @@ constexpr int JsonVersion = 1;
 
 namespace {
 struct Report {
+  const Module &M;
   std::optional<Container> File;
+  /// False for a file of -Fre, which has parts but no digest, and whose module
+  /// is written for no validator.
+  bool HasCode = true;
   /// Not set for a fragment of a module.
   std::optional<ShaderInfo> Info;
   SmallVector<TargetType, 8> Matrices;
   uint64_t Instructions = 0;
-  std::map<StringRef, uint64_t> Ops;
+  std::map<StringRef, uint64_t> Ops, Counters;
 };
 } // namespace
 
-static Expected<Report> gather(StringRef FileBytes, const Module &M) {
-  Report R;
-  if (FileBytes.starts_with(ContainerMagic))
-    if (Error E = Container::parse(FileBytes).moveInto(R.File))
-      return E;
+uint64_t dxc::countInstructions(const Module &M) {
+  uint64_t Count = 0;
+  for (const Function &F : M)
+    Count += count_if(instructions(F), [](const Instruction &I) {
+      return !getNonUniformIndex(&I) && !isIdentityGuard(I);
+    });
+  return Count;
+}
+
+/// Names and numbers take turns in \p Node.
+static std::map<StringRef, uint64_t> readCounters(const MDNode *Node) {
+  std::map<StringRef, uint64_t> Counters;
+  for (unsigned I = 0; Node && I + 1 < Node->getNumOperands(); I += 2)
+    if (auto *Name = dyn_cast_or_null<MDString>(Node->getOperand(I)))
+      if (auto *Count = mdconst::dyn_extract_or_null<ConstantInt>(
+              Node->getOperand(I + 1)))
+        Counters[Name->getString()] = Count->getLimitedValue();
+  return Counters;
+}
+
+static Error gather(Report &R) {
+  const Module &M = R.M;
   if (M.getNamedMetadata(EntryPointsMetadata))
     if (Error E = ShaderInfo::read(M).moveInto(R.Info))
       return E;
   if (Error E = getTargetTypes(M).moveInto(R.Matrices))
     return E;
+  if (!R.HasCode) {
+    if (const NamedMDNode *List = M.getNamedMetadata(CountersMetadata))
+      for (const MDNode *Node : List->operands())
+        R.Counters = readCounters(Node);
+    R.Instructions = R.Counters["insts"];
+    return Error::success();
+  }
+  R.Instructions = countInstructions(M);
+  R.Counters = readCounters(makeCountersNode(M, R.Instructions));
   for (const Function &F : M)
-    for (const Instruction &I : instructions(F)) {
-      R.Instructions += !getNonUniformIndex(&I) && !isIdentityGuard(I);
+    for (const Instruction &I : instructions(F))
       if (const OpInfo *Op = getOpInfo(&I))
         ++R.Ops[Op->Name];
-    }
-  return R;
+  return Error::success();
 }
 
 static StringRef getDigestName(DigestKind Kind) {
@@ -69,11 +101,13 @@ static StringRef getComponent(const TargetType &T) {
   return getComponentInfo(ComponentType(std::min(T.Component, 255U))).Name;
 }
 
-static void printShaderText(const ShaderInfo &Info, raw_ostream &OS) {
+static void printShaderText(const Report &R, raw_ostream &OS) {
+  const ShaderInfo &Info = *R.Info;
   OS << "profile: " << Info.Model.getProfile() << '\n'
-     << "stage: " << getStageName(Info.Model.Kind) << '\n'
-     << "validator: " << Info.Validator << '\n'
-     << "entry points: " << Info.getShaders().size() << '\n';
+     << "stage: " << getStageName(Info.Model.Kind) << '\n';
+  if (R.HasCode)
+    OS << "validator: " << Info.Validator << '\n';
+  OS << "entry points: " << Info.getShaders().size() << '\n';
   for (const EntryPoint &Entry : Info.getShaders())
     OS << formatv("  {0,-24} {1}\n",
                   toCommentText(getUnmangledName(Entry.Name)),
@@ -96,74 +130,49 @@ static void printShaderText(const ShaderInfo &Info, raw_ostream &OS) {
 
 static void printText(const Report &R, raw_ostream &OS) {
   if (R.File) {
-    OS << "digest: " << getDigestName(R.File->Signing) << '\n'
-       << "parts: " << R.File->Parts.size() << '\n';
+    if (R.HasCode)
+      OS << "digest: " << getDigestName(R.File->Signing) << '\n';
+    OS << "parts: " << R.File->Parts.size() << '\n';
     for (const Part &P : R.File->Parts)
       OS << formatv("  {0} {1,8} bytes\n", toCommentText(P.Name),
                     P.Bytes.size());
   }
   if (R.Info)
-    printShaderText(*R.Info, OS);
+    printShaderText(R, OS);
   OS << "matrix types: " << R.Matrices.size() << '\n';
   for (const TargetType &T : R.Matrices)
     OS << formatv("  {0,-36} {1} {2}x{3}, use {4}, scope {5}\n",
                   toCommentText(getObjectName(T.Type)), getComponent(T), T.Rows,
                   T.Columns, getUse(T), getScope(T));
-  OS << "instructions: " << R.Instructions << '\n'
-     << "ops: " << sum_of(make_second_range(R.Ops), uint64_t(0)) << '\n';
+  OS << "instructions: " << R.Instructions << '\n';
+  if (R.HasCode)
+    OS << "ops: " << sum_of(make_second_range(R.Ops), uint64_t(0)) << '\n';
   for (auto [Name, Count] : R.Ops)
     OS << formatv("  {0,-36} {1}\n", Name, Count);
 }
 
-/// Names are any bytes, and JSON has only Unicode.
-static std::string toUnicode(StringRef Text) {
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
-}
-
-template <typename Range, typename Fn>
-static void printObjects(json::OStream &J, StringRef Key, const Range &Items,
-                         Fn Print) {
-  J.attributeArray(Key, [&] {
-    for (const auto &Item : Items)
-      J.object([&] { Print(Item); });
-  });
-}
-
-static void printShaderJson(const ShaderInfo &Info, json::OStream &J) {
+static Error printShaderJson(const Report &R, json::OStream &J) {
+  const ShaderInfo &Info = *R.Info;
   J.attribute("profile", Info.Model.getProfile());
   J.attribute("stage", getStageName(Info.Model.Kind));
-  J.attribute("validator", Info.Validator.getAsString());
-  printObjects(J, "entryPoints", Info.getShaders(), [&](const EntryPoint &E) {
-    J.attribute("name", toUnicode(getUnmangledName(E.Name)));
-    J.attribute("stage", getStageName(E.Kind));
-  });
-  J.attribute("features", json::Array(describeFeatures(Info.Main.Flags)));
-  auto Number = [&](StringRef Key, uint32_t Value) {
-    J.attribute(Key, Value == UINT32_MAX ? json::Value(nullptr) : Value);
-  };
-  printObjects(
-      J, "resources", inBindingOrder(Info.Resources), [&](const Resource *R) {
-        J.attribute("name", toUnicode(R->Name));
-        J.attribute("class", getName({"SRV", "UAV", "CBuffer", "Sampler"},
-                                     uint32_t(R->Class)));
-        J.attribute("type", R->Properties.describe());
-        Number("space", R->Space);
-        Number("register", R->LowerBound);
-        Number("count", R->Count);
-      });
+  if (R.HasCode)
+    J.attribute("validator", Info.Validator.getAsString());
+  return printReflection(R.M, Info,
+                         R.File ? R.File->find(RuntimeDataPart) : nullptr, J);
 }
 
-static void printJson(const Report &R, json::OStream &J) {
+static Error printJson(const Report &R, json::OStream &J) {
   J.attribute("version", JsonVersion);
   if (R.File) {
-    J.attribute("digest", getDigestName(R.File->Signing));
+    if (R.HasCode)
+      J.attribute("digest", getDigestName(R.File->Signing));
     printObjects(J, "parts", R.File->Parts, [&](const Part &P) {
       J.attribute("name", toUnicode(P.Name));
       J.attribute("size", P.Bytes.size());
     });
   }
-  if (R.Info)
-    printShaderJson(*R.Info, J);
+  if (Error E = R.Info ? printShaderJson(R, J) : Error::success())
+    return E;
   printObjects(J, "matrixTypes", R.Matrices, [&](const TargetType &T) {
     J.attribute("name", toUnicode(getObjectName(T.Type)));
     J.attribute("component", getComponent(T));
@@ -173,23 +182,77 @@ static void printJson(const Report &R, json::OStream &J) {
     J.attribute("scope", getScope(T));
   });
   J.attribute("instructions", R.Instructions);
-  J.attributeObject("ops", [&] {
-    for (auto [Name, Count] : R.Ops)
-      J.attribute(Name, Count);
-  });
+  auto PrintCounts = [&](StringRef Key, const auto &Counts) {
+    J.attributeObject(Key, [&] {
+      for (auto [Name, Count] : Counts)
+        J.attribute(toUnicode(Name), Count);
+    });
+  };
+  PrintCounts("statistics", R.Counters);
+  if (R.HasCode)
+    PrintCounts("ops", R.Ops);
+  return Error::success();
+}
+
+static Error print(Report &R, bool Json, raw_ostream &OS) {
+  if (Error E = gather(R))
+    return E;
+  if (!Json) {
+    printText(R, OS);
+    return Error::success();
+  }
+  json::OStream J(OS, /*IndentSize=*/2);
+  J.objectBegin();
+  Error E = printJson(R, J);
+  J.objectEnd();
+  OS << '\n';
+  return E;
 }
 
 Error dxc::printInfo(StringRef FileBytes, const Module &M, bool Json,
                      raw_ostream &OS) {
-  Expected<Report> R = gather(FileBytes, M);
-  if (!R)
-    return R.takeError();
-  if (!Json) {
-    printText(*R, OS);
-    return Error::success();
+  Report R{M};
+  if (FileBytes.starts_with(ContainerMagic))
+    if (Error E = Container::parse(FileBytes).moveInto(R.File))
+      return E;
+  return print(R, Json, OS);
+}
+
+bool dxc::looksLikeReflection(StringRef Bytes) {
+  return Bytes.starts_with(ReflectionPart);
+}
+
+/// Such a file has parts as a container does, without its header.
+static Expected<Container> splitParts(StringRef Bytes) {
+  constexpr size_t NameBytes = 4, HeaderBytes = 8;
+  Container File;
+  for (StringRef Rest = Bytes; !Rest.empty();) {
+    size_t Size = Rest.size() < HeaderBytes
+                      ? 0
+                      : support::endian::read32le(Rest.data() + NameBytes);
+    if (Rest.size() < HeaderBytes + Size)
+      return makeError("this file of reflection is cut short\n"
+                       "note: write it again with -Fre");
+    File.Parts.push_back({Rest.take_front(NameBytes),
+                          Rest.substr(HeaderBytes, Size),
+                          uint32_t(Bytes.size() - Rest.size() + HeaderBytes)});
+    Rest = Rest.drop_front(HeaderBytes + Size);
   }
-  json::OStream J(OS, /*IndentSize=*/2);
-  J.object([&] { printJson(*R, J); });
-  OS << '\n';
-  return Error::success();
+  return File;
+}
+
+Error dxc::printReflectionInfo(StringRef Bytes, bool Json, raw_ostream &OS) {
+  assert(looksLikeReflection(Bytes));
+  Expected<Container> File = splitParts(Bytes);
+  if (!File)
+    return File.takeError();
+  Expected<Program> Parsed = Program::parse(File->Parts.front());
+  if (!Parsed)
+    return Parsed.takeError();
+  LLVMContext Context;
+  auto M = readLazyDxilBitcode(Parsed->Bitcode, Context);
+  if (!M)
+    return M.takeError();
+  Report R{**M, std::move(*File), /*HasCode=*/false};
+  return print(R, Json, OS);
 }

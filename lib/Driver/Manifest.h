@@ -1,0 +1,33 @@
+// The file of --manifest. See docs/permutations.md.
+#ifndef DXC_LIB_DRIVER_MANIFEST_H
+#define DXC_LIB_DRIVER_MANIFEST_H
+
+#include "Driver/Permutations.h"
+#include "Support/StagedFile.h"
+
+namespace dxc {
+
+/// Written as the entries come, as there may be too many to keep. Nobody sees
+/// it before the commit.
+class Manifest {
+public:
+  static std::string makeEntry(const Permutations &All, size_t Index,
+                               llvm::StringRef Hash, const LinkResult &Result);
+
+  llvm::Error open(llvm::StringRef Path);
+  void add(llvm::StringRef Entry);
+  llvm::Error commit();
+
+private:
+  void flush();
+  llvm::Error getError() const;
+
+  std::string Path, Pending;
+  bool HasEntries = false;
+  StagedFile File;
+  std::error_code Failure;
+};
+
+} // namespace dxc
+
+#endif
