@@ -12,8 +12,9 @@ import subprocess
 import sys
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from pathlib import Path
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
 from programs import dxc_program, our_program
 
@@ -81,9 +82,10 @@ def their_type(node: Node, place: Fact, offset: int) -> Iterator[Fact]:
     about = node.first("D3D12_SHADER_TYPE_DESC")
     kind = about["Class"].removeprefix("D3D_SVC_")
     offset += about.number("Offset")
-    name = about.name.replace("dword", "uint")
+    name = about.name.replace("dword", "uint").replace("float16_t", "half")
     shape = () if kind == "STRUCT" else (name, about.number("Rows"), about.number("Columns"))
-    yield (*place, kind, offset, about.number("Elements"), *shape)
+    # The struct of an array of ConstantBuffers counts as an array of one.
+    yield (*place, kind, offset, max(about.number("Elements"), 1), *shape)
     if kind == "STRUCT":
         for index, member in enumerate(node.find("ID3D12ShaderReflectionType")):
             yield from their_type(member, (*place, index), offset)
@@ -94,7 +96,7 @@ def our_type(member: Json, place: Fact) -> Iterator[Fact]:
     kind = CLASSES.get(member["kind"], matrix)
     shape = () if kind == "STRUCT" else (member["type"], member.get("rows", 1),
                                          member.get("columns", 1))
-    yield (*place, kind, member["offset"], math.prod(member.get("elements", [0])), *shape)
+    yield (*place, kind, member["offset"], math.prod(member.get("elements", [])), *shape)
     inners = [inner for inner in member.get("members", []) if inner["kind"] != "object"]
     for index, inner in enumerate(inners):
         yield from our_type(inner, (*place, index))
@@ -153,7 +155,7 @@ def their_facts(dump: Node) -> Iterator[Fact]:
     for shader in dump.find("ID3D12ShaderReflection:"):
         yield from their_resources(shader)
         for key, name in STATISTICS.items():
-            yield (name, shader.number(key))
+            yield ("statistic", name, shader.number(key))
         for title, key in SIGNATURES.items():
             for signature in shader.find(f"{title} Elements"):
                 for row in signature.children:
@@ -173,16 +175,25 @@ def our_facts(info: Json) -> Iterator[Fact]:
         return
     yield from our_resources(info["resources"])
     for name in STATISTICS.values():
-        yield (name, info["statistics"].get(name, 0))
+        yield ("statistic", name, info["statistics"].get(name, 0))
     [entry] = info["entryPoints"]
     for key in SIGNATURES.values():
-        # For an output, Direct3D lists the components that are never written.
-        is_read = key == "inputs" or (key == "patchConstants" and entry["stage"] == "domain")
         for row in entry.get(key, entry.get("primitives", [])):
-            mask = row["usedMask"] ^ (0 if is_read else 15)
+            # Except for inputs, Direct3D lists the components that are not used.
+            mask = row["usedMask"] ^ (0 if key == "inputs" else 15)
             yield (key, row["semantic"].upper(), row["index"],
                    NO_REGISTER if row["register"] is None else row["register"],
                    SYSTEM_VALUES[row["systemValue"]], row["mask"], mask, row["stream"])
+
+
+def find_gaps(info: Json) -> Callable[[Fact], bool]:
+    """A test for the facts that DXC's reflection loses, or makes up, for this shader."""
+    if all(part["name"] != "STAT" for part in info["parts"]):
+        return lambda fact: fact[0] in ("statistic", "export", "variable", "type")
+    # It has no element for a library's array of structured buffers.
+    arrays = {each["name"] for each in info["resources"]
+              if "exports" in info and "element" in each and each["count"] != 1}
+    return lambda fact: fact[0] in ("variable", "type") and fact[1] in arrays
 
 
 def compare(path: Path) -> tuple[str, list[str]]:
@@ -196,9 +207,9 @@ def compare(path: Path) -> tuple[str, list[str]]:
     if ours.returncode:
         return "different", [ours.stderr.strip()]
     expected = set(their_facts(parse_dump(theirs.stdout)))
-    found = set(our_facts(json.loads(ours.stdout)))
+    info = json.loads(ours.stdout)
     lines = sorted(f"{fact} from {'dxa' if fact in expected else 'dxopt'}"
-                   for fact in expected ^ found)
+                   for fact in filterfalse(find_gaps(info), expected ^ set(our_facts(info))))
     return "different" if lines else "equal", lines
 
 

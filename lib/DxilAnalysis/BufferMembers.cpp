@@ -11,6 +11,16 @@ using namespace dxc;
 /// Bounds a walk over structs that nest.
 constexpr size_t MostMembers = 1 << 16;
 
+StringRef dxc::getHlslName(ComponentType Component, bool IsMinPrecision) {
+  const ComponentInfo &Info = getComponentInfo(Component);
+  if (!IsMinPrecision || Info.MinPrecisionName.empty())
+    return Info.HlslName;
+  // Listings shorten these two.
+  if (Component == ComponentType::I16)
+    return "min16int";
+  return Component == ComponentType::U16 ? "min16uint" : Info.MinPrecisionName;
+}
+
 uint64_t BufferMember::getSize() const {
   uint64_t Count = product_of(Extents);
   return Count ? (Count - 1) * Stride + ElementSize : 0;
@@ -45,10 +55,7 @@ std::string BufferMember::describeElement() const {
       Text.consume_front("class.");
     return Text.str();
   }
-  const ComponentInfo &Info = getComponentInfo(Component);
-  bool IsMinPrecision = ComponentSize > 2 && !Info.MinPrecisionName.empty();
-  std::string Text =
-      (IsMinPrecision ? Info.MinPrecisionName : Info.HlslName).str();
+  std::string Text = getHlslName(Component, ComponentSize > 2).str();
   if (Kind == Matrix)
     Text += utostr(Rows) + "x";
   return Kind == Scalar ? Text : Text + utostr(Columns);
@@ -115,6 +122,8 @@ BufferMember BufferMembers::describe(Type *T, const FieldAnnotation &Field,
   } else if (const StructAnnotation *Struct = Annotations.find(T)) {
     Member.Kind = BufferMember::Struct;
     Member.ElementSize = IsPacked ? Layout.getSize(T) : Struct->Size;
+  } else if (Member.Fields && !Member.Fields->getNumElements()) {
+    Member.Kind = BufferMember::Struct;
   }
   Member.Stride = alignTo(Member.ElementSize, IsPacked ? 1 : CBufferRowBytes);
   return Member;
@@ -137,7 +146,7 @@ std::optional<BufferMember> BufferMembers::getContents() {
 std::vector<BufferMember>
 BufferMembers::getMembers(const BufferMember &Parent) {
   std::vector<BufferMember> Members;
-  if (Parent.Kind != BufferMember::Struct)
+  if (Parent.Kind != BufferMember::Struct || !Parent.Fields->getNumElements())
     return Members;
   for (auto [I, Field] : enumerate(Annotations.find(Parent.Fields)->Fields)) {
     uint64_t Offset =

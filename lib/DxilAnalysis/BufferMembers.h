@@ -11,6 +11,9 @@ namespace dxc {
 /// What one load of a cbuffer reads.
 constexpr uint64_t CBufferRowBytes = 16;
 
+/// As HLSL spells it, such as "uint" or "min16int".
+llvm::StringRef getHlslName(ComponentType Component, bool IsMinPrecision);
+
 struct BufferMember {
   /// Object is what takes no bytes, such as a texture in a struct.
   enum KindType : uint8_t { Scalar, Vector, Matrix, Struct, Object };

@@ -102,6 +102,7 @@ Node *DependenceGraph::getNode(const Value *V) {
 
 void DependenceGraph::addFunction(Function &F) {
   DominatorTree Tree(F);
+  ValueNodes.reserve(ValueNodes.size() + F.size() + F.getInstructionCount());
   addControlDependences(F);
   for (BasicBlock &Block : F)
     for (Instruction &I : reverse(Block))

@@ -8,7 +8,7 @@
 #include "DxilLinker/Merge.h"
 #include "DxilLinker/PassedIndices.h"
 #include "DxilLinker/ResourceMerger.h"
-#include "DxilLinker/SpecializedCopy.h"
+#include "DxilLinker/Specializer.h"
 #include "DxilPasses/Lower/Passes.h"
 #include "DxilPasses/Lower/Steps.h"
 #include "DxilPasses/Optimize/Optimize.h"
@@ -227,8 +227,7 @@ private:
   std::vector<std::string> Warnings;
   // For a link with constants.
   std::optional<SettingParser> Settings;
-  ShaderInfo Info;
-  std::optional<HandleTracer> Handles;
+  std::optional<Specializer> Copies;
   bool HasFinalHandles = false;
 };
 
@@ -282,9 +281,10 @@ Error Linker::Draft::make(const LinkOptions &Options) {
   if (HasConstants) {
     if (Error E = Options.Optimize ? workAhead(Run) : Error::success())
       return E;
-    if (Error E = ShaderInfo::read(*M).moveInto(Info))
-      return E;
-    Handles.emplace(Info.Resources);
+    Expected<ShaderInfo> Info = ShaderInfo::read(*M);
+    if (!Info)
+      return Info.takeError();
+    Copies.emplace(*M, *Info);
   }
   Warnings = P->Shared.Warnings;
   append_range(Warnings, Run.takeWarnings());
@@ -300,7 +300,7 @@ Expected<LinkedModule> Linker::Draft::finish(const LinkOptions &Options,
     Expected<FixedBuffers> Fixed = Settings->parse(Options.Constants);
     if (!Fixed)
       return Fixed.takeError();
-    Result.Module = copySpecialized(*M, *Handles, *Fixed);
+    Result.Module = Copies->copy(*Fixed);
   }
   Steps Run(*Result.Module, *Symbols, *P, Options);
   if (Error E = Run.finish(HasFinalHandles, Verify))

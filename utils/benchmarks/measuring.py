@@ -9,7 +9,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterable, Sequence
+from typing import Callable, Iterable, Sequence
 
 from programs import Command
 
@@ -79,9 +79,18 @@ def _peak_bytes(command: Command, cwd: Path | None) -> int:
         return int(report.read()) * 1024
 
 
-def measure(commands: Sequence[Command], runs: int, cwd: Path | None = None) -> list[Usage]:
-    """The least times of each command in `runs` interleaved runs, and its peak memory."""
-    peaks = [_peak_bytes(command, cwd) for command in commands]
-    rounds = [[_run(command, cwd) for command in commands] for _ in range(runs)]
+def measure(commands: Sequence[Command], runs: int, cwd: Path | None = None,
+            prepare: Callable[[], None] = lambda: None) -> list[Usage]:
+    """The least times of each command in `runs` interleaved runs, and its peak memory.
+
+    `prepare` runs before each, and is not timed.
+    """
+    def each() -> Iterable[Command]:
+        for command in commands:
+            prepare()
+            yield command
+
+    peaks = [_peak_bytes(command, cwd) for command in each()]
+    rounds = [[_run(command, cwd) for command in each()] for _ in range(runs)]
     return [Usage(min(run.seconds for run in own), peak, min(run.elapsed for run in own))
             for own, peak in zip(zip(*rounds), peaks)]

@@ -24,14 +24,11 @@ static void printSignature(const ShaderInfo &Shader, SignatureKind Kind,
   printObjects(
       J, Key, getSignatureRows(Shader, Kind), [&](const SignatureRow &Row) {
         const SignatureElement &E = *Row.Element;
-        const ComponentInfo &Component = getComponentInfo(E.Type);
-        bool IsMinPrecision = !(Shader.Main.Flags & flag::NativeLowPrecision) &&
-                              !Component.MinPrecisionName.empty();
+        bool IsMinPrecision = !(Shader.Main.Flags & flag::NativeLowPrecision);
         J.attribute("semantic", toUnicode(E.Name));
         J.attribute("index", Row.SemanticIndex);
         J.attribute("systemValue", Row.Value.Number);
-        J.attribute("type", IsMinPrecision ? Component.MinPrecisionName
-                                           : Component.HlslName);
+        J.attribute("type", getHlslName(E.Type, IsMinPrecision));
         J.attribute("register", Row.Register == UINT32_MAX
                                     ? json::Value(nullptr)
                                     : Row.Register);
@@ -136,6 +133,8 @@ void ResourcePrinter::printMember(BufferMembers &Buffer,
 void ResourcePrinter::printContents(const Resource &R) {
   BufferMembers Buffer(R, Annotations, DL);
   std::optional<BufferMember> Contents = Buffer.getContents();
+  if (!Contents && R.Class == ResourceClass::CBuffer)
+    J.attribute("size", alignTo(R.Properties.Size, CBufferRowBytes));
   if (!Contents)
     return;
   if (R.Properties.Kind == ResourceKind::StructuredBuffer)

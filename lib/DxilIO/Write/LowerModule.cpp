@@ -57,6 +57,15 @@ static bool isWrittenAsItself(const Lowering &Shared, const Function &F) {
 
 static void declareFunctions(Lowering &Shared) {
   StringMap<Global *> Ops;
+  // The declarations of all ops have one of a few sets of attributes.
+  SmallDenseMap<unsigned, unsigned, 8> OpAttributes;
+  auto GetAttributes = [&](const Function &F) {
+    const OpInfo *Op = F.use_empty() ? nullptr : getOpInfo(F.user_back());
+    unsigned Other = 0;
+    unsigned &Id =
+        Op && F.isDeclaration() ? OpAttributes[unsigned(Op->Declared)] : Other;
+    return Id ? Id : Id = Shared.useAttributes(legacy::downgradeAttributes(F));
+  };
   for (const Function &F : Shared.M) {
     if (!isWrittenAsItself(Shared, F))
       continue;
@@ -74,7 +83,7 @@ static void declareFunctions(Lowering &Shared) {
       *Twin = Lowered;
     Lowered->Alignment = F.getAlign() ? F.getAlign()->value() : 0;
     Lowered->CallingConvention = F.getCallingConv();
-    Lowered->Attributes = Shared.useAttributes(legacy::downgradeAttributes(F));
+    Lowered->Attributes = GetAttributes(F);
     if (!Shared.Selected.FunctionBodies) {
       Lowered->Linkage = GlobalValue::ExternalLinkage;
       Lowered->Comdat = nullptr;

@@ -86,9 +86,14 @@ static bool mayCancel(const Value *A, const Value *B) {
 /// shader.
 static bool mayFold(const Instruction &I) {
   switch (I.getOpcode()) {
+  case Instruction::FMul:
+    // Whether X * 0 is zero is for isFinite to say.
+    if (const auto *Factor = dyn_cast<ConstantFP>(I.getOperand(1));
+        Factor && Factor->isZero() && !isa<Constant>(I.getOperand(0)))
+      return false;
+    [[fallthrough]];
   case Instruction::FAdd:
   case Instruction::FSub:
-  case Instruction::FMul:
   case Instruction::FDiv:
     return mayCancel(I.getOperand(0), I.getOperand(1)) ||
            mayCancel(I.getOperand(1), I.getOperand(0));

@@ -11,19 +11,8 @@
 using namespace llvm;
 using namespace dxc;
 
-namespace {
-/// A number that is read from a cbuffer, at Index * Step + Offset bytes.
-struct Read {
-  const FixedRows *Rows;
-  Value *Index;
-  uint64_t Step, Offset;
-};
-} // namespace
-
-/// None unless \p I reads a buffer of which something is fixed.
-static std::optional<Read> matchRead(const Instruction &I,
-                                     const HandleTracer &Handles,
-                                     const FixedBuffers &Fixed) {
+std::optional<BufferRead> BufferRead::match(const Instruction &I,
+                                            const HandleTracer &Handles) {
   const auto *Extract = dyn_cast<ExtractValueInst>(&I);
   const Value *Loaded = Extract ? Extract->getAggregateOperand() : &I;
   auto Load = OpCall::match(Loaded, Extract ? OpCode::CBufferLoadLegacy
@@ -32,14 +21,13 @@ static std::optional<Read> matchRead(const Instruction &I,
       !(I.getType()->isIntegerTy() || I.getType()->isFloatingPointTy()))
     return std::nullopt;
   const Resource *Buffer = Handles.trace(Load->resource()).Declared;
-  auto Rows = Buffer ? Fixed.find(Buffer->Name) : Fixed.end();
-  if (Rows == Fixed.end())
+  if (!Buffer)
     return std::nullopt;
   if (!Extract)
-    return Read{&Rows->second, Load->coordinate(), 1, 0};
-  return Read{&Rows->second, Load->coordinate(), CBufferRowBytes,
-              Extract->getIndices()[0] * CBufferRowBytes /
-                  Loaded->getType()->getNumContainedTypes()};
+    return BufferRead{Buffer->Name, Load->coordinate(), 1, 0};
+  return BufferRead{Buffer->Name, Load->coordinate(), CBufferRowBytes,
+                    Extract->getIndices()[0] * CBufferRowBytes /
+                        Loaded->getType()->getNumContainedTypes()};
 }
 
 /// \p T as a cbuffer holds it: bools and minimum precision take 32 bits.
@@ -74,14 +62,15 @@ static Constant *readBytes(const Instruction &I, const FixedRows &Rows,
                                  Value, T, I.getDataLayout());
 }
 
-Constant *dxc::getFixedValue(const Instruction &I, const HandleTracer &Handles,
+Constant *dxc::getFixedValue(const Instruction &I, const BufferRead &Read,
                              const FixedBuffers &Fixed) {
-  std::optional<Read> R = matchRead(I, Handles, Fixed);
-  const auto *Index = R ? dyn_cast<ConstantInt>(R->Index) : nullptr;
-  if (!Index)
+  auto Rows = Fixed.find(Read.Buffer);
+  const auto *Index = dyn_cast<ConstantInt>(Read.Index);
+  if (!Index || Rows == Fixed.end())
     return nullptr;
-  return readBytes(I, *R->Rows,
-                   Index->getLimitedValue(UINT32_MAX) * R->Step + R->Offset);
+  return readBytes(I, Rows->second,
+                   Index->getLimitedValue(UINT32_MAX) * Read.Step +
+                       Read.Offset);
 }
 
 bool dxc::hasIndexableRows(const FixedBuffers &Fixed) {
@@ -92,16 +81,17 @@ bool dxc::hasIndexableRows(const FixedBuffers &Fixed) {
 
 /// The code does not show which array a variable index is for, so it is
 /// compared with each that leads to a constant.
-static bool chooseByIndex(Instruction &I, const Read &R) {
+static bool chooseByIndex(Instruction &I, const BufferRead &R,
+                          const FixedRows &Rows) {
   auto Uses = to_vector(make_pointer_range(I.uses()));
   IRBuilder<> Builder(I.getNextNode());
   uint64_t Size = I.getDataLayout().getTypeAllocSize(I.getType());
   Value *Chosen = &I;
-  for (const auto &[Number, Row] : *R.Rows)
+  for (const auto &[Number, Row] : Rows)
     for (uint64_t Byte = R.Offset; Row.IsIndexable && Byte < CBufferRowBytes;
          Byte += std::max(R.Step, Size)) {
       uint64_t Offset = Number * CBufferRowBytes + Byte;
-      if (Constant *Value = readBytes(I, *R.Rows, Offset))
+      if (Constant *Value = readBytes(I, Rows, Offset))
         Chosen = Builder.CreateSelect(
             Builder.CreateICmpEQ(R.Index, Builder.getInt32(Offset / R.Step)),
             Value, Chosen);
@@ -114,20 +104,20 @@ static bool chooseByIndex(Instruction &I, const Read &R) {
 bool dxc::specialize(Module &M, ArrayRef<Resource> Resources,
                      const FixedBuffers &Fixed) {
   HandleTracer Handles(Resources);
-  SmallVector<Instruction *, 8> Indexed;
   bool Changed = false;
   for (Function &F : M)
-    for (Instruction &I : make_early_inc_range(instructions(F)))
-      if (Constant *Value = getFixedValue(I, Handles, Fixed)) {
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      std::optional<BufferRead> Read = BufferRead::match(I, Handles);
+      if (!Read || !Fixed.count(Read->Buffer))
+        continue;
+      if (!isa<Constant>(Read->Index)) {
+        Changed |= chooseByIndex(I, *Read, Fixed.at(Read->Buffer));
+      } else if (Constant *Value = getFixedValue(I, *Read, Fixed)) {
         I.replaceAllUsesWith(Value);
         I.eraseFromParent();
         Changed = true;
-      } else if (auto R = matchRead(I, Handles, Fixed);
-                 R && !isa<Constant>(R->Index)) {
-        Indexed.push_back(&I);
       }
-  for (Instruction *I : Indexed)
-    Changed |= chooseByIndex(*I, *matchRead(*I, Handles, Fixed));
+    }
   return Changed;
 }
 

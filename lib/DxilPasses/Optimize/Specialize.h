@@ -8,9 +8,20 @@
 
 namespace dxc {
 
-/// The constant that \p I reads from a fixed place of a cbuffer, or null.
+/// A number that is read from a cbuffer, at Index * Step + Offset bytes.
+struct BufferRead {
+  llvm::StringRef Buffer;
+  llvm::Value *Index;
+  uint64_t Step, Offset;
+
+  static std::optional<BufferRead> match(const llvm::Instruction &I,
+                                         const HandleTracer &Handles);
+};
+
+/// What \p I, which is \p Read, gives. Null unless its index is a constant and
+/// all that it reads is fixed.
 llvm::Constant *getFixedValue(const llvm::Instruction &I,
-                              const HandleTracer &Handles,
+                              const BufferRead &Read,
                               const FixedBuffers &Fixed);
 
 /// Whether a read with a variable index could be of something in \p Fixed.

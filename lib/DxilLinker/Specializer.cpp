@@ -1,20 +1,17 @@
-#include "DxilLinker/SpecializedCopy.h"
+#include "DxilLinker/Specializer.h"
 
-#include "DXIL/ShaderInfo.h"
 #include "DxilPasses/Lower/Inliner.h"
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace dxc;
 
-namespace {
-/// The copy shares all metadata that names no global.
-class Copier final : ValueMaterializer, CodeSource {
+class Specializer::Copier final : ValueMaterializer, CodeSource {
 public:
-  Copier(Module &Original, const HandleTracer &Handles,
-         const FixedBuffers &Fixed)
-      : Original(Original), Handles(Handles), Fixed(Fixed),
+  Copier(Specializer &Owner, const FixedBuffers &Fixed)
+      : Owner(Owner), Original(Owner.M), Fixed(Fixed),
         Copy(std::make_unique<Module>("", Original.getContext())) {}
 
   std::unique_ptr<Module> run();
@@ -23,24 +20,25 @@ private:
   Value *materialize(Value *V) override;
   Function *findBody(Function &) override { return nullptr; }
   Constant *findValue(const Instruction &I) override {
-    return getFixedValue(I, Handles, Fixed);
+    auto Read = Owner.Reads.find(&I);
+    return Read == Owner.Reads.end() ? nullptr
+                                     : getFixedValue(I, Read->second, Fixed);
   }
   Constant *map(Constant *C) override;
   using CodeSource::map;
   Metadata *mapGlobalsIn(Metadata *MD);
   GlobalObject *declare(GlobalObject &Old);
 
+  Specializer &Owner;
   Module &Original;
-  const HandleTracer &Handles;
   const FixedBuffers &Fixed;
   std::unique_ptr<Module> Copy;
   SmallDenseMap<const GlobalObject *, GlobalObject *, 64> Globals;
   ValueToValueMapTy Expressions;
-  DenseMap<const MDTuple *, Metadata *> Tuples{256};
+  DenseMap<const MDTuple *, Metadata *> Tuples;
 };
-} // namespace
 
-GlobalObject *Copier::declare(GlobalObject &Old) {
+GlobalObject *Specializer::Copier::declare(GlobalObject &Old) {
   GlobalObject *&New = Globals[&Old];
   if (New)
     return New;
@@ -63,36 +61,38 @@ GlobalObject *Copier::declare(GlobalObject &Old) {
   return New;
 }
 
-Value *Copier::materialize(Value *V) {
+Value *Specializer::Copier::materialize(Value *V) {
   auto *Global = dyn_cast<GlobalObject>(V);
   return Global ? declare(*Global) : nullptr;
 }
 
-Constant *Copier::map(Constant *C) {
+Constant *Specializer::Copier::map(Constant *C) {
   if (auto *Global = dyn_cast<GlobalObject>(C))
     return declare(*Global);
   return MapValue(C, Expressions, RF_None, nullptr, this);
 }
 
-Metadata *Copier::mapGlobalsIn(Metadata *MD) {
+Metadata *Specializer::Copier::mapGlobalsIn(Metadata *MD) {
   if (auto *Leaf = dyn_cast_or_null<ConstantAsMetadata>(MD))
     return isa<ConstantData>(Leaf->getValue())
                ? Leaf
                : ConstantAsMetadata::get(map(Leaf->getValue()));
   auto *Tuple = dyn_cast_or_null<MDTuple>(MD);
-  if (!Tuple)
+  if (!Tuple || Owner.Shared.contains(Tuple))
     return MD;
   if (auto [Known, IsNew] = Tuples.try_emplace(Tuple, Tuple); !IsNew)
     return Known->second;
   SmallVector<Metadata *, 16> Operands;
   for (Metadata *Operand : Tuple->operands())
     Operands.push_back(mapGlobalsIn(Operand));
-  if (equal(Operands, Tuple->operands()))
+  if (equal(Operands, Tuple->operands())) {
+    Owner.Shared.insert(Tuple);
     return Tuple;
+  }
   return Tuples[Tuple] = MDTuple::get(Copy->getContext(), Operands);
 }
 
-std::unique_ptr<Module> Copier::run() {
+std::unique_ptr<Module> Specializer::Copier::run() {
   Copy->setTargetTriple(Original.getTargetTriple());
   Copy->setDataLayout(Original.getDataLayout());
   for (GlobalVariable &Variable : Original.globals())
@@ -116,13 +116,19 @@ std::unique_ptr<Module> Copier::run() {
   return std::move(Copy);
 }
 
-std::unique_ptr<Module> dxc::copySpecialized(Module &M,
-                                             const HandleTracer &Handles,
-                                             const FixedBuffers &Fixed) {
+Specializer::Specializer(Module &M, const ShaderInfo &Info) : M(M) {
+  HandleTracer Handles(Info.Resources);
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (std::optional<BufferRead> Read = BufferRead::match(I, Handles))
+        Reads[&I] = *Read;
+}
+
+std::unique_ptr<Module> Specializer::copy(const FixedBuffers &Fixed) {
   // Passes change debug info, so two modules cannot share it.
   bool HasDebugInfo = M.getNamedMetadata("llvm.dbg.cu");
   std::unique_ptr<Module> Copy =
-      HasDebugInfo ? CloneModule(M) : Copier(M, Handles, Fixed).run();
+      HasDebugInfo ? CloneModule(M) : Copier(*this, Fixed).run();
   if (HasDebugInfo || hasIndexableRows(Fixed))
     specialize(*Copy, cantFail(ShaderInfo::read(*Copy)).Resources, Fixed);
   return Copy;
