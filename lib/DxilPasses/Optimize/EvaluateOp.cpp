@@ -1,4 +1,5 @@
-// The results of ops on constants.
+// The results of ops on constants, where every device would give them.
+#include "DXIL/Arithmetic.h"
 #include "DxilAnalysis/Precision.h"
 #include "DxilPasses/Optimize/Steps.h"
 #include "dxc/DXIL/OpCall.h"
@@ -8,217 +9,76 @@
 using namespace llvm;
 using namespace dxc;
 
-static std::optional<double> evaluateReal(OpCode Code, ArrayRef<double> X) {
-  switch (Code) {
-  case OpCode::FAbs:
-    return std::fabs(X[0]);
-  case OpCode::Saturate:
-    return X[0] > 0 ? std::min(X[0], 1.0) : 0.0;
-  case OpCode::Cos:
-    return std::cos(X[0]);
-  case OpCode::Sin:
-    return std::sin(X[0]);
-  case OpCode::Tan:
-    return std::tan(X[0]);
-  case OpCode::Acos:
-    return std::acos(X[0]);
-  case OpCode::Asin:
-    return std::asin(X[0]);
-  case OpCode::Atan:
-    return std::atan(X[0]);
-  case OpCode::Hcos:
-    return std::cosh(X[0]);
-  case OpCode::Hsin:
-    return std::sinh(X[0]);
-  case OpCode::Htan:
-    return std::tanh(X[0]);
-  case OpCode::Exp:
-    return std::exp2(X[0]);
-  case OpCode::Log:
-    return std::log2(X[0]);
-  case OpCode::Frc:
-    return X[0] - std::floor(X[0]);
-  case OpCode::Sqrt:
-    return std::sqrt(X[0]);
-  case OpCode::Rsqrt:
-    return 1 / std::sqrt(X[0]);
-  case OpCode::Round_ne:
-    return std::copysign(X[0] - std::remainder(X[0], 1.0), X[0]);
-  case OpCode::Round_ni:
-    return std::floor(X[0]);
-  case OpCode::Round_pi:
-    return std::ceil(X[0]);
-  case OpCode::Round_z:
-    return std::trunc(X[0]);
-  case OpCode::FMax:
-    return std::fmax(X[0], X[1]);
-  case OpCode::FMin:
-    return std::fmin(X[0], X[1]);
-  case OpCode::DerivCoarseX:
-  case OpCode::DerivCoarseY:
-  case OpCode::DerivFineX:
-  case OpCode::DerivFineY:
-    return std::isfinite(X[0]) ? 0.0 : NAN;
-  default:
-    return std::nullopt;
-  }
+static bool isDenormal(const Constant *Number) {
+  const auto *Real = dyn_cast<ConstantFP>(Number);
+  return Real && Real->getValueAPF().isDenormal();
 }
 
-static APFloat convert(APFloat Value, const fltSemantics &To) {
-  bool Inexact = false;
-  Value.convert(To, RoundingMode::NearestTiesToEven, &Inexact);
-  return Value;
+static double toDouble(const Constant *Real) {
+  return cast<ConstantFP>(Real)->getValueAPF().convertToDouble();
 }
 
-/// Products and sums, each rounded as a device without fused operations does.
-static std::optional<APFloat> evaluateProducts(OpCode Code,
-                                               ArrayRef<APFloat> X) {
-  if (Code == OpCode::Fma) {
-    APFloat Result = X[0];
-    Result.fusedMultiplyAdd(X[1], X[2], RoundingMode::NearestTiesToEven);
-    return Result;
-  }
+/// Whether a product or a partial sum of floats may be denormal. Numbers that
+/// are not tiny are multiples of the smallest normal one, and so are their
+/// sums.
+static bool mayUnderflow(OpCode Code, ArrayRef<Constant *> X) {
   if (!is_contained({OpCode::FMad, OpCode::Dot2, OpCode::Dot3, OpCode::Dot4},
-                    Code))
-    return std::nullopt;
+                    Code) ||
+      !X[0]->getType()->isFloatTy())
+    return false;
   size_t Half = X.size() / 2;
-  APFloat Sum = Code == OpCode::FMad
-                    ? X[2]
-                    : APFloat::getZero(X[0].getSemantics(), /*Negative=*/true);
-  for (size_t I = 0; I != Half; ++I) {
-    APFloat Product = X[I] * X[Half + I];
-    if (Product.isDenormal() || Sum.isDenormal())
-      return std::nullopt;
-    Sum = Sum + Product;
-  }
-  return Sum;
+  return any_of(seq(Half), [&](size_t I) {
+    double Product = std::fabs(toDouble(X[I]) * toDouble(X[Half + I]));
+    return Product != 0 && Product < 0x1p-103;
+  });
 }
 
-static Constant *evaluateOnReals(OpCode Code, ArrayRef<APFloat> X,
-                                 Type *Result) {
-  switch (Code) {
-  case OpCode::IsNaN:
-    return ConstantInt::getBool(Result, X[0].isNaN());
-  case OpCode::IsInf:
-    return ConstantInt::getBool(Result, X[0].isInfinity());
-  case OpCode::IsFinite:
-    return ConstantInt::getBool(Result, X[0].isFinite());
-  case OpCode::IsNormal:
-    return ConstantInt::getBool(Result, X[0].isNormal());
-  case OpCode::LegacyF32ToF16: {
+static bool dependsOnDevice(OpCode Code, ArrayRef<Constant *> Operands,
+                            const Constant *Result) {
+  if (Code == OpCode::LegacyF32ToF16) {
     // Devices differ in how they round this.
-    APFloat Half = convert(X[0], APFloat::IEEEhalf());
-    if (!convert(Half, X[0].getSemantics()).bitwiseIsEqual(X[0]))
-      return nullptr;
-    return ConstantInt::get(Result, Half.bitcastToAPInt().getZExtValue());
+    APFloat Half(APFloat::IEEEhalf(), Result->getUniqueInteger().trunc(16));
+    return Half.convertToDouble() != toDouble(Operands[0]);
   }
-  default:
-    break;
-  }
-  if (!Result->isFloatingPointTy())
-    return nullptr;
-  std::optional<APFloat> Value = evaluateProducts(Code, X);
-  auto Wide = to_vector<4>(map_range(X, [](const APFloat &Operand) {
-    return convert(Operand, APFloat::IEEEdouble()).convertToDouble();
-  }));
-  if (Code == OpCode::Round_ne && X[0].isInfinity())
-    Value = X[0];
-  else if (std::optional<double> Exact = evaluateReal(Code, Wide))
-    Value = convert(APFloat(*Exact), Result->getFltSemantics());
   // Whether denormals are flushed is up to the device.
-  if (!Value || Value->isDenormal() ||
-      any_of(X, [](const APFloat &Operand) { return Operand.isDenormal(); }))
-    return nullptr;
-  // Just below zero the difference rounds up, but frac stays below 1.
-  if (Code == OpCode::Frc && Value->isExactlyValue(1))
-    Value->next(/*nextDown=*/true);
-  return Value->isNaN() ? ConstantFP::getQNaN(Result)
-                        : ConstantFP::get(Result, *Value);
+  return Result->getType()->isFloatingPointTy() &&
+         Operands[0]->getType()->isFloatingPointTy() &&
+         (isDenormal(Result) || any_of(Operands, isDenormal) ||
+          mayUnderflow(Code, Operands));
 }
 
-/// Ibfe, Ubfe and Bfi take their width and offset modulo the size.
-static APInt evaluateBitField(OpCode Code, ArrayRef<APInt> X) {
-  unsigned Bits = X[0].getBitWidth();
-  unsigned Offset = X[1].urem(Bits);
-  unsigned Width = std::min<unsigned>(X[0].urem(Bits), Bits - Offset);
-  if (Code == OpCode::Bfi) {
-    APInt Mask = APInt::getBitsSet(Bits, Offset, Offset + Width);
-    return (X[2].shl(Offset) & Mask) | (X[3] & ~Mask);
-  }
-  if (Width == 0)
-    return APInt(Bits, 0);
-  APInt Field = X[2].extractBits(Width, Offset);
-  return Code == OpCode::Ibfe ? Field.sext(Bits) : Field.zext(Bits);
-}
-
-static Constant *evaluateOnIntegers(OpCode Code, ArrayRef<APInt> X,
-                                    Type *Result) {
-  auto Make = [&](const APInt &Value) -> Constant * {
-    return Result->isIntegerTy(Value.getBitWidth())
-               ? ConstantInt::get(Result, Value)
-               : nullptr;
-  };
-  auto Count = [&](bool IsNone, unsigned Number) {
-    return Make(APInt(32, IsNone ? UINT32_MAX : Number));
-  };
-  switch (Code) {
-  case OpCode::Bfrev:
-    return Make(X[0].reverseBits());
-  case OpCode::Countbits:
-    return Count(false, X[0].popcount());
-  case OpCode::FirstbitLo:
-    return Count(X[0].isZero(), X[0].countr_zero());
-  case OpCode::FirstbitHi:
-    return Count(X[0].isZero(), X[0].countl_zero());
-  case OpCode::FirstbitSHi:
-    return Count(X[0].isZero() || X[0].isAllOnes(), X[0].getNumSignBits());
-  case OpCode::IMax:
-    return Make(APIntOps::smax(X[0], X[1]));
-  case OpCode::IMin:
-    return Make(APIntOps::smin(X[0], X[1]));
-  case OpCode::UMax:
-    return Make(APIntOps::umax(X[0], X[1]));
-  case OpCode::UMin:
-    return Make(APIntOps::umin(X[0], X[1]));
-  case OpCode::IMad:
-  case OpCode::UMad:
-    return Make(X[0] * X[1] + X[2]);
-  case OpCode::Ibfe:
-  case OpCode::Ubfe:
-  case OpCode::Bfi:
-    return Make(evaluateBitField(Code, X));
-  case OpCode::LegacyF16ToF32:
-    if (!Result->isFloatTy())
-      return nullptr;
-    return ConstantFP::get(
-        Result, convert(APFloat(APFloat::IEEEhalf(), X[0].zextOrTrunc(16)),
-                        APFloat::IEEEsingle()));
-  case OpCode::MakeDouble:
-    if (!Result->isDoubleTy() || X[0].getBitWidth() != 32)
-      return nullptr;
-    return ConstantFP::get(Result,
-                           APFloat(APFloat::IEEEdouble(), X[1].concat(X[0])));
-  default:
-    return nullptr;
-  }
-}
-
-static Constant *evaluateScalar(OpCode Code, ArrayRef<Constant *> Operands,
-                                Type *Result) {
-  SmallVector<APFloat, 8> Reals;
-  SmallVector<APInt, 4> Integers;
+static Constant *evaluateScalar(const OpInfo &Op, ArrayRef<Constant *> Operands,
+                                Type *T) {
+  SmallVector<Type *, Operation::MaxOperands> Types;
   for (Constant *Operand : Operands) {
-    if (!Operand || Operand->getType() != Operands[0]->getType())
+    if (!isa_and_nonnull<ConstantInt, ConstantFP>(Operand) ||
+        Operand->getType() != Operands[0]->getType())
       return nullptr;
-    if (auto *Real = dyn_cast<ConstantFP>(Operand))
-      Reals.push_back(Real->getValueAPF());
-    else if (auto *Integer = dyn_cast<ConstantInt>(Operand))
-      Integers.push_back(Integer->getValue());
-    else
-      return nullptr;
+    Types.push_back(Operand->getType());
   }
-  return Reals.empty() ? evaluateOnIntegers(Code, Integers, Result)
-                       : evaluateOnReals(Code, Reals, Result);
+  // The lanes of a quad agree on a constant.
+  if (Op.has(OpTrait::Gradient) && T->isFloatingPointTy() && T == Types[0])
+    return isDenormal(Operands[0])                ? nullptr
+           : std::isfinite(toDouble(Operands[0])) ? ConstantFP::getZero(T)
+                                                  : ConstantFP::getQNaN(T);
+  std::optional<Operation> Compute = Operation::forOp(Op.Code, Types, T);
+  if (!Compute)
+    return nullptr;
+
+  SmallVector<uint64_t, Operation::MaxOperands> Inputs;
+  for (Constant *Operand : Operands) {
+    auto *Real = dyn_cast<ConstantFP>(Operand);
+    Inputs.push_back((Real ? Real->getValueAPF().bitcastToAPInt()
+                           : Operand->getUniqueInteger())
+                         .getZExtValue());
+  }
+  APInt Bits =
+      APInt(64, Compute->evaluate(Inputs)).trunc(T->getScalarSizeInBits());
+  Constant *Result =
+      T->isIntegerTy()
+          ? ConstantInt::get(T, Bits)
+          : ConstantFP::get(T, APFloat(T->getFltSemantics(), Bits));
+  return dependsOnDevice(Op.Code, Operands, Result) ? nullptr : Result;
 }
 
 Constant *optimize::evaluateOp(const OpInfo &Op, CallInst &Call) {
@@ -239,7 +99,7 @@ Constant *optimize::evaluateOp(const OpInfo &Op, CallInst &Call) {
                              ? cast<Constant>(Argument)->getAggregateElement(I)
                              : cast<Constant>(Argument));
     if (!Elements.emplace_back(
-            evaluateScalar(Op.Code, Operands, Call.getType()->getScalarType())))
+            evaluateScalar(Op, Operands, Call.getType()->getScalarType())))
       return nullptr;
   }
   return Vector ? ConstantVector::get(Elements) : Elements[0];
