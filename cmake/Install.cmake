@@ -3,7 +3,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(programs dxopt dxopt-llvm dxlink dxlink-dynamic)
+set(programs dxopt dxopt-llvm dxlink dxlink-dynamic dxrun)
 set(shared_libraries DxilPassesC dxcpasses dxcpasses-llvm DxilPassesPlugin)
 set(static_libraries DxilLLVM DxilSupport DxilContainer DxilIR DxilAnalysis DxilIO DxilPasses)
 if(DXC_HAVE_SPIRV)

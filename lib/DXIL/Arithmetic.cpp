@@ -7,7 +7,7 @@ using namespace llvm;
 using namespace dxc;
 using namespace dxc::kernels;
 
-using Widths = Operation::BitWidths;
+using Details = Operation::Details;
 /// Booleans and counts are words too.
 using Word = uint32_t;
 
@@ -150,19 +150,20 @@ template <typename Unsigned> static TypedKernel findIntegerOp(OpCode Code) {
   using S = std::make_signed_t<U>;
   switch (Code) {
   case OpCode::Bfrev:
-    return withWidths<U, U>([](Widths Bits, U X) {
-      return reverseBits(X) >> (sizeof(U) * 8 - Bits.Operand);
+    return withDetails<U, U>([](Details Numbers, U X) {
+      return reverseBits(X) >> (sizeof(U) * 8 - Numbers.OperandBits);
     });
   case OpCode::Countbits:
     return kernel<Word, U>([](U X) { return popcount(X); });
   case OpCode::FirstbitLo:
     return kernel<Word, U>([](U X) { return X ? countr_zero(X) : -1; });
   case OpCode::FirstbitHi:
-    return withWidths<Word, U>(
-        [](Widths Bits, U X) { return findFirstFromTop(X, Bits.Operand); });
+    return withDetails<Word, U>([](Details Numbers, U X) {
+      return findFirstFromTop(X, Numbers.OperandBits);
+    });
   case OpCode::FirstbitSHi:
-    return withWidths<Word, S>([](Widths Bits, S X) {
-      return findFirstFromTop(X < 0 ? ~X : X, Bits.Operand);
+    return withDetails<Word, S>([](Details Numbers, S X) {
+      return findFirstFromTop(X < 0 ? ~X : X, Numbers.OperandBits);
     });
   case OpCode::IMax:
     return kernel<U, S, S>([](S A, S B) { return std::max(A, B); });
@@ -231,10 +232,11 @@ template <typename Unsigned> static TypedKernel takeRemainder() {
 
 /// Drops the fraction. A NaN gives zero, and too large a value the limit.
 template <typename Integer, typename Real> static TypedKernel saturate() {
-  return withWidths<Integer, Real>([](Widths Bits, double X) -> Integer {
+  return withDetails<Integer, Real>([](Details Numbers, double X) -> Integer {
     constexpr bool IsSigned = std::is_signed_v<Integer>;
-    Integer Least = IsSigned ? minIntN(Bits.Result) : 0;
-    Integer Most = IsSigned ? maxIntN(Bits.Result) : maxUIntN(Bits.Result);
+    Integer Least = IsSigned ? minIntN(Numbers.ResultBits) : 0;
+    Integer Most =
+        IsSigned ? maxIntN(Numbers.ResultBits) : maxUIntN(Numbers.ResultBits);
     if (std::isnan(X))
       return 0;
     return X <= double(Least) ? Least : X >= double(Most) ? Most : Integer(X);
@@ -365,8 +367,8 @@ template <typename Real> static TypedKernel findRealOperator(unsigned Opcode) {
 
 /// Only the low bits of a shift's count matter.
 template <typename Unsigned>
-static unsigned limitShift(Widths Bits, Unsigned Count) {
-  return Count & (bit_ceil(unsigned(Bits.Operand)) - 1);
+static unsigned limitShift(Details Numbers, Unsigned Count) {
+  return Count & (bit_ceil(unsigned(Numbers.OperandBits)) - 1);
 }
 
 template <typename Unsigned>
@@ -399,14 +401,14 @@ static TypedKernel findIntegerOperator(unsigned Opcode) {
       return B == 0 ? -1 : B == -1 ? 0 : A % B;
     });
   case Instruction::Shl:
-    return withWidths<U, U, U>(
-        [](Widths Bits, U A, U B) { return A << limitShift(Bits, B); });
+    return withDetails<U, U, U>(
+        [](Details Numbers, U A, U B) { return A << limitShift(Numbers, B); });
   case Instruction::LShr:
-    return withWidths<U, U, U>(
-        [](Widths Bits, U A, U B) { return A >> limitShift(Bits, B); });
+    return withDetails<U, U, U>(
+        [](Details Numbers, U A, U B) { return A >> limitShift(Numbers, B); });
   case Instruction::AShr:
-    return withWidths<U, S, U>(
-        [](Widths Bits, S A, U B) { return A >> limitShift(Bits, B); });
+    return withDetails<U, S, U>(
+        [](Details Numbers, S A, U B) { return A >> limitShift(Numbers, B); });
   default:
     return {};
   }
@@ -541,12 +543,9 @@ std::optional<Operation> Operation::forComparison(CmpInst::Predicate Test,
               Type::getInt1Ty(Operand->getContext()));
 }
 
-Operation Operation::forFlushing() {
-  constexpr Word Sign = 0x80000000, Exponent = 0x7F800000;
-  return {kernel<Word, Word>([](Word X) {
-            return X & Exponent ? X : X & Sign;
-          }).Run,
-          {32, 32}};
+Operation Operation::flushing() const {
+  constexpr uint32_t AllButSign = INT32_MAX;
+  return {Run, {Numbers.OperandBits, Numbers.ResultBits, AllButSign}};
 }
 
 uint64_t Operation::evaluate(ArrayRef<uint64_t> Operands) const {

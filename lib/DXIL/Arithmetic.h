@@ -29,8 +29,10 @@ public:
   forInstruction(unsigned Opcode, llvm::Type *Operand, llvm::Type *Result);
   static std::optional<Operation> forComparison(llvm::CmpInst::Predicate Test,
                                                 llvm::Type *Operand);
-  /// Takes a denormal float to the zero of its sign.
-  static Operation forFlushing();
+
+  /// The same, but a denormal float that it reads or gives becomes the zero of
+  /// its sign. Halves and doubles are never flushed.
+  Operation flushing() const;
 
   uint64_t evaluate(llvm::ArrayRef<uint64_t> Operands) const;
 
@@ -39,23 +41,26 @@ public:
   /// \p Result may not overlap an operand.
   void apply(uint32_t *Result, const uint32_t *const *Operands,
              unsigned Count) const {
-    Run(Result, Operands, Count, Widths);
+    Run(Result, Operands, Count, Numbers);
   }
 
-  struct BitWidths {
-    uint8_t Operand, Result;
+  /// What a kernel knows of its numbers beside their C++ types.
+  struct Details {
+    uint8_t OperandBits, ResultBits;
+    /// The bits that a denormal float loses.
+    uint32_t Flushed = 0;
   };
   using Kernel = void (*)(uint32_t *, const uint32_t *const *, unsigned,
-                          BitWidths);
+                          Details);
 
   /// No operation, which must not be applied.
   Operation() = default;
   explicit operator bool() const { return Run; }
-  Operation(Kernel Run, BitWidths Widths) : Run(Run), Widths(Widths) {}
+  Operation(Kernel Run, Details Numbers) : Run(Run), Numbers(Numbers) {}
 
 private:
   Kernel Run = nullptr;
-  BitWidths Widths = {};
+  Details Numbers = {};
 };
 
 } // namespace dxc

@@ -32,16 +32,24 @@ template <typename T> constexpr bool IsWide = sizeof(T) == 8;
 template <typename T>
 using BitsOf = std::conditional_t<IsWide<T>, uint64_t, uint32_t>;
 
-/// A signed integer is extended from \p Width bits.
+inline uint32_t flush(uint32_t Float, Operation::Details Numbers) {
+  constexpr uint32_t Exponent = 0x7F800000;
+  return Float & ~(Float & Exponent ? 0 : Numbers.Flushed);
+}
+
+/// A signed integer is extended from its own width.
 template <typename T>
-T read(const uint32_t *Row, unsigned Count, size_t I, unsigned Width) {
+T read(const uint32_t *Row, unsigned Count, size_t I,
+       Operation::Details Numbers) {
   BitsOf<T> Bits = Row[I];
   if constexpr (IsWide<T>)
     Bits |= uint64_t(Row[Count + I]) << 32;
+  if constexpr (std::is_same_v<T, float>)
+    Bits = flush(Bits, Numbers);
   if constexpr (std::is_same_v<T, Half>) {
     return Half::fromBits(Bits);
   } else if constexpr (std::is_integral_v<T> && std::is_signed_v<T>) {
-    unsigned Unused = sizeof(T) * 8 - Width;
+    unsigned Unused = sizeof(T) * 8 - Numbers.OperandBits;
     return T(Bits << Unused) >> Unused;
   } else {
     return llvm::bit_cast<T>(Bits);
@@ -64,14 +72,15 @@ template <typename Result, typename... Operands, typename Function,
           size_t... Position>
 void applyToRows(const Function &F, uint32_t *__restrict Out,
                  const uint32_t *const *In, unsigned Count,
-                 Operation::BitWidths Widths,
-                 std::index_sequence<Position...>) {
+                 Operation::Details Numbers, std::index_sequence<Position...>) {
   const uint32_t *Rows[] = {In[Position]...};
   for (size_t I = 0; I != Count; ++I) {
     BitsOf<Result> Bits =
-        toBits(Result(F(Widths, read<Operands>(Rows[Position], Count, I,
-                                               Widths.Operand)...)),
-               Widths.Result);
+        toBits(Result(F(Numbers,
+                        read<Operands>(Rows[Position], Count, I, Numbers)...)),
+               Numbers.ResultBits);
+    if constexpr (std::is_same_v<Result, float>)
+      Bits = flush(Bits, Numbers);
     Out[I] = Bits;
     if constexpr (IsWide<Result>)
       Out[Count + I] = Bits >> 32;
@@ -85,15 +94,15 @@ struct TypedKernel {
   llvm::SmallVector<bool, Operation::MaxOperands> HasWideOperand;
 };
 
-/// \p F, which captures nothing, takes the widths and then the operands.
+/// \p F, which captures nothing, takes the details and then the operands.
 template <typename Result, typename... Operands, typename Function>
-TypedKernel withWidths(Function F) {
+TypedKernel withDetails(Function F) {
   // A kernel cannot capture F, and C++17 cannot make one from its type.
   static const Function Known = F;
   return {[](uint32_t *Out, const uint32_t *const *In, unsigned Count,
-             Operation::BitWidths Widths) {
+             Operation::Details Numbers) {
             applyToRows<Result, Operands...>(
-                Known, Out, In, Count, Widths,
+                Known, Out, In, Count, Numbers,
                 std::index_sequence_for<Operands...>());
           },
           IsWide<Result>,
@@ -103,8 +112,8 @@ TypedKernel withWidths(Function F) {
 /// \p F takes only the operands.
 template <typename Result, typename... Operands, typename Function>
 TypedKernel kernel(Function F) {
-  return withWidths<Result, Operands...>(
-      [F](Operation::BitWidths, Operands... X) { return F(X...); });
+  return withDetails<Result, Operands...>(
+      [F](Operation::Details, Operands... X) { return F(X...); });
 }
 
 } // namespace dxc::kernels

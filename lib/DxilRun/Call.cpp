@@ -3,9 +3,23 @@
 #include "DXIL/SmallFloats.h"
 #include "DxilRun/Interpreter/Wave.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::run;
+
+std::string run::describe(const Descriptor &Which) {
+  const Resource *Declared = Which.Declared;
+  if (!Declared)
+    return formatv("{0}DescriptorHeap[{1}]",
+                   Which.IsSamplerHeap ? "Sampler" : "Resource", Which.Index);
+  std::string Name = Declared->Name.empty() ? Declared->describeRegister()
+                                            : "'" + Declared->Name.str() + "'";
+  return Declared->Count == 1 && !Which.Index
+             ? Name
+             : formatv("element {0} of {1}", Which.Index, Name).str();
+}
 
 double Values::real(unsigned Lane, unsigned I) const {
   return decodeReal(bits(Lane, I), Leaves[I].Bits);

@@ -25,6 +25,9 @@ struct Descriptor {
   ResourceProperties Properties;
 };
 
+/// For a message: the name of a resource, or its register or place in a heap.
+std::string describe(const Descriptor &Which);
+
 /// One of the scalars that make up a type.
 struct Leaf {
   llvm::Type *Type;

@@ -19,9 +19,10 @@ Error World::callUndefined(const CallInst &Where, Invocation &) {
 }
 
 Expected<Program> Program::decode(const Function &Entry,
-                                  ArrayRef<const Module *> Libraries) {
+                                  ArrayRef<const Module *> Libraries,
+                                  Denormals ByDefault) {
   auto Decoded = std::make_unique<Code>(Entry);
-  if (Error E = Decoder(*Decoded, Libraries).run())
+  if (Error E = Decoder(*Decoded, Libraries).run(ByDefault == Denormals::Flush))
     return E;
   return Program(std::move(Decoded));
 }

@@ -11,6 +11,10 @@ namespace dxc::run {
 struct Code;
 class Group;
 
+/// What float arithmetic does where the entry point does not say. DXIL allows
+/// both, and GPUs flush.
+enum class Denormals : uint8_t { Keep, Flush };
+
 /// A function and all that it reaches, decoded. The modules must outlive it
 /// unchanged. It serves any number of interpreters, on one thread.
 class Program {
@@ -21,7 +25,8 @@ public:
   /// run is an error only once a lane reaches it.
   static llvm::Expected<Program>
   decode(const llvm::Function &Entry,
-         llvm::ArrayRef<const llvm::Module *> Libraries = {});
+         llvm::ArrayRef<const llvm::Module *> Libraries = {},
+         Denormals ByDefault = Denormals::Keep);
   Program(Program &&) noexcept;
   Program &operator=(Program &&) noexcept;
   ~Program();
@@ -40,7 +45,8 @@ private:
 struct Options {
   /// A power of two, from MinWaveSize to MaxWaveSize.
   unsigned WaveSize = 32;
-  /// For the waves of one launch together. A step is about one instruction.
+  /// For the waves of one launch together. A step is a wave's instruction, or
+  /// about as much work: a lane's part in a wave op, or its access to memory.
   uint64_t MaxSteps = 100'000'000;
   bool FindsRaces = true;
   /// Whether World::nudge and World::trace are called.

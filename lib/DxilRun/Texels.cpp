@@ -45,6 +45,15 @@ static constexpr TexelFormat Formats[] = {
 
 constexpr unsigned AlphaChannel = 3;
 
+TexelFormat::Field TexelFormat::getField(unsigned Channel) const {
+  unsigned Before = 0;
+  for (unsigned Width : ArrayRef(Bits).take_front(Channel))
+    Before += Width;
+  uint64_t Mask = maxUIntN(Bits[Channel]);
+  return isPacked() ? Field{0, getBytes(), Before, Mask}
+                    : Field{Before / 8, Bits[Channel] / 8U, 0, Mask};
+}
+
 /// The floats of 10 and 11 bits are halves without a sign and some last bits.
 static FloatFormat getUnsignedFloat(unsigned Bits) { return {5, Bits - 5}; }
 
@@ -97,7 +106,7 @@ Expected<const TexelFormat *> TexelFormat::find(StringRef Name) {
 }
 
 const TexelFormat &
-TexelFormat::getDefault(const ResourceProperties &Properties) {
+TexelFormat::getDefault(const ResourceProperties &Properties, const Resource *Declared) {
   using Type = ComponentType;
   Type Element = Properties.Element;
   unsigned Channels = std::clamp(Properties.ElementCount, 1U, 4U), Width = 32;
@@ -106,14 +115,13 @@ TexelFormat::getDefault(const ResourceProperties &Properties) {
     Kind = Signed;
   else if (is_contained({Type::I1, Type::U16, Type::U32, Type::U64}, Element))
     Kind = Unsigned;
-  if (getComponentInfo(Element).Bits == 64) {
+  const StructType *Class = Declared && Declared->HlslType ? Declared->getStructType() : nullptr;
+  if (const llvm::Type *Texel = Class && Class->getNumElements() ? Class->getElementType(0) : nullptr;
+      Texel && Texel->getScalarSizeInBits() == 64) {
     // Other 64-bit components are read as pairs of words.
-    if (Kind != Float && Channels == 1) {
-      Width = 64;
-    } else {
-      Kind = Unsigned;
-      Channels = std::min(2 * Channels, 4U);
-    }
+    Width = Texel->isIntegerTy() ? 64 : 32;
+    Channels = Texel->isIntegerTy() ? 1 : Texel->getPrimitiveSizeInBits() > 64 ? 4 : 2;
+    Kind = Kind == Signed ? Signed : Unsigned;
   }
   if (Channels == 3 &&
       (Properties.Kind != ResourceKind::TypedBuffer || Properties.IsUAV))

@@ -23,6 +23,15 @@ struct TexelFormat {
   /// Whether its channels share a word, and do not each fill whole bytes.
   bool isPacked() const { return Bits[0] % 8; }
 
+  /// The bytes of a texel that hold a channel, and its place in them.
+  struct Field {
+    unsigned Offset, Bytes, Shift;
+    uint64_t Mask;
+
+    uint64_t extract(uint64_t From) const { return From >> Shift & Mask; }
+  };
+  Field getField(unsigned Channel) const;
+
   /// Between the bits of a channel and its value, unless isInteger().
   double decode(unsigned Channel, uint64_t Stored) const;
   uint64_t encode(unsigned Channel, double Value) const;
@@ -31,7 +40,8 @@ struct TexelFormat {
   static llvm::Expected<const TexelFormat *> find(llvm::StringRef Name);
   /// 32 bits for each component that a typed resource declares, or 64 for a
   /// 64-bit integer. Only a read-only buffer has three; others get four.
-  static const TexelFormat &getDefault(const ResourceProperties &Properties);
+  /// Only the HLSL type of \p Declared tells 64-bit components from words.
+  static const TexelFormat &getDefault(const ResourceProperties &Properties, const Resource *Declared = nullptr);
 };
 
 /// Texels are packed tightly, and ordered by layer, level, depth, row, column

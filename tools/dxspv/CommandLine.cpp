@@ -71,10 +71,8 @@ Expected<unsigned> CommandLine::getNumber(ID Option, unsigned Default) const {
   return Number;
 }
 
-Error CommandLine::checkOutput(StringRef Output,
-                               ArrayRef<StringRef> OtherInputs) const {
+Error CommandLine::checkOutput(StringRef Output) const {
   SmallVector<StringRef> All = {Input};
-  append_range(All, OtherInputs);
   append_range(All, ResponseFiles);
   for (StringRef Path : All)
     if (isSameFile(Output, Path))

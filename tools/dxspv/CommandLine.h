@@ -31,11 +31,8 @@ public:
   llvm::StringRef getLastValue(ID Option, llvm::StringRef Default = "") const;
   llvm::Expected<unsigned> getNumber(ID Option, unsigned Default) const;
 
-  /// An error if \p Output would replace the input, a response file, or one of
-  /// \p OtherInputs.
-  llvm::Error
-  checkOutput(llvm::StringRef Output,
-              llvm::ArrayRef<llvm::StringRef> OtherInputs = {}) const;
+  /// An error if \p Output would replace the input or a response file.
+  llvm::Error checkOutput(llvm::StringRef Output) const;
 
   /// Empty if there is none.
   llvm::StringRef Input;

@@ -22,11 +22,7 @@ let Group = Constants in {
 def Running : Section<"1c", "Running">;
 let Group = Running in {
   defm groups : Valued<Long, "groups", "X,Y,Z", "How many groups (default 1,1,1)">;
-  defm bind : Valued<Long, "bind", "register=what", "A file, a number of zero bytes, numbers such as\nf32:1,2,3, or a sampler such as linear,wrap">;
-  defm size : Valued<Long, "size", "register=WxH", "The size of a texture">;
-  defm format : Valued<Long, "format", "register=format", "The format of a texture or typed buffer, such as rgba8">;
-  defm save : Valued<Long, "save", "register=file", "Write a resource after the run">;
-  defm print : Valued<Long, "print", "register:type[:columns]", "\nShow a resource as f16, f32, f64, i8 to i64, u8 to u64\nor x8 to x64">;
+  defm "" : BindingOptions<Long>;
   def list_devices : Switch<Long, "list-devices", "Show the devices and their matrices">;
   defm device : Valued<Long, "device", "NUMBER|NAME", "Where to run (default: the first in the list)">;
   defm timeout : Valued<Long, "timeout", "SECONDS", "When to give up (default 60)">;

@@ -7,18 +7,6 @@ using namespace llvm;
 using namespace dxc;
 using namespace dxc::run;
 
-std::string run::describe(const Descriptor &Which) {
-  const Resource *Declared = Which.Declared;
-  if (!Declared)
-    return formatv("{0}DescriptorHeap[{1}]",
-                   Which.IsSamplerHeap ? "Sampler" : "Resource", Which.Index);
-  std::string Name = Declared->Name.empty() ? Declared->describeRegister()
-                                            : "'" + Declared->Name.str() + "'";
-  return Declared->Count == 1 && !Which.Index
-             ? Name
-             : formatv("element {0} of {1}", Which.Index, Name).str();
-}
-
 static std::string describe(const Variable &V) {
   if (!V.Source)
     return "a null pointer";
@@ -100,6 +88,7 @@ static Scalar loadHandle(Group &G, const Variable &From, Pointer At) {
 
 Scalar Wave::load(unsigned Lane, Scalar Address, const Leaf &Part,
                   unsigned Component, bool IsAtomic) {
+  addSteps(1);
   if (Address.IsUndefined)
     return Scalar::undefined();
   const Code &C = G.C;
@@ -128,6 +117,7 @@ Scalar Wave::load(unsigned Lane, Scalar Address, const Leaf &Part,
 
 void Wave::store(unsigned Lane, Scalar Address, const Leaf &Part, Scalar Value,
                  unsigned Component, bool IsAtomic) {
+  addSteps(1);
   if (Address.IsUndefined)
     return report(Finding::UndefinedAddress, Lane,
                   "writes at an undefined address");
@@ -223,6 +213,7 @@ static bool isInside(const Storage &Memory, uint64_t Offset, unsigned Bytes) {
 
 Scalar Wave::read(unsigned Lane, const OpenHandle &From, uint64_t Offset,
                   unsigned Bytes, Access By) {
+  addSteps(1);
   if (!isInside(*From.Memory, Offset, Bytes))
     return {};
   By = complete(Lane, By);
@@ -238,6 +229,7 @@ Scalar Wave::read(unsigned Lane, const OpenHandle &From, uint64_t Offset,
 
 void Wave::write(unsigned Lane, const OpenHandle &To, uint64_t Offset,
                  unsigned Bytes, Scalar Value, Access By) {
+  addSteps(1);
   if (!isInside(*To.Memory, Offset, Bytes) || Helpers.has(Lane))
     return;
   By = complete(Lane, By);

@@ -38,24 +38,9 @@ static bool isInexact(const Instruction &I) {
 
 void Decoder::emitComputation(Operation Compute, Slot Result,
                               ArrayRef<Slot> In) {
-  auto MustFlush = [&](Slot Value) {
-    return FlushesDenormals && Value.Form->Leaves[0].Type->isFloatTy();
-  };
-  auto Flush = [&](Slot To, Slot From) {
-    emit(steps::getComputation(1), To, From).Compute = Operation::forFlushing();
-    return To;
-  };
-  Type *Float = Type::getFloatTy(Current->getContext());
-  SmallVector<Slot, Operation::MaxOperands> Operands;
-  for (Slot Operand : In)
-    Operands.push_back(MustFlush(Operand) ? Flush(allocate(Float), Operand)
-                                          : Operand);
-  Slot Exact = MustFlush(Result) ? allocate(Float) : Result;
-  Step &New = emit(steps::getComputation(In.size()), Exact, Operands);
-  New.Compute = Compute;
+  Step &New = emit(steps::getComputation(In.size()), Result, In);
+  New.Compute = FlushesDenormals ? Compute.flushing() : Compute;
   New.IsInexact = isInexact(*Current);
-  if (MustFlush(Result))
-    Flush(Result, Exact);
 }
 
 bool Decoder::decodeElementwise(std::optional<Operation> Compute,

@@ -249,14 +249,15 @@ void Decoder::addInitializers(const Module &Library) {
       Initializers.push_back(getRoutine(*F));
 }
 
-Error Decoder::run() {
+Error Decoder::run(bool FlushesByDefault) {
   C.Main = C.Entry.empty() ? nullptr : getRoutine(C.Entry);
   if (!C.Main)
     return makeError("@{0} has no body, or a parameter that cannot be held",
                      getShownName(C.Entry));
   C.WaveOpsIncludeHelpers =
       C.Entry.hasFnAttribute("waveops-include-helper-lanes");
-  FlushesDenormals = getDenormalMode(C.Entry) == FlushDenormals;
+  StringRef Mode = getDenormalMode(C.Entry);
+  FlushesDenormals = Mode.empty() ? FlushesByDefault : Mode == FlushDenormals;
 
   // Decoding adds the callees, and the modules that they are in.
   for (size_t Done = 0, Initialized = 0; Done != Routines.size(); ++Done) {

@@ -22,7 +22,7 @@ public:
   Decoder(Code &C, llvm::ArrayRef<const llvm::Module *> Libraries)
       : C(C), Globals(C, Libraries) {}
 
-  llvm::Error run();
+  llvm::Error run(bool FlushesByDefault);
 
 private:
   // Decoder.cpp: functions, blocks and registers.

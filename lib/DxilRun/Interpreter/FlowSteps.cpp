@@ -80,6 +80,7 @@ void steps::callWorld(Wave &W, const Step &S) {
         Handles.type() == getHandleType(Handles.type()->getContext()))
       W.checkHandles(Handles);
   clearResult(W, S);
+  W.addSteps(4 * W.active().count());
   Call Op(W, S);
   if (Error E = W.group().Outside.execute(Op))
     return W.fail(std::move(E));

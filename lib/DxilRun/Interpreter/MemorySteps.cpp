@@ -37,7 +37,6 @@ void steps::load(Wave &W, const Step &S) {
     for (unsigned Lane : W.active())
       Result.set(Lane, W.load(Lane, Address.get(Lane), Result.leaves()[I], I),
                  I);
-  W.addSteps(Result.size());
 }
 
 void steps::store(Wave &W, const Step &S) {
@@ -46,7 +45,6 @@ void steps::store(Wave &W, const Step &S) {
     for (unsigned Lane : W.active())
       W.store(Lane, Address.get(Lane), Stored.leaves()[I], Stored.get(Lane, I),
               I);
-  W.addSteps(Stored.size());
 }
 
 void steps::forget(Wave &W, const Step &S) {

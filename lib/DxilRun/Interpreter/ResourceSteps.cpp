@@ -1,4 +1,5 @@
 // Handles, and the ops that read and write buffers and textures.
+#include "DXIL/Diagnostics.h"
 #include "DXIL/SmallFloats.h"
 #include "DxilRun/Interpreter/Combinations.h"
 #include "DxilRun/Interpreter/Steps.h"
@@ -146,6 +147,7 @@ void ResourceAccess::locateTexel(unsigned Lane, Target &At) {
 
 Target ResourceAccess::locate(unsigned Lane, bool Writes) {
   constexpr uint64_t RowBytes = 16;
+  W.addSteps(1);
   Target At{Target::Inside, W.open(Lane, Handles.get(Lane))};
   if (!At.Handle)
     return {};
@@ -191,13 +193,6 @@ static TexelFormat getChannels(const TexelFormat &Format) {
                               : Format;
 }
 
-static unsigned countBitsBefore(const TexelFormat &Format, unsigned Channel) {
-  unsigned Count = 0;
-  for (unsigned Bits : ArrayRef(Format.Bits).take_front(Channel))
-    Count += Bits;
-  return Count;
-}
-
 /// A type that does not match the format gets the bits of a 32-bit number.
 static uint64_t fromChannel(const TexelFormat &Format, unsigned Channel,
                             uint64_t Stored, const Leaf &To) {
@@ -239,15 +234,10 @@ Scalar ResourceAccess::load(unsigned Lane, const Target &At, unsigned Component,
                                                : 1};
     if (At.State == Target::Outside)
       return {};
-    unsigned First = countBitsBefore(Format, Component);
-    unsigned Bits = Format.Bits[Component];
+    TexelFormat::Field Own = Format.getField(Component);
     Scalar Stored =
-        Format.isPacked()
-            ? W.read(Lane, *At.Handle, At.Offset, Format.getBytes(), By)
-            : W.read(Lane, *At.Handle, At.Offset + First / 8, Bits / 8, By);
-    if (Format.isPacked())
-      Stored.Bits = Stored.Bits >> First & maxUIntN(Bits);
-    return {fromChannel(Format, Component, Stored.Bits, Part),
+        W.read(Lane, *At.Handle, At.Offset + Own.Offset, Own.Bytes, By);
+    return {fromChannel(Format, Component, Own.extract(Stored.Bits), Part),
             Stored.IsUndefined};
   }
 
@@ -272,16 +262,16 @@ void ResourceAccess::store(unsigned Lane, const Target &At, unsigned Component,
     TexelFormat Format = getChannels(*At.Format);
     if (Component >= Format.getChannels())
       return;
-    unsigned First = countBitsBefore(Format, Component);
-    unsigned Bits = Format.Bits[Component];
-    Value.Bits = toChannel(Format, Component, Value.Bits, Part);
-    if (!Format.isPacked())
-      return W.write(Lane, *At.Handle, At.Offset + First / 8, Bits / 8, Value,
-                     By);
-    Scalar Texel = W.read(Lane, *At.Handle, At.Offset, Format.getBytes(), By);
-    Texel = {(Texel.Bits & ~(maxUIntN(Bits) << First)) | Value.Bits << First,
-             Value.IsUndefined || (Component && Texel.IsUndefined)};
-    return W.write(Lane, *At.Handle, At.Offset, Format.getBytes(), Texel, By);
+    TexelFormat::Field Own = Format.getField(Component);
+    Value.Bits = toChannel(Format, Component, Value.Bits, Part) << Own.Shift;
+    if (Own.Shift) {
+      // The channels before it have just been written.
+      Scalar Others = W.read(Lane, *At.Handle, At.Offset, Own.Bytes, By);
+      Value = {Value.Bits | Others.Bits,
+               Value.IsUndefined || Others.IsUndefined};
+    }
+    return W.write(Lane, *At.Handle, At.Offset + Own.Offset, Own.Bytes, Value,
+                   By);
   }
 
   unsigned Bytes = getStoredBytes(Part);
@@ -321,7 +311,6 @@ static void loadResource(Wave &W, const Step &S) {
                   At.State == Target::Unknown},
                  Count);
   }
-  W.addSteps(Count);
 }
 
 static void storeResource(Wave &W, const Step &S) {
@@ -340,7 +329,6 @@ static void storeResource(Wave &W, const Step &S) {
       for (unsigned K = 0; Mask >> I & 1 && K != Operand.size(); ++K)
         To.store(Lane, At, I + K, Operand.leaves()[K], Operand.get(Lane, K));
   }
-  W.addSteps(Stored.size() * Stored[0].size());
 }
 
 static void updateResource(Wave &W, const Step &S) {
@@ -365,6 +353,8 @@ static void updateResource(Wave &W, const Step &S) {
     Result.set(Lane, Scalar::undefined());
     Target At =
         W.live().has(Lane) ? In.locate(Lane, /*Writes=*/true) : Target();
+    if (At.Format && At.Format->getBytes() < Bytes)
+      return W.fail(makeErrorAt(*S.Source, formatv("the format {0} of {1} is too narrow for this atomic", At.Format->Name, describe(At.Handle->Which))));
     // Out of bounds, Direct3D leaves the result undefined.
     if (At.State != Target::Inside ||
         At.Offset + Bytes > std::min(At.End, At.Handle->Memory->Size))

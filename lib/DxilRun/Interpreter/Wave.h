@@ -125,9 +125,6 @@ private:
   LaneMask Expanded;
 };
 
-/// For a message: the name of a resource, or its register or place in a heap.
-std::string describe(const Descriptor &Which);
-
 } // namespace dxc::run
 
 #endif

@@ -14,6 +14,7 @@ struct WaveOp : Call {
   WaveOp(Wave &W, const Step &S)
       : Call(W, S), Code(S.Op->Code), Result(result()),
         Lanes(W.group().C.WaveOpsIncludeHelpers ? W.active() : W.live()) {
+    W.addSteps(Lanes.count() * Result.size());
     for (unsigned Lane : W.active() & ~Lanes)
       for (unsigned I = 0; I != Result.size(); ++I)
         Result.set(Lane, Scalar::undefined(), I);

@@ -1,1 +1,1 @@
-dxc_add_library(DxilSpirvFromDxil DxilSpirv DxilPipeline)
+dxc_add_library(DxilSpirvFromDxil DxilSpirv DxilPipeline DxilRun)

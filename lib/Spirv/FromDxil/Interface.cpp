@@ -8,30 +8,6 @@ namespace dxc::vulkan {
 constexpr StringLiteral NotePrefix = "dxspv.";
 constexpr StringLiteral NoteVersion = "1";
 
-std::string Register::str() const {
-  std::string Text = formatv("{0}{1}", Letter, Number);
-  if (Space)
-    Text += formatv(",space{0}", Space);
-  return IsCounter ? Text + ".counter" : Text;
-}
-
-std::optional<Register> Register::parse(StringRef Text) {
-  Register Result;
-  Result.IsCounter = Text.consume_back(".counter");
-  if (Text.empty() || !StringRef("btus").contains(Text.front()))
-    return std::nullopt;
-  Result.Letter = Text.front();
-  Text = Text.drop_front();
-  if (Text.consumeInteger(10, Result.Number))
-    return std::nullopt;
-  if (Text.consume_front(",")) {
-    Text = Text.ltrim();
-    if (!Text.consume_front("space") || Text.consumeInteger(10, Result.Space))
-      return std::nullopt;
-  }
-  return Text.empty() ? std::optional(Result) : std::nullopt;
-}
-
 void Interface::write(spirv::Module &M) const {
   auto Note = [&](const std::string &Fact) {
     std::string Text = formatv("{0}{1} {2}", NotePrefix, NoteVersion, Fact);

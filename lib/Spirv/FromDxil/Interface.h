@@ -3,29 +3,14 @@
 #ifndef DXC_LIB_SPIRV_FROMDXIL_INTERFACE_H
 #define DXC_LIB_SPIRV_FROMDXIL_INTERFACE_H
 
+#include "DxilRun/Dispatch/Register.h"
 #include "Spirv/Core/Builder.h"
 
 #include <map>
 
 namespace dxc::vulkan {
 
-struct Register {
-  /// One of b, t, u and s.
-  char Letter = 't';
-  uint32_t Number = 0;
-  uint32_t Space = 0;
-  /// The hidden counter of the buffer in that register.
-  bool IsCounter = false;
-
-  /// Such as "t3", "u0,space2" or "u1.counter".
-  std::string str() const;
-  static std::optional<Register> parse(llvm::StringRef Text);
-
-  bool operator<(const Register &Other) const {
-    return std::tie(Space, Letter, Number, IsCounter) <
-           std::tie(Other.Space, Other.Letter, Other.Number, Other.IsCounter);
-  }
-};
+using run::Register;
 
 /// A descriptor set and a binding in it.
 using Slot = std::pair<uint32_t, uint32_t>;

@@ -1,36 +1,9 @@
 #include "Spirv/Run/Arguments.h"
 #include "Support/Error.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 using namespace llvm;
 
 namespace dxc::vulkan {
-
-Error Argument::parseSampler(StringRef Text) {
-  // Each in the order of Vulkan's numbers.
-  static constexpr StringLiteral Filters[] = {"point", "linear"};
-  static constexpr StringLiteral Addresses[] = {"wrap", "mirror", "clamp",
-                                                "border"};
-  static constexpr StringLiteral Comparisons[] = {
-      "never",   "less",      "equal",         "less-equal",
-      "greater", "not-equal", "greater-equal", "always"};
-  for (StringRef Word : split(Text, ',')) {
-    if (const auto *Found = find(Filters, Word); Found != std::end(Filters))
-      Filter = VkFilter(Found - Filters);
-    else if (Found = find(Addresses, Word); Found != std::end(Addresses))
-      Address = VkSamplerAddressMode(Found - Addresses);
-    else if (Found = find(Comparisons, Word); Found != std::end(Comparisons))
-      Comparison = VkCompareOp(Found - Comparisons);
-    else
-      return makeError("'{0}' does not describe a sampler\n"
-                       "note: the words are {1}; {2}; and {3}",
-                       Word, join(ArrayRef(Filters), ", "),
-                       join(ArrayRef(Addresses), ", "),
-                       join(ArrayRef(Comparisons), ", "));
-  }
-  return Error::success();
-}
 
 static Error checkFormat(const Descriptor &D, Register Where, Argument &A) {
   if (!A.Format)
@@ -41,56 +14,26 @@ static Error checkFormat(const Descriptor &D, Register Where, Argument &A) {
   if (D.IsFormatFixed && A.Format != D.Format)
     return makeError("the shader needs the format {0}, not {1}", D.Format->Name,
                      A.Format->Name);
-  static constexpr StringLiteral Kinds[] = {"floats", "signed integers",
-                                            "unsigned integers"};
-  if (A.Format->kind() != D.Kind)
-    return makeError("the shader reads {0}, but the format {1} gives {2}",
-                     Kinds[size_t(D.Kind)], A.Format->Name,
-                     Kinds[size_t(A.Format->kind())]);
-  return Error::success();
+  return run::checkTexelKind(*A.Format, D.Kind);
 }
 
-static Error checkSize(const Descriptor &D, Register Where, const Argument &A) {
+static ResourceKind getKind(const Descriptor &D) {
+  using Kind = ResourceKind;
   // In the order of VkImageViewType.
-  static constexpr StringLiteral Forms[] = {
-      "WIDTH",          "WIDTHxHEIGHT", "WIDTHxHEIGHTxDEPTH",
-      "SIDExSIDEx6",    "WIDTHxLAYERS", "WIDTHxHEIGHTxLAYERS",
-      "SIDExSIDExFACES"};
-  StringRef Form = Forms[D.View];
-  bool Fits = A.Size.size() == Form.count('x') + 1;
-  if (Fits && Form.starts_with("SIDE"))
-    Fits = A.Size[0] == A.Size[1] && A.Size[2] % 6 == 0 &&
-           (A.Size[2] == 6 || D.View == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY);
-  if (!Fits)
-    return makeError("the texture needs a size of the form {0}\n"
-                     "note: give it with --size {1}={0}",
-                     Form, Where.str());
-  uint64_t Bytes = A.Format->Bytes;
-  for (uint64_t Extent : A.Size)
-    Bytes = SaturatingMultiply(Bytes, Extent);
-  if (Bytes != A.Bytes.size())
-    return makeError(
-        "{0:$[x]} texels of {1} take {2} bytes, but {3} are bound\n"
-        "note: --format {4}=FORMAT chooses another format",
-        iterator_range(A.Size), A.Format->Name, Bytes, A.Bytes.size(),
-        Where.str());
-  return Error::success();
+  static constexpr Kind Textures[] = {
+      Kind::Texture1D,       Kind::Texture2D,      Kind::Texture3D,
+      Kind::TextureCube,     Kind::Texture1DArray, Kind::Texture2DArray,
+      Kind::TextureCubeArray};
+  if (D.isImage())
+    return Textures[D.View];
+  return D.isTexelBuffer() ? Kind::TypedBuffer : Kind::RawBuffer;
 }
 
 static Error checkArgument(const Descriptor &D, Register Where, Argument &A) {
-  if (!D.isImage() && !A.Size.empty())
-    return makeError("it is no texture, so --size does not apply");
-  if (!D.isImage() && !D.isTexelBuffer())
-    return A.Format ? makeError("it has no texels, so --format does not apply")
-                    : Error::success();
-  if (Error E = checkFormat(D, Where, A))
-    return E;
-  if (D.isImage())
-    return checkSize(D, Where, A);
-  if (A.Bytes.size() % A.Format->Bytes)
-    return makeError("{0} bytes are no whole number of {1} elements",
-                     A.Bytes.size(), A.Format->Name);
-  return Error::success();
+  if (D.isImage() || D.isTexelBuffer())
+    if (Error E = checkFormat(D, Where, A))
+      return E;
+  return A.getExtent(getKind(D), Where).takeError();
 }
 
 static Arguments::iterator findArgument(const Descriptor &D, Register Where,
@@ -123,10 +66,7 @@ static Error bindElements(BoundDescriptor &Bound, Arguments &Given) {
       break;
     auto Found = findArgument(D, Where, Given);
     if (Found == Given.end())
-      return makeError("{0} is not bound\nnote: add --bind {1}={2}",
-                       describe(D, Where), Where.str(),
-                       Where.Letter == 's' ? "linear,clamp or the like"
-                                           : "FILE, or a number of zero bytes");
+      return run::reportUnbound(describe(D, Where), Where);
     Found->second.IsUsed = true;
     if (Error E = checkArgument(D, Where, Found->second))
       return addContext(describe(D, Where), std::move(E));

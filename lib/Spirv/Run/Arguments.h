@@ -1,4 +1,4 @@
-// What the user gives a shader, and which descriptor each piece goes to.
+// Which descriptor each of the user's arguments goes to.
 #ifndef DXC_LIB_SPIRV_RUN_ARGUMENTS_H
 #define DXC_LIB_SPIRV_RUN_ARGUMENTS_H
 
@@ -6,24 +6,8 @@
 
 namespace dxc::vulkan {
 
-struct Argument {
-  /// After a run, what the shader left there.
-  std::string Bytes;
-  /// Of a texture or a typed buffer; null for the one that fits the shader.
-  const TexelFormat *Format = nullptr;
-  /// Of a texture: its width and then any height, depth and layers.
-  llvm::SmallVector<uint32_t, 3> Size;
-  /// Of a sampler.
-  VkFilter Filter = VK_FILTER_NEAREST;
-  VkSamplerAddressMode Address = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
-  std::optional<VkCompareOp> Comparison;
-  bool IsUsed = false;
-
-  /// From words such as "linear,wrap".
-  llvm::Error parseSampler(llvm::StringRef Text);
-};
-
-using Arguments = std::map<Register, Argument>;
+using run::Argument;
+using run::Arguments;
 
 /// A descriptor with an argument for each of its elements.
 struct BoundDescriptor {

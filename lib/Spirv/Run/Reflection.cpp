@@ -122,7 +122,7 @@ static Error readOrigin(const Interface &Notes, Slot Where, Descriptor &D) {
   D.First = Found->second.First;
   if (D.Format || Found->second.Format.empty())
     return Error::success();
-  return findFormat(Found->second.Format).moveInto(D.Format);
+  return TexelFormat::find(Found->second.Format).moveInto(D.Format);
 }
 
 static Error readEntryPoint(const spirv::Module &M, Reflection &Result) {

@@ -37,7 +37,7 @@ Error DeviceResource::createBuffer(Session &S) {
     Limit =
         std::min<uint64_t>(Limits.maxUniformBufferRange, ConstantBufferBytes);
   else if (Declared.isTexelBuffer())
-    Limit = uint64_t(Limits.maxTexelBufferElements) * Source.Format->Bytes;
+    Limit = uint64_t(Limits.maxTexelBufferElements) * Source.Format->getBytes();
   else if (!Declared.isImage())
     Limit = Limits.maxStorageBufferRange;
   if (Size > Limit)
@@ -81,8 +81,8 @@ Error DeviceResource::createBuffer(Session &S) {
 
 Error DeviceResource::createBufferView(Session &S) {
   VkFormatProperties Has;
-  S.Vk.GetPhysicalDeviceFormatProperties(S.Target.Handle, Source.Format->Vulkan,
-                                         &Has);
+  S.Vk.GetPhysicalDeviceFormatProperties(S.Target.Handle,
+                                         getVulkanFormat(*Source.Format), &Has);
   if (!(Has.bufferFeatures &
         (Declared.Type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER
              ? VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT
@@ -91,7 +91,7 @@ Error DeviceResource::createBufferView(Session &S) {
                      S.Target.name(), Source.Format->Name);
   VkBufferViewCreateInfo Info{VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO};
   Info.buffer = Buffer.buffer;
-  Info.format = Source.Format->Vulkan;
+  Info.format = getVulkanFormat(*Source.Format);
   Info.range = Buffer.range;
   return S.make(S.Vk.CreateBufferView, S.Vk.DestroyBufferView, Info, BufferView,
                 "a typed buffer");
@@ -109,7 +109,7 @@ static VkImageCreateInfo describeImage(const Descriptor &Declared,
   if (Declared.View == VK_IMAGE_VIEW_TYPE_CUBE ||
       Declared.View == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY)
     Info.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
-  Info.format = Source.Format->Vulkan;
+  Info.format = getVulkanFormat(*Source.Format);
   Info.mipLevels = 1;
   Info.samples = VK_SAMPLE_COUNT_1_BIT;
   Info.usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
@@ -145,7 +145,7 @@ Error DeviceResource::createImage(Session &S) {
                       "bind a texture's memory"))
     return E;
 
-  VkImageAspectFlags Aspect = Source.Format->isDepth()
+  VkImageAspectFlags Aspect = Info.format == VK_FORMAT_D32_SFLOAT
                                   ? VK_IMAGE_ASPECT_DEPTH_BIT
                                   : VK_IMAGE_ASPECT_COLOR_BIT;
   Copy.imageSubresource = {Aspect, 0, 0, Info.arrayLayers};
@@ -162,10 +162,14 @@ Error DeviceResource::createImage(Session &S) {
 
 Error DeviceResource::createSampler(Session &S) {
   VkSamplerCreateInfo Info{VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
-  Info.magFilter = Info.minFilter = Source.Filter;
-  Info.addressModeU = Info.addressModeV = Info.addressModeW = Source.Address;
-  Info.compareEnable = Source.Comparison.has_value();
-  Info.compareOp = Source.Comparison.value_or(VK_COMPARE_OP_NEVER);
+  const run::Sampler &Given = Source.Sampling;
+  if (!Given.IsSimple)
+    return makeError("only dxrun has such a sampler");
+  Info.magFilter = Info.minFilter = VkFilter(Given.Minify);
+  Info.addressModeU = Info.addressModeV = Info.addressModeW =
+      VkSamplerAddressMode(Given.Address[0]);
+  Info.compareEnable = Given.Comparison.has_value();
+  Info.compareOp = VkCompareOp(Given.Comparison.value_or(0));
   Info.maxLod = VK_LOD_CLAMP_NONE;
   return S.make(S.Vk.CreateSampler, S.Vk.DestroySampler, Info, View.sampler,
                 "a sampler");

@@ -1,10 +1,13 @@
-"""Runs shaders through dxspv run, with buffers as bytes."""
+"""Runs shaders through dxspv run, or the program in RUNNER, with buffers as bytes."""
 
+import os
 import struct
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+RUNNER = os.environ.get("RUNNER", "dxspv run").split()
 
 
 def pack(code, values):
@@ -19,7 +22,7 @@ def unpack(code, data):
 def run(shader, binds, *flags):
     """`binds` maps registers to bytes or to the text of --bind. Returns the u registers."""
     with tempfile.TemporaryDirectory() as folder:
-        command = ["dxspv", "run", str(shader), *flags]
+        command = [*RUNNER, str(shader), *flags]
         for register, value in binds.items():
             path = Path(folder, register)
             if isinstance(value, bytes):

@@ -1,10 +1,11 @@
 // Buffers as lists of numbers.
-#ifndef DXC_TOOLS_DXSPV_NUMBERS_H
-#define DXC_TOOLS_DXSPV_NUMBERS_H
+#ifndef DXC_LIB_DXILRUN_DISPATCH_NUMBERS_H
+#define DXC_LIB_DXILRUN_DISPATCH_NUMBERS_H
 
+#include "llvm/ADT/APInt.h"
 #include "llvm/Support/Error.h"
 
-namespace dxc {
+namespace dxc::run {
 
 /// A type such as f32, i8 or u64; x32 and its like are hexadecimal.
 struct NumberType {
@@ -13,13 +14,15 @@ struct NumberType {
 
   static std::optional<NumberType> parse(llvm::StringRef Name);
 
-  /// Floats get the fewest digits that tell them from their neighbours.
   void print(llvm::raw_ostream &OS, llvm::StringRef Buffer,
              unsigned Columns) const;
   /// \p List is separated by commas.
   llvm::Expected<std::string> encode(llvm::StringRef List) const;
 };
 
-} // namespace dxc
+/// With the fewest digits that tell it from its neighbours.
+void printFloat(llvm::raw_ostream &OS, const llvm::APInt &Bits);
+
+} // namespace dxc::run
 
 #endif

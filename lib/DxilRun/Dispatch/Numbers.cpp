@@ -1,4 +1,4 @@
-#include "Numbers.h"
+#include "DxilRun/Dispatch/Numbers.h"
 #include "Support/Error.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -9,6 +9,7 @@
 
 using namespace llvm;
 using namespace dxc;
+using namespace dxc::run;
 
 std::optional<NumberType> NumberType::parse(StringRef Name) {
   unsigned Bits = 0;
@@ -25,7 +26,7 @@ static const fltSemantics &semanticsOf(unsigned Bytes) {
                       : APFloat::IEEEdouble();
 }
 
-static void printFloat(raw_ostream &OS, const APInt &Bits) {
+void run::printFloat(raw_ostream &OS, const APInt &Bits) {
   APFloat Number(semanticsOf(Bits.getBitWidth() / 8), Bits);
   char Text[32];
   char *End =
