@@ -36,6 +36,7 @@ STATISTICS = {"FloatInstructionCount": "floats", "IntInstructionCount": "ints",
               "UintInstructionCount": "uints", "TextureNormalInstructions": "tex_norm",
               "TextureLoadInstructions": "tex_load", "DynamicFlowControlCount": "branches"}
 NO_REGISTER = 2**32 - 1
+FEATURE_BITS = 40
 
 
 @dataclass
@@ -106,7 +107,8 @@ def their_resources(owner: Node) -> Iterator[Fact]:
     for binding in owner.find("D3D12_SHADER_INPUT_BIND_DESC"):
         kind = binding["Type"]
         yield ("binding", binding.name, "UAV" in kind, binding.number("uID"),
-               binding.number("Space"), binding.number("BindPoint"), binding.number("BindCount"),
+               binding.number("Space"), binding.number("BindPoint"),
+               binding.number("BindCount") % NO_REGISTER,
                binding.number("NumSamples (or stride)") if "STRUCTURED" in kind else None,
                "COUNTER" in kind, "COMPARISON" in binding["uFlags"])
         if (shape := binding["Dimension"].removeprefix("D3D_SRV_DIMENSION_")).startswith("TEXTURE"):
@@ -150,7 +152,7 @@ def their_facts(dump: Node) -> Iterator[Fact]:
         used = {binding.name for binding in function.find("D3D12_SHADER_INPUT_BIND_DESC")}
         stage = about["Shader Version"].split()[0].lower().replace("<unknown>", "node")
         yield ("export", about.name.replace("\\01", "\1"), stage,
-               about.number("RequiredFeatureFlags"), *sorted(used))
+               about.number("RequiredFeatureFlags") % 2**FEATURE_BITS, *sorted(used))
         yield from their_resources(function)
     for shader in dump.find("ID3D12ShaderReflection:"):
         yield from their_resources(shader)
@@ -188,12 +190,18 @@ def our_facts(info: Json) -> Iterator[Fact]:
 
 def find_gaps(info: Json) -> Callable[[Fact], bool]:
     """A test for the facts that DXC's reflection loses, or makes up, for this shader."""
-    if all(part["name"] != "STAT" for part in info["parts"]):
+    parts = {part["name"] for part in info["parts"]}
+    if "STAT" not in parts and "ILDB" in parts:  # We take the names from the debug info.
+        return lambda fact: fact[0] not in SIGNATURES.values()
+    if "STAT" not in parts:
         return lambda fact: fact[0] in ("statistic", "export", "variable", "type")
-    # It has no element for a library's array of structured buffers.
-    arrays = {each["name"] for each in info["resources"]
-              if "exports" in info and "element" in each and each["count"] != 1}
-    return lambda fact: fact[0] in ("variable", "type") and fact[1] in arrays
+    # It has no element for a library's array of structured buffers, and an empty one where
+    # the container has none.
+    buffers = {each["name"] for each in info["resources"] if "stride" in each
+               and ("element" not in each or ("exports" in info and each["count"] != 1))}
+    # It takes both factors of an isoline for the detail, though the signature part does not.
+    return lambda fact: ((fact[0] in ("variable", "type") and fact[1] in buffers)
+                         or (fact[0] == "patchConstants" and "FINAL_LINE" in str(fact[4])))
 
 
 def compare(path: Path) -> tuple[str, list[str]]:

@@ -12,10 +12,11 @@
 using namespace llvm;
 using namespace dxc;
 
-/// D3D_SHADER_REQUIRES_*. They are SFI0's bits, but for one.
+/// D3D_SHADER_REQUIRES_*. They are SFI0's bits, but for one, and without RDAT's
+/// hints about the stages that may call a function.
 static uint64_t getRequiresFlags(uint64_t Features, uint64_t EntryFlags) {
-  constexpr uint64_t EarlyDepthStencil = 2;
-  return (Features & ~EarlyDepthStencil) |
+  constexpr uint64_t EarlyDepthStencil = 2, Hints = ~uint64_t(0) << 40;
+  return (Features & ~EarlyDepthStencil & ~Hints) |
          (EntryFlags & flag::EarlyDepthStencil ? EarlyDepthStencil : 0);
 }
 
