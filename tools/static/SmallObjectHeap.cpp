@@ -9,7 +9,7 @@
 #include <utility>
 
 namespace {
-constexpr size_t Grain = 16, LargestSize = 1024, PageBytes = 4096;
+constexpr size_t Grain = 16, LargestSize = 4096, PageBytes = 4096;
 /// Pages are never given back, so a larger job goes on with malloc.
 constexpr size_t PageCount = 4096;
 constexpr size_t HugePageBytes = 2 << 20;
@@ -22,7 +22,7 @@ struct Pool {
 };
 
 alignas(HugePageBytes) char Pages[PageCount][PageBytes];
-uint8_t GrainsOfPage[PageCount];
+uint16_t GrainsOfPage[PageCount];
 std::atomic<size_t> TakenPages;
 thread_local Pool Pools[LargestSize / Grain + 1];
 } // namespace

@@ -101,6 +101,9 @@ Selection dxc::selectReflection(const Module &M, ShaderInfo Info,
   Selection S = selectInfo(Context, Info);
   omitDebugInfo(S, M);
   S.FunctionBodies = false;
+  for (const Function &F : M)
+    if (isOpFunction(F) && !F.isUsedByMetadata())
+      S.OmittedGlobals.insert(&F);
   Metadata *Zero = makeInteger(Context, 0);
   setNode(S, "dx.valver", MDNode::get(Context, {Zero, Zero}));
   setNode(S, CountersMetadata, makeCountersNode(M, Instructions));

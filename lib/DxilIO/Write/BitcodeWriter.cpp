@@ -326,7 +326,7 @@ Expected<std::string> dxc::writeDxilBitcode(const Module &M,
     for (const legacy::Block &Block : Lowered.BlockStorage)
       *Instructions += Block.Instructions.size();
   }
-  SmallVector<char, 0> Bytes;
+  SmallVector<char, 8192> Bytes;
   BitcodeWriter(Lowered, Bytes).write();
   return std::string(Bytes.data(), Bytes.size());
 }

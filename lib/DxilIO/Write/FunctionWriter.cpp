@@ -42,7 +42,7 @@ private:
 
   legacy::RecordWriter &Out;
   const legacy::Global &F;
-  std::vector<legacy::Instruction *> Instructions;
+  SmallVector<legacy::Instruction *, 512> Instructions;
   unsigned NextId = 0;
   const legacy::Node *LastLocation = nullptr;
 };
@@ -54,18 +54,23 @@ void FunctionWriter::write() {
   Out.add(F.Blocks.size()).emit(FUNC_CODE_DECLAREBLOCKS);
 
   std::vector<const legacy::Value *> Named;
+  auto NoteName = [&](const legacy::Value *V) {
+    if (!V->Name.empty())
+      Named.push_back(V);
+  };
   for (legacy::Value *A : F.Arguments) {
     A->Id = Out.NextValueId++;
-    Named.push_back(A);
+    NoteName(A);
   }
-  std::vector<legacy::Value *> Operands;
+  SmallVector<legacy::Value *, 512> Operands;
   for (auto [Id, Block] : enumerate(F.Blocks)) {
     Block->Id = Id;
-    Named.push_back(Block);
+    NoteName(Block);
     append_range(Instructions, Block->Instructions);
     for (const legacy::Instruction *I : Block->Instructions)
-      copy_if(I->Operands, std::back_inserter(Operands),
-              [](const legacy::Value *V) { return V->isConstant(); });
+      for (legacy::Value *Operand : I->Operands)
+        if (Operand->isConstant())
+          Operands.push_back(Operand);
   }
   std::vector<legacy::Value *> Constants = Out.numberConstants(Operands);
   Out.writeConstants(Constants);
@@ -73,7 +78,7 @@ void FunctionWriter::write() {
   for (legacy::Instruction *I : Instructions)
     if (!I->Type->isVoidTy()) {
       I->Id = Out.NextValueId++;
-      Named.push_back(I);
+      NoteName(I);
     }
 
   writeLocalMetadata();

@@ -28,7 +28,17 @@ private:
   void findNonUniformAddresses(const Instruction &Marker);
   bool isIdleCast(const Instruction &I);
   legacy::Value *getValue(const Value *V, Type *Wanted, InstructionList &Casts);
-  legacy::Value *getOperand(const Use &Operand, InstructionList &Casts);
+  legacy::Value *lowerOperand(const Use &Operand, InstructionList &Casts);
+  legacy::Value *getOperand(const Use &Operand, InstructionList &Casts) {
+    // A number needs no cast, so it is always lowered to the same value.
+    Type *T = Operand->getType();
+    if (!T->isFloatTy() && !T->isIntegerTy())
+      return lowerOperand(Operand, Casts);
+    if (legacy::Value *Known = Values.lookup(Operand))
+      return Known;
+    legacy::Value *Lowered = getValue(Operand, nullptr, Casts);
+    return isa<ConstantData>(Operand) ? Values[Operand] = Lowered : Lowered;
+  }
   void lowerInstruction(const Instruction &I, InstructionList &List);
   void lowerPhi(const PHINode &Phi, legacy::Instruction &New);
   const Instruction *findByteCast(const AllocaInst &Slot,
@@ -49,7 +59,7 @@ private:
         ConstantInt::get(Type::getInt64Ty(Context), Number));
   }
   void define(const Value &V, legacy::Value *New) {
-    if (Shared.Selected.LocalNames || isa<Argument>(V))
+    if (V.hasName() && (Shared.Selected.LocalNames || isa<Argument>(V)))
       New->Name = V.getName();
     Values[&V] = New;
   }
@@ -123,6 +133,12 @@ void BodyLowering::declareValues() {
     define(Block, &New);
     for (const Instruction &I : Block) {
       Shared.Current = &I;
+      // Most instructions are arithmetic, which needs none of the rest.
+      if (I.isBinaryOp()) {
+        define(I, Shared.make<legacy::Instruction>(legacy::Value::Instruction,
+                                                   I.getType(), &I));
+        continue;
+      }
       if (isIdentityGuard(I))
         continue;
       if (std::string Missing = getMissingConstruct(I); !Missing.empty())
@@ -169,17 +185,16 @@ legacy::Value *BodyLowering::getValue(const Value *V, Type *Wanted,
   });
 }
 
-legacy::Value *BodyLowering::getOperand(const Use &Operand,
-                                        InstructionList &Casts) {
+legacy::Value *BodyLowering::lowerOperand(const Use &Operand,
+                                          InstructionList &Casts) {
   // A callee is the most common pointer, and has the type that it needs.
   if (const auto *Callee = dyn_cast<Function>(Operand);
       Callee && isa<CallInst>(Operand.getUser()) &&
       &Operand + 1 == Operand.getUser()->op_end())
     if (legacy::Value *Lowered = Shared.Globals.lookup(Callee))
       return Lowered;
-  Type *T = Operand->getType();
   return getValue(Operand,
-                  !T->isFloatTy() && !T->isIntegerTy() && hasPointer(T)
+                  hasPointer(Operand->getType())
                       ? Shared.Pointees.getNeededType(Operand)
                       : nullptr,
                   Casts);
@@ -322,8 +337,11 @@ void BodyLowering::lowerInstruction(const Instruction &I,
   auto *New = static_cast<legacy::Instruction *>(Values.lookup(&I));
   if (!New)
     return;
-  New->Opcode = getDxilOpcode(I);
-  if (const auto *Phi = dyn_cast<PHINode>(&I)) {
+  New->Opcode = isa<CallInst>(I) ? getDxilOpcode(I) : I.getOpcode();
+  if (I.isBinaryOp()) {
+    Shared.setOperands(*New, {getOperand(I.getOperandUse(0), List),
+                              getOperand(I.getOperandUse(1), List)});
+  } else if (const auto *Phi = dyn_cast<PHINode>(&I)) {
     lowerPhi(*Phi, *New);
   } else {
     SmallVector<legacy::Value *, 16> Operands;
@@ -359,14 +377,14 @@ void BodyLowering::run() {
   size_t Count = F.arg_size();
   for (const BasicBlock &Block : F)
     Count += Block.size() + 1;
-  Values.reserve(Count);
+  Values.reserve(Count + Count / 4);
   declareValues();
   for (auto [Block, New] : zip(F, Lowered.Blocks)) {
     for (const Instruction &I : Block) {
       if (!Shared.Problem.empty())
         return;
       Shared.Current = &I;
-      if (Shared.Selected.DebugInfo)
+      if (Shared.Selected.DebugInfo && I.DebugMarker)
         for (const DbgVariableRecord &Record :
              filterDbgVars(I.getDbgRecordRange()))
           lowerDebugRecord(Record, New->Instructions);

@@ -28,15 +28,14 @@ public:
 
   template <typename T>
   T *make(Value::KindType Kind, llvm::Type *Type, const llvm::Value *Source) {
-    T *Made = Result.allocate<T>(1).data();
+    T *Made = new (Result.Allocator.Allocate<T>()) T{};
     Made->Kind = Kind;
-    Made->Type = useType(Type);
+    Made->Type = Type == LastUsed ? Type : LastUsed = useType(Type);
     Made->Source = Source;
     return Made;
   }
   void setOperands(Value &User, llvm::ArrayRef<Value *> Operands) {
-    User.Operands = Result.allocate<Value *>(Operands.size());
-    llvm::copy(Operands, User.Operands.begin());
+    User.Operands = Operands.copy(Result.Allocator);
   }
 
   /// \p C with the type \p Wanted, or with its own.
@@ -74,10 +73,11 @@ private:
   void fillNode(const llvm::MDNode &From, Node &To);
 
   llvm::DenseMap<std::pair<const llvm::Constant *, llvm::Type *>, Value *>
-      Constants;
-  llvm::DenseMap<const llvm::Metadata *, Node *> Nodes;
+      Constants{256};
+  llvm::DenseMap<const llvm::Metadata *, Node *> Nodes{128};
   llvm::SmallVector<std::pair<const llvm::MDNode *, Node *>, 16> Unfilled;
   std::map<AttributeGroups, unsigned> AttributeIds;
+  llvm::Type *LastUsed = nullptr;
 };
 
 void lowerBody(Lowering &Shared, const llvm::Function &F, Global &Lowered);

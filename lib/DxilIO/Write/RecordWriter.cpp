@@ -65,6 +65,8 @@ void RecordWriter::emit(unsigned Abbreviation, StringRef Text) {
   for (uint64_t Field : Fields)
     Out.addVariable<8>(Field);
   Out.addVariable<6>(Text.size());
+  for (; Text.size() >= 4; Text = Text.drop_front(4))
+    Out.addFixed(support::endian::read32le(Text.data()), 32);
   for (uint8_t Byte : Text.bytes())
     Out.addFixed(Byte, 8);
   Fields.clear();
@@ -142,6 +144,7 @@ static void collectConstants(legacy::Value *V,
 std::vector<legacy::Value *>
 RecordWriter::numberConstants(ArrayRef<Value *> Roots) {
   std::vector<Value *> Constants;
+  Constants.reserve(Roots.size());
   for (Value *Root : Roots)
     collectConstants(Root, Constants);
   // Plain ones first and by type; the others already follow their operands.
