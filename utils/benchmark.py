@@ -8,8 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import (dxopt, emulation, growth, kernels, link, matrix_handles, permutations,
-                        plugin, report, spirv_opt, vulkan)
+from benchmarks import (allocators, dxopt, emulation, growth, kernels, link, matrix_handles,
+                        permutations, plugin, report, spirv_opt, vulkan)
 from benchmarks.measuring import Growth, Race, Result
 from programs import ROOT
 
@@ -17,6 +17,7 @@ BENCHMARKS = {
     "permutations": permutations.run, "link": link.run, "dxopt": dxopt.run, "plugin": plugin.run,
     "growth": growth.run, "matrix-handles": matrix_handles.run, "emulation": emulation.run,
     "vulkan": vulkan.run, "kernels": kernels.run, "spirv-opt": spirv_opt.run,
+    "allocators": allocators.run,
 }
 NEED_DXC = {"permutations", "link", "dxopt", "plugin", "emulation", "vulkan"}
 PAGE = ROOT / "docs" / "performance.md"

@@ -1,0 +1,47 @@
+"""dxlink with the operator new of tools/static, beside the C library's malloc and jemalloc."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import Iterator
+
+from benchmarks.link import MATERIAL, MATERIALS
+from benchmarks.measuring import Race, Result, mean, measure
+from programs import ROOT, Command, our_program
+
+PEERS = {"dxlink-malloc": "it with malloc", "dxlink-jemalloc": "it with jemalloc"}
+BATCH_LINES = 256
+
+
+def link_words(name: str, output: Path) -> list[str]:
+    return ["-T", "ps_6_6", "-E", name, f"library.dxil;{name}.dxil", "-Fo", str(output)]
+
+
+def build_peers() -> None:
+    build = our_program("dxlink").parent.parent
+    subprocess.run([ROOT / "utils" / "install-packages", "libjemalloc-dev"],
+                   check=True, stdout=sys.stderr)
+    subprocess.run(["cmake", "--build", build, "--target", "dxlink", *PEERS],
+                   check=True, stdout=sys.stderr)
+
+
+def run(work: Path) -> Iterator[Result]:
+    build_peers()
+    programs = [our_program(name) for name in ("dxlink", *PEERS)]
+
+    rows = []
+    for name in MATERIALS:
+        singles: list[Command] = [[each, *link_words(name, work / "single")] for each in programs]
+        rows.append(measure(singles, 30, MATERIAL))
+    ours, *theirs = map(mean, zip(*rows))
+    for peer, usage in zip(PEERS.values(), theirs):
+        yield Race("One link, for its allocator", peer, ours, usage)
+
+    lines = (link_words(MATERIALS[number % len(MATERIALS)], work / str(number))
+             for number in range(BATCH_LINES))
+    (work / "batch").write_text(
+        "".join(" ".join(f'"{word}"' for word in line) + "\n" for line in lines))
+    batches: list[Command] = [[each, "--batch", work / "batch", "-j1"] for each in programs]
+    ours, *theirs = measure(batches, 5, MATERIAL)
+    for peer, usage in zip(PEERS.values(), theirs):
+        yield Race("A batch, for its allocator", peer, ours, usage)
