@@ -1,3 +1,7 @@
+// A logical copy of a construct or a constant becomes a construct or a constant
+// of the other type, made of the same members. Those that have another type too
+// are converted in the same way, or else copied. Conversions are remembered, so
+// a value that an aggregate holds many times is converted once.
 #include "Spirv/Core/Operands.h"
 #include "Spirv/Core/Passes.h"
 
@@ -201,6 +205,7 @@ private:
       else
         convertMember(Top, Index);
     }
+    assert(Members.size() == 1 && "only the whole is left");
     Members.clear();
   }
 
@@ -253,9 +258,10 @@ private:
                                            : Op::OpConstantComposite;
 
     Id Result = Top.Result ? Top.Result : M.newId();
-    (IsConstant ? M[Section::Globals] : Code)
-        .push_back(M.create(Opcode, Top.Type.result(), Result,
-                            ArrayRef(Members).drop_front(Top.FirstMember)));
+    assert(Top.FirstMember <= Members.size());
+    InstructionList &Place = IsConstant ? M[Section::Globals] : Code;
+    Place.push_back(M.create(Opcode, Top.Type.result(), Result,
+                             ArrayRef(Members).drop_front(Top.FirstMember)));
     Members.resize(Top.FirstMember);
     Members.push_back(Result);
     if (!IsConstant)
@@ -266,9 +272,8 @@ private:
     if (Decorated.contains(Result))
       return;
     Id Source = Top.Source.result();
-    (IsConstant || BuiltHere.contains(Source)
-         ? Shared
-         : Converted)[{Source, Top.Type.result()}] = Result;
+    auto &Known = IsConstant || BuiltHere.contains(Source) ? Shared : Converted;
+    Known[{Source, Top.Type.result()}] = Result;
   }
 
   Module &M;

@@ -1,3 +1,6 @@
+// Types that share an op form a family, which is native or emulated as a whole.
+// A family takes the largest of the device's shapes that tiles all its types
+// and has each of its products.
 #include "Spirv/FromDxil/MatrixPlan.h"
 #include "Support/Error.h"
 #include "dxc/DXIL/Types.h"
@@ -156,14 +159,26 @@ std::string Planner::checkCall(const LinAlgCall &Call) const {
   Element = Element ? Element->getScalarType() : nullptr;
   bool IsPacked = Bits == 8 && Element && Element->isIntegerTy(32);
   bool Accumulates = Call.code() == OpCode::LinAlgMatrixAccumulateToMemory;
-  if ((!IsPacked &&
-       Element != getNativeType(First.IRType->getContext(), First.Component)) ||
-      (Accumulates &&
-       Call.constant(OperandRole::OutputType) != unsigned(First.Component)))
+  bool HoldsComponents =
+      IsPacked ||
+      Element == getNativeType(First.IRType->getContext(), First.Component);
+  bool ConvertsSum = Accumulates && Call.constant(OperandRole::OutputType) !=
+                                        unsigned(First.Component);
+  if (!HoldsComponents || ConvertsSum)
     return "a groupshared array holds another type";
   if (Accumulates && Bits == 16)
     return "Vulkan has no 16-bit atomics to accumulate with";
   return "";
+}
+
+/// The size and the component type that \p Shape has for a matrix of \p Use.
+static std::pair<Extent, ComponentType> getPart(const MatrixShape &Shape,
+                                                MatrixUse Use) {
+  if (Use == MatrixUse::A)
+    return {{Shape.M, Shape.K}, Shape.A};
+  if (Use == MatrixUse::B)
+    return {{Shape.K, Shape.N}, Shape.B};
+  return {{Shape.M, Shape.N}, Shape.C};
 }
 
 std::optional<Tilings> Planner::tile(const Family &F,
@@ -175,17 +190,12 @@ std::optional<Tilings> Planner::tile(const Family &F,
   };
   Tilings Result;
   for (const MatrixType *T : F.Types) {
-    auto [Tile, Member] =
-        T->Use == MatrixUse::A
-            ? std::pair(Extent{Size.M, Size.K}, &MatrixShape::A)
-        : T->Use == MatrixUse::B
-            ? std::pair(Extent{Size.K, Size.N}, &MatrixShape::B)
-            : std::pair(Extent{Size.M, Size.N}, &MatrixShape::C);
-    ComponentType MatrixShape::*Component = Member;
-    if (T->Rows % Tile.Rows || T->Columns % Tile.Columns ||
-        T->size() / Tile.size() > MaxTiles ||
-        !IsListed(
-            [&](const MatrixShape &S) { return S.*Component == T->Component; }))
+    Extent Tile = getPart(Size, T->Use).first;
+    bool Divides = T->Rows % Tile.Rows == 0 && T->Columns % Tile.Columns == 0;
+    bool HasComponent = IsListed([&](const MatrixShape &S) {
+      return getPart(S, T->Use).second == T->Component;
+    });
+    if (!Divides || !HasComponent || T->size() / Tile.size() > MaxTiles)
       return std::nullopt;
     Result[T->IRType] = {*T, Tile};
   }

@@ -32,10 +32,12 @@ Expected<MatrixShape> MatrixShape::parse(StringRef Text) {
     return !Size.getAsInteger(10, Result) && Result >= 1 && Result <= 256;
   };
   MatrixShape Shape;
-  if (Sizes.size() == 3 && Types.size() == 3 && ParseSize(Sizes[0], Shape.M) &&
-      ParseSize(Sizes[1], Shape.N) && ParseSize(Sizes[2], Shape.K) &&
-      parseComponent(Types[0], Shape.A) && parseComponent(Types[1], Shape.B) &&
-      parseComponent(Types[2], Shape.C))
+  bool HasSizes = Sizes.size() == 3 && ParseSize(Sizes[0], Shape.M) &&
+                  ParseSize(Sizes[1], Shape.N) && ParseSize(Sizes[2], Shape.K);
+  bool HasTypes = Types.size() == 3 && parseComponent(Types[0], Shape.A) &&
+                  parseComponent(Types[1], Shape.B) &&
+                  parseComponent(Types[2], Shape.C);
+  if (HasSizes && HasTypes)
     return Shape;
   return makeError("'{0}' is not a matrix shape\n"
                    "note: write MxNxK:A,B,C with sizes up to 256, such as "

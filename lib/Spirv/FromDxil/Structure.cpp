@@ -113,8 +113,8 @@ Error Structurer::analyze() {
 /// Whether only the edge from \p From enters \p To, and it leaves no loop.
 bool Structurer::fitsInArm(BlockRef From, BlockRef To) const {
   const Loop *L = Loops.getLoopFor(From);
-  return Facts.at(To).ForwardEdges == 1 &&
-         (!L || (L->contains(To) && To != L->getHeader()));
+  bool StaysInTrip = !L || (L->contains(To) && To != L->getHeader());
+  return Facts.at(To).ForwardEdges == 1 && StaysInTrip;
 }
 
 void Structurer::makeReady(ArrayRef<BlockRef> Blocks, Cursor &At) {
@@ -202,6 +202,8 @@ void Structurer::placeGuarded(BlockRef B, Cursor &At) {
   At.Steps.push_back(std::move(Guard));
 }
 
+/// In reverse post-order, so each block comes after all that lead to it. It
+/// needs no guard if no lane here can be heading anywhere else.
 void Structurer::placeReady(Cursor &At) {
   while (!At.Ready.empty()) {
     BlockRef B = Order[At.Ready.extract(At.Ready.begin()).value()];
@@ -216,13 +218,13 @@ void Structurer::placeReady(Cursor &At) {
 void Structurer::measure(const Sequence &Steps, unsigned &Next) {
   for (const Step &S : Steps) {
     if (S.Kind == Step::Code)
-      Result.Reaches[S.Block].Begin = Next++;
+      Result.Scopes[S.Block].Begin = Next++;
     for (const Sequence &Arm : S.Arms)
       measure(Arm, Next);
   }
   for (const Step &S : Steps)
     if (S.Kind == Step::Code)
-      Result.Reaches[S.Block].End = Next;
+      Result.Scopes[S.Block].End = Next;
 }
 
 Expected<Structure> Structurer::run() {

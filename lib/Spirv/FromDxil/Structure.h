@@ -46,16 +46,17 @@ struct Structure {
   /// The blocks for which lanes must note that they are on their way.
   llvm::DenseSet<const llvm::BasicBlock *> Flagged;
 
-  /// The blocks from this one to the end of its sequence, by position.
-  struct Reach {
+  /// Where a block's values can be used: from its own position in Body to the
+  /// end of its sequence.
+  struct Scope {
     unsigned Begin = 0, End = 0;
   };
-  llvm::DenseMap<const llvm::BasicBlock *, Reach> Reaches;
+  llvm::DenseMap<const llvm::BasicBlock *, Scope> Scopes;
 
   /// Whether \p Definition still dominates \p Use.
   bool isVisible(const llvm::BasicBlock *Definition,
                  const llvm::BasicBlock *Use) const {
-    return Reaches.lookup(Use).Begin < Reaches.lookup(Definition).End;
+    return Scopes.lookup(Use).Begin < Scopes.lookup(Definition).End;
   }
 };
 

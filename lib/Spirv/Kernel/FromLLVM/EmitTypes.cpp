@@ -105,11 +105,14 @@ Id Emitter::aggregateType(Type *T) {
   if (Problem || !T->isSized() || isEmptyArray(T))
     return refuse("the type " + typeName(T));
   // A device lays types out as OpenCL does, whatever the module says.
+  auto HasSameOffsets = [&] {
+    return !Struct ||
+           DL.getStructLayout(Struct)->getMemberOffsets() ==
+               DeviceLayout.getStructLayout(Struct)->getMemberOffsets();
+  };
   if (DL != DeviceLayout &&
       (DL.getTypeAllocSize(T) != DeviceLayout.getTypeAllocSize(T) ||
-       (Struct &&
-        DL.getStructLayout(Struct)->getMemberOffsets() !=
-            DeviceLayout.getStructLayout(Struct)->getMemberOffsets())))
+       !HasSameOffsets()))
     return refuse("a data layout that differs from SPIR's for " + typeName(T));
 
   if (!Struct) {

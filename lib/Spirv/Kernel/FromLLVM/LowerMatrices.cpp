@@ -47,8 +47,9 @@ static Value *lowerByteOffset(Rewriter &R, GetElementPtrInst &GEP) {
   SmallVector<Value *> Indices;
   for (const APInt &Index : DL.getGEPIndicesForOffset(Member, Offset))
     Indices.push_back(R.getInt(Index));
-  if ((!Offset.isZero() && holdsMatrix(Member)) ||
-      (!cast<Constant>(Indices[0])->isNullValue() && !hasLikeNeighbours(Base)))
+  bool EndsInMatrix = !Offset.isZero() && holdsMatrix(Member);
+  bool LeavesHolder = !cast<Constant>(Indices[0])->isNullValue();
+  if (EndsInMatrix || (LeavesHolder && !hasLikeNeighbours(Base)))
     return refuseBytes(R, "this byte offset among matrices");
   Value *Address = R.CreateGEP(Holder, Base, Indices);
   if (!Offset.isZero())
@@ -74,8 +75,9 @@ static Value *lowerBytes(Rewriter &R, MemIntrinsic &Call) {
   auto *Fill = dyn_cast<Constant>(Call.getArgOperand(1));
   if (Bytes && Bytes <= Size && !holdsMatrix(T))
     return nullptr;
-  if (!Bytes || !holdsMatrix(T) || Bytes % Size ||
-      (!Copy && !(Fill && Fill->isNullValue())))
+  bool TakesWholeMatrices = Bytes && holdsMatrix(T) && Bytes % Size == 0;
+  bool Clears = Fill && Fill->isNullValue();
+  if (!TakesWholeMatrices || !(Copy || Clears))
     return refuseBytes(R, Call.getCalledFunction()->getName() +
                               " on a part of a matrix");
   if (Bytes != Size)

@@ -54,10 +54,11 @@ private:
       Type *T =
           isUpper(Letter) ? Arg->getType()->getScalarType() : Arg->getType();
       char Kind = toLower(Letter);
-      return T->isPointerTy() ? Kind == 'p'
-             : T->isIntegerTy()
-                 ? Kind == 'i' || Kind == 'n'
-                 : T->isFloatingPointTy() && (Kind == 'f' || Kind == 'n');
+      if (T->isIntegerTy())
+        return Kind == 'i' || Kind == 'n';
+      if (T->isFloatingPointTy())
+        return Kind == 'f' || Kind == 'n';
+      return T->isPointerTy() && Kind == 'p';
     });
   }
 
@@ -401,11 +402,10 @@ private:
       return R.builtin("SatConvert" + From + "To" + To, Result, Args);
     if (Source == Result)
       return Args[0];
-    return R.builtin(From + "Convert" +
-                         (From == "F" ? Suffixes
-                          : Saturates ? "_sat"
-                                      : ""),
-                     Result, Args);
+    if (From == "F")
+      return R.builtin("FConvert" + Suffixes, Result, Args);
+    return R.builtin(From + "Convert" + (Saturates ? "_sat" : ""), Result,
+                     Args);
   }
 
   Value *lowerRelation() {

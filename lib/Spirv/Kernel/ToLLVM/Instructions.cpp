@@ -34,8 +34,8 @@ Value *Translator::arithmetic(Inst I, unsigned Opcode) {
       is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul,
                     Instruction::FDiv, Instruction::FRem},
                    Opcode);
-  if (Left->getType() != T || Right->getType() != T ||
-      !(IsFloat ? T->isFPOrFPVectorTy() : T->isIntOrIntVectorTy()))
+  bool FitsOpcode = IsFloat ? T->isFPOrFPVectorTy() : T->isIntOrIntVectorTy();
+  if (Left->getType() != T || Right->getType() != T || !FitsOpcode)
     return mismatch();
   // A constant is computed ahead of any test that guards its uses.
   if (Instruction::isIntDivRem(Opcode) && Deferred.contains(I.result()))
@@ -82,10 +82,10 @@ Value *Translator::modulo(Inst I) {
 Value *Translator::compare(Inst I, CmpInst::Predicate Predicate) {
   Value *Left = value(I.operand(0)), *Right = value(I.operand(1));
   Type *T = Left->getType();
-  if (T != Right->getType() ||
-      !(CmpInst::isFPPredicate(Predicate)
-            ? T->isFPOrFPVectorTy()
-            : T->isIntOrIntVectorTy() || T->isPointerTy()))
+  bool FitsPredicate = CmpInst::isFPPredicate(Predicate)
+                           ? T->isFPOrFPVectorTy()
+                           : T->isIntOrIntVectorTy() || T->isPointerTy();
+  if (T != Right->getType() || !FitsPredicate)
     return mismatch();
   Value *Result = B.CreateCmp(Predicate, Left, Right);
   addFlags(I, Result);
@@ -227,11 +227,10 @@ Value *Translator::compute(Inst I) {
     // from-llvm writes freeze this way, and a freeze is never wrong.
     Value *V = value(I.operand(0));
     inheritPointee(I);
-    return isa<Constant>(V) && !isa<UndefValue>(V) ? V
-           : V->getType()->isIntOrIntVectorTy() ||
-                   V->getType()->isFPOrFPVectorTy()
-               ? B.CreateFreeze(V)
-               : V;
+    bool IsDefined = isa<Constant>(V) && !isa<UndefValue>(V);
+    bool IsNumber =
+        V->getType()->isIntOrIntVectorTy() || V->getType()->isFPOrFPVectorTy();
+    return IsNumber && !IsDefined ? B.CreateFreeze(V) : V;
   }
   case Op::OpExpectKHR:
     return value(I.operand(0));

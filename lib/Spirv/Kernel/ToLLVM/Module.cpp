@@ -104,11 +104,13 @@ std::optional<uint32_t> Translator::decorationWord(Id Target, Decoration Kind,
 
 void Translator::nameAndLink(Id Target, GlobalObject &Object, bool IsDefined) {
   auto Linkage = decoration(Target, Decoration::LinkageAttributes);
-  Object.setLinkage(IsDefined && !Linkage ? GlobalValue::InternalLinkage
-                    : IsDefined && spv::LinkageType(Linkage->back()) ==
-                                       spv::LinkageType::LinkOnceODR
-                        ? GlobalValue::LinkOnceODRLinkage
-                        : GlobalValue::ExternalLinkage);
+  if (IsDefined && !Linkage)
+    Object.setLinkage(GlobalValue::InternalLinkage);
+  else if (IsDefined &&
+           spv::LinkageType(Linkage->back()) == spv::LinkageType::LinkOnceODR)
+    Object.setLinkage(GlobalValue::LinkOnceODRLinkage);
+  else
+    Object.setLinkage(GlobalValue::ExternalLinkage);
   if (Linkage)
     return claimName(Object, spirv::decodeString(*Linkage));
   if (Inst Name = Names.lookup(Target);
@@ -143,8 +145,10 @@ static Constant *asStored(Constant *C, Type *T) {
   for (unsigned Index = 0; Index != numMembers(T); ++Index) {
     Constant *Member = C->getAggregateElement(Index);
     Type *Wanted = T->getContainedType(T->isStructTy() ? Index : 0);
-    if (!Member || !Members.emplace_back(asStored(Member, Wanted)))
+    Constant *Stored = Member ? asStored(Member, Wanted) : nullptr;
+    if (!Stored)
       return nullptr;
+    Members.push_back(Stored);
   }
   return T->isArrayTy() ? ConstantArray::get(cast<ArrayType>(T), Members)
                         : ConstantStruct::get(cast<StructType>(T), Members);
@@ -490,9 +494,10 @@ Error Translator::run() {
         return Problem.take();
     }
   for (const spirv::Function &F : M.Functions)
-    if (Error E = F.Blocks.empty() ? Error::success() : translateBody(F))
-      return addContext("function '" + function(F.id())->getName() + "'",
-                        std::move(E));
+    if (!F.Blocks.empty())
+      if (Error E = translateBody(F))
+        return addContext("function '" + function(F.id())->getName() + "'",
+                          std::move(E));
 
   std::string Faults;
   raw_string_ostream OS(Faults);
