@@ -51,9 +51,19 @@ static bool takesOwnType(const CallInst &Call, unsigned Count) {
 
 bool dxc::isIdentityGuard(const Value &V) {
   const auto *Call = dyn_cast<CallInst>(&V);
-  return Call ? takesOwnType(*Call, 1) &&
-                    getGuardName(Call->getCalledFunction()) == KeepName
-              : isa<FreezeInst>(V);
+  if (!Call)
+    return isa<FreezeInst>(V);
+  return takesOwnType(*Call, 1) &&
+         getGuardName(Call->getCalledFunction()) == KeepName;
+}
+
+/// A stored module may use the name of a guard with any types.
+static bool fitsOpcode(const CallInst &Call, unsigned Opcode) {
+  if (!Instruction::isCast(Opcode))
+    return takesOwnType(Call, 2) && Call.getType()->isIntOrIntVectorTy();
+  return Call.arg_size() == 1 &&
+         CastInst::castIsValid(Instruction::CastOps(Opcode), Call.getOperand(0),
+                               Call.getType());
 }
 
 std::optional<GuardedOperator> dxc::getGuardedOperator(const Value &V) {
@@ -62,13 +72,7 @@ std::optional<GuardedOperator> dxc::getGuardedOperator(const Value &V) {
       Call ? findOpcode(getGuardName(Call->getCalledFunction())) : std::nullopt;
   if (!Opcode)
     return std::nullopt;
-  bool IsWellFormed =
-      Instruction::isCast(*Opcode)
-          ? Call->arg_size() == 1 &&
-                CastInst::castIsValid(Instruction::CastOps(*Opcode),
-                                      Call->getOperand(0), Call->getType())
-          : takesOwnType(*Call, 2) && Call->getType()->isIntOrIntVectorTy();
-  if (!IsWellFormed)
+  if (!fitsOpcode(*Call, *Opcode))
     return std::nullopt;
   AttributeSet Flags = Call->getAttributes().getFnAttrs();
   return GuardedOperator{*Opcode, Flags.hasAttribute(ExactAttribute),
@@ -189,6 +193,7 @@ static void replaceInstruction(Instruction &Old, Instruction &New) {
 }
 
 Instruction &dxc::guardOperator(Instruction &I) {
+  assert(is_contained(GuardedOpcodes, I.getOpcode()));
   CallInst *Call =
       createGuard(I.getOpcodeName(), I.getType(),
                   SmallVector<Value *, 2>(I.operand_values()), I.getIterator());
@@ -252,9 +257,9 @@ static bool guardDerivativeInputs(Function &F) {
   for (Use *U : findDerivativeInputs(F, /*ThroughCalls=*/true)) {
     auto *Definition = dyn_cast<Instruction>(U->get());
     auto *User = cast<Instruction>(U->getUser());
-    if (isa<StoreInst>(User) ||
-        User->getParent() !=
-            (Definition ? Definition->getParent() : &F.getEntryBlock()))
+    BasicBlock *Home =
+        Definition ? Definition->getParent() : &F.getEntryBlock();
+    if (isa<StoreInst>(User) || User->getParent() != Home)
       Exposed.push_back(U);
   }
   keepInPlace(F, Exposed);

@@ -106,8 +106,11 @@ StringRef dxc::getDxilName(const Function &F) {
 
 void dxc::protectOpDeclaration(Function &F, const OpInfo &Class) {
   OpEffects Effects = OpEffects::Pure;
-  for (const OpInfo &Op : getOpsOfClass(Class))
+  bool AreAllConvergent = true;
+  for (const OpInfo &Op : getOpsOfClass(Class)) {
     Effects = std::max(Effects, Op.Effects);
+    AreAllConvergent &= Op.has(OpTrait::Convergent);
+  }
 
   MemoryEffects Memory = MemoryEffects::unknown();
   if (Effects == OpEffects::Pure)
@@ -130,7 +133,7 @@ void dxc::protectOpDeclaration(Function &F, const OpInfo &Class) {
     Truth.addAttribute(Attribute::NoDuplicate);
   if (Class.has(OpProperty::EndsInvocation))
     Truth.addAttribute(Attribute::NoReturn);
-  if (F.getName().ends_with(ConvergentSuffix) || isWholeClassConvergent(Class))
+  if (F.getName().ends_with(ConvergentSuffix) || AreAllConvergent)
     Truth.addAttribute(Attribute::Convergent);
   F.setAttributes(
       AttributeList::get(F.getContext(), AttributeList::FunctionIndex, Truth));
@@ -200,15 +203,27 @@ void dxc::protectGlobals(Module &M) {
     OfBodies.addAttribute(Key, Value);
   // No vectors are made, and no integer math becomes float math, which flushes.
   OfBodies.addAttribute(Attribute::NoImplicitFloat);
+  // Making a list of attributes is slow, and most functions of a library have
+  // the same. By the old list, and whether there is a body.
+  DenseMap<std::pair<AttributeList, unsigned>, AttributeList> Made;
   for (Function &F : M) {
-    if (const OpInfo *Class = lookupOpClass(F); Class && F.isDeclaration())
+    if (const OpInfo *Class = lookupOpClass(F); Class && F.isDeclaration()) {
       protectOpDeclaration(F, *Class);
-    else if (F.isDeclaration() && getHandleOp(&F))
+    } else if (F.isDeclaration() && getHandleOp(&F)) {
       protectHandleOp(F);
-    else if (!F.isIntrinsic() && !F.getName().starts_with(FormPrefix))
-      F.setConvergent();
-    if (!F.isDeclaration())
+    } else if (!F.isIntrinsic() && !F.getName().starts_with(FormPrefix)) {
+      auto [Known, IsNew] =
+          Made.try_emplace({F.getAttributes(), !F.isDeclaration()});
+      if (IsNew) {
+        F.setConvergent();
+        if (!F.isDeclaration())
+          F.addFnAttrs(OfBodies);
+        Known->second = F.getAttributes();
+      }
+      F.setAttributes(Known->second);
+    } else if (!F.isDeclaration()) {
       F.addFnAttrs(OfBodies);
+    }
   }
   if (GlobalVariable *Condition = M.getNamedGlobal(BreakCondition))
     Condition->setExternallyInitialized(true);

@@ -31,7 +31,9 @@ DxilLayout::Extent DxilLayout::measure(Type *T) {
   }
   if (!T->isSized())
     return {};
-  return {DL.getTypeAllocSize(T), DL.getABITypeAlign(T)};
+  Align Alignment = DL.getABITypeAlign(T);
+  return {alignTo(DL.getTypeStoreSize(T).getFixedValue(), Alignment),
+          Alignment};
 }
 
 uint64_t dxc::getModernStride(Type *Sequence, const DataLayout &DL) {

@@ -21,13 +21,12 @@ constexpr uint32_t RowMajor = 1;
 
 bool dxc::isHlslMatrix(const Type *T) {
   const auto *Struct = dyn_cast<StructType>(T);
-  return Struct && Struct->hasName() &&
-         Struct->getName().starts_with("class.matrix.") &&
-         Struct->getNumElements() == 1 &&
-         Struct->getElementType(0)->isArrayTy() &&
-         is_contained(seq<uint64_t>(1, 5),
-                      Struct->getElementType(0)->getArrayNumElements()) &&
-         Struct->getElementType(0)->getArrayElementType()->isVectorTy();
+  if (!Struct || Struct->getNumElements() != 1 || !Struct->hasName() ||
+      !Struct->getName().starts_with("class.matrix."))
+    return false;
+  const auto *Rows = dyn_cast<ArrayType>(Struct->getElementType(0));
+  return Rows && Rows->getElementType()->isVectorTy() &&
+         Rows->getNumElements() >= 1 && Rows->getNumElements() <= 4;
 }
 
 FixedVectorType *dxc::getFlatMatrixType(const Type *Matrix) {

@@ -65,7 +65,8 @@ SmallVector<CallBase *, 8> dxc::findCallsOf(const FunctionSet &Callees,
   return Calls;
 }
 
-/// Works out the size of each function after inlining, callees first.
+// Works out the size of each function after inlining, callees first. One that
+// never gets its turn waits for a callee that is part of a cycle.
 Error dxc::checkInlinable(Module &M, const FunctionSet &Functions,
                           uint64_t MostInstructions) {
   if (Functions.empty())

@@ -1,3 +1,7 @@
+// A search backwards from each precise instruction, over data and control
+// dependences and across calls, until nothing is added. It does not ask which
+// store reaches a load, or which call a parameter is from, so it may find too
+// much, which costs only speed.
 #include "DxilAnalysis/Precision.h"
 
 #include "DXIL/ImportedForm.h"

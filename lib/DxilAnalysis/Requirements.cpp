@@ -85,6 +85,13 @@ HandleSource Collector::traceAsValidator(const Value *Handle) const {
   return Source;
 }
 
+static bool isExtendedForDoubles(const Instruction &I) {
+  constexpr unsigned Opcodes[] = {Instruction::FDiv, Instruction::UIToFP,
+                                  Instruction::SIToFP, Instruction::FPToUI,
+                                  Instruction::FPToSI};
+  return is_contained(Opcodes, getDxilOpcode(I)) || isOp(&I, OpCode::Fma);
+}
+
 void Collector::addTypes(const Instruction &I) {
   auto GetFlags = [](Type *T) {
     return when(T->isDoubleTy(), flag::Doubles) |
@@ -100,11 +107,7 @@ void Collector::addTypes(const Instruction &I) {
   uint64_t Found = GetFlags(I.getType());
   for (const Value *Operand : I.operands())
     Found |= GetFlags(Operand->getType());
-  if (Found & flag::Doubles &&
-      (I.getOpcode() == Instruction::FDiv || isOp(&I, OpCode::Fma) ||
-       is_contained({Instruction::UIToFP, Instruction::SIToFP,
-                     Instruction::FPToUI, Instruction::FPToSI},
-                    getDxilOpcode(I))))
+  if (Found & flag::Doubles && isExtendedForDoubles(I))
     Found |= flag::DoubleExtensions;
   if (Found & flag::Int64Ops && isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
     Found |= flag::Atomic64OnGroupShared;
@@ -250,6 +253,14 @@ static void mergeCallees(const Module &M, ModuleRequirements &Result) {
   }
 }
 
+/// The stages that the module's validator has heard of.
+static uint16_t getKnownStages(const ShaderInfo &Info) {
+  auto UpTo = [](Stage Newest) { return 2 * toStageSet(Newest) - 1; };
+  if (Info.validatorHas(8))
+    return UpTo(Stage::Node);
+  return UpTo(Info.validatorHas(5) ? Stage::Amplification : Stage::Callable);
+}
+
 /// Adds what follows from the stage and the flags, once those are complete.
 static void finish(Requirements &Needs, const EntryPoint *Entry,
                    const ShaderInfo &Info) {
@@ -257,11 +268,8 @@ static void finish(Requirements &Needs, const EntryPoint *Entry,
     Needs.Minor = std::max<unsigned>(Needs.Minor, when(Condition, Minor));
   };
   Stage Kind = Entry ? Entry->Kind : Stage::Library;
-  Stage Newest = Info.validatorHas(8)   ? Stage::Node
-                 : Info.validatorHas(5) ? Stage::Amplification
-                                        : Stage::Callable;
   Needs.Stages &=
-      Kind == Stage::Library ? 2 * toStageSet(Newest) - 1 : toStageSet(Kind);
+      Kind == Stage::Library ? getKnownStages(Info) : toStageSet(Kind);
   for (unsigned Minor : getFirstModels(Needs.Flags))
     Raise(Info.validatorHas(8) || Minor <= 2, Minor);
   if (!Entry || !Info.validatorHas(8))
@@ -300,9 +308,11 @@ Expected<ModuleRequirements> dxc::computeRequirements(const Module &M,
   ModuleRequirements Result;
   Collector C(Info, Result);
   for (const Function &F : M)
-    if (!F.isDeclaration())
-      (Result.Functions[&F] = C.collect(F, Entries.lookup(&F))).Flags |=
-          FromSubobjects;
+    if (!F.isDeclaration()) {
+      Requirements Needs = C.collect(F, Entries.lookup(&F));
+      Needs.Flags |= FromSubobjects;
+      Result.Functions[&F] = Needs;
+    }
   if (Info.validatorHas(8))
     mergeCallees(M, Result);
 
@@ -313,7 +323,6 @@ Expected<ModuleRequirements> dxc::computeRequirements(const Module &M,
     Flags |= Needs.Flags;
   }
   Flags &= ~(flag::UsesDerivatives | flag::RequiresGroup);
-  Flags = keepAliasing(Flags, Info);
-  Result.Flags = Flags;
+  Result.Flags = keepAliasing(Flags, Info);
   return Result;
 }

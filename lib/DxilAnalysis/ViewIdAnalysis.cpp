@@ -97,7 +97,9 @@ DependenceGraph::DependenceGraph(const EntryPoint &Entry) : Entry(Entry) {
 
 Node *DependenceGraph::getNode(const Value *V) {
   Node *&N = ValueNodes[V];
-  return N ? N : N = &Nodes.emplace_back();
+  if (!N)
+    N = &Nodes.emplace_back();
+  return N;
 }
 
 void DependenceGraph::addFunction(Function &F) {
@@ -109,6 +111,8 @@ void DependenceGraph::addFunction(Function &F) {
       addInstruction(I, Tree);
 }
 
+/// A branch decides on the blocks from each of its successors up the tree of
+/// post-dominators, as far as where its sides join.
 void DependenceGraph::addControlDependences(Function &F) {
   PostDomTreeBase<BasicBlock> Tree;
   Tree.recalculate(F);
@@ -184,7 +188,9 @@ void DependenceGraph::addConstantChoices(PHINode &Phi, DominatorTree &Tree) {
       if (IsFirst)
         continue;
       Value *&Owner = Claim->second;
-      if (Owner != V && !(isa_and_nonnull<Constant>(Owner) && isa<Constant>(V)))
+      bool AreBothConstant =
+          isa_and_nonnull<Constant>(Owner) && isa<Constant>(V);
+      if (Owner != V && !AreBothConstant)
         Owner = nullptr;
       break;
     }
@@ -232,6 +238,8 @@ Node *DependenceGraph::getMemoryNode(const Value *Variable) {
   return N;
 }
 
+/// The nodes of a cycle all have the same sources, and each cycle is visited
+/// after all that it depends on.
 void DependenceGraph::solve() {
   Node Root;
   for (const Output &O : Outputs)

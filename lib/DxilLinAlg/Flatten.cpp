@@ -1,6 +1,8 @@
 #include "DxilLinAlg/Flatten.h"
 #include "DXIL/Guards.h"
+#include "DXIL/ImportedForm.h"
 #include "DxilAnalysis/Analyses.h"
+#include "DxilPasses/Lower/Inliner.h"
 #include "DxilPasses/Optimize/GuardedPasses.h"
 #include "Support/Error.h"
 #include "dxc/DXIL/Ops.h"
@@ -8,8 +10,8 @@
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -17,48 +19,38 @@ using namespace dxc;
 
 static constexpr uint64_t MaxInlinedInstructions = 2'000'000;
 
+namespace {
+struct ChosenFunctions final : CodeSource {
+  explicit ChosenFunctions(const FunctionSet &Chosen) : Chosen(Chosen) {
+    KeepsNames = true;
+  }
+
+  Function *findBody(Function &Callee) override {
+    return Chosen.contains(&Callee) ? &Callee : nullptr;
+  }
+
+  const FunctionSet &Chosen;
+};
+} // namespace
+
 Error dxc::inlineFunctions(Module &M, const FunctionSet &Functions,
                            const Roots &Kept) {
   if (Functions.empty())
     return Error::success();
   if (Error E = checkInlinable(M, Functions, MaxInlinedInstructions))
     return E;
-  // The inliner would turn noalias into intrinsics that DXIL lacks.
-  for (Function *F : Functions)
-    if (!F->use_empty())
-      for (Argument &Parameter : F->args())
-        Parameter.removeAttr(Attribute::NoAlias);
-
-  // It also folds what it copies, by LLVM's rules.
-  for (Function *F : Functions)
-    addGuards(*F);
-
-  // From the top, so that a chain of calls is copied once; and the last call
-  // first, so that no long block is split twice.
+  ChosenFunctions Source(Functions);
   SmallVector<Function *, 8> Dead;
   for (Function &F : M) {
-    if (Functions.contains(&F) && !Kept.contains(F)) {
+    if (Functions.contains(&F) && !Kept.contains(F))
       Dead.push_back(&F);
-      continue;
-    }
-    for (auto Calls = findCallsOf(Functions, F); !Calls.empty();) {
-      InlineFunctionInfo Info;
-      InlineResult Result =
-          InlineFunction(*Calls.pop_back_val(), Info, /*MergeAttributes=*/false,
-                         /*CalleeAAR=*/nullptr, /*InsertLifetime=*/false);
-      if (!Result.isSuccess())
-        return makeError("a call in @{0} cannot be inlined: {1}",
-                         getShownName(F), Result.getFailureReason());
-      for (CallBase *Call : Info.InlinedCallSites)
-        if (Functions.contains(Call->getCalledFunction()))
-          Calls.push_back(Call);
-    }
+    else if (!findCallsOf(Functions, F).empty())
+      inlineInPlace(F, Source);
   }
   for (Function *F : Dead)
     F->dropAllReferences();
   for (Function *F : Dead)
     F->eraseFromParent();
-  for_each(M, removeGuards);
   return Error::success();
 }
 
@@ -83,14 +75,9 @@ void dxc::localizeGlobals(ArrayRef<GlobalVariable *> Variables) {
 }
 
 void dxc::splitAllocas(Function &F, TypeSearch &Wanted) {
-  for (Instruction &I : instructions(F)) {
-    if (!I.isVolatile() || !Wanted.isIn(I))
-      continue;
-    if (auto *Load = dyn_cast<LoadInst>(&I))
-      Load->setVolatile(false);
-    else if (auto *Store = dyn_cast<StoreInst>(&I))
-      Store->setVolatile(false);
-  }
+  for (Instruction &I : instructions(F))
+    if (isa<LoadInst, StoreInst>(I) && I.isVolatile() && Wanted.isIn(I))
+      setVolatile(I, false);
   Analyses Managers;
   splitVariables(F, Managers.Functions,
                  [&](const Instruction &I) { return Wanted.isIn(I); });

@@ -6,20 +6,22 @@ using namespace llvm;
 using namespace llvm::opt;
 
 namespace {
-/// The constructor of GenericOptTable is protected.
-struct Table : GenericOptTable {
+/// The constructor of PrecomputedOptTable is protected.
+struct Table : PrecomputedOptTable {
   Table(const StringTable &Strings, ArrayRef<StringTable::Offset> Prefixes,
-        ArrayRef<Info> Options)
-      : GenericOptTable(Strings, Prefixes, Options) {}
+        ArrayRef<Info> Options, ArrayRef<StringTable::Offset> AllPrefixes)
+      : PrecomputedOptTable(Strings, Prefixes, Options, AllPrefixes) {}
 };
 } // namespace
 
 namespace dxc::link_options {
 #define OPTTABLE_STR_TABLE_CODE
 #define OPTTABLE_PREFIXES_TABLE_CODE
+#define OPTTABLE_PREFIXES_UNION_CODE
 #include "LinkOptions.inc"
 #undef OPTTABLE_STR_TABLE_CODE
 #undef OPTTABLE_PREFIXES_TABLE_CODE
+#undef OPTTABLE_PREFIXES_UNION_CODE
 
 static constexpr OptTable::Info Options[] = {
 #define OPTION(...) LLVM_CONSTRUCT_OPT_INFO(__VA_ARGS__),
@@ -28,7 +30,8 @@ static constexpr OptTable::Info Options[] = {
 };
 
 const OptTable &getTable() {
-  static const Table Instance(OptionStrTable, OptionPrefixesTable, Options);
+  static const Table Instance(OptionStrTable, OptionPrefixesTable, Options,
+                              OptionPrefixesUnion);
   return Instance;
 }
 } // namespace dxc::link_options
@@ -36,9 +39,11 @@ const OptTable &getTable() {
 namespace dxc::optimize_options {
 #define OPTTABLE_STR_TABLE_CODE
 #define OPTTABLE_PREFIXES_TABLE_CODE
+#define OPTTABLE_PREFIXES_UNION_CODE
 #include "OptimizeOptions.inc"
 #undef OPTTABLE_STR_TABLE_CODE
 #undef OPTTABLE_PREFIXES_TABLE_CODE
+#undef OPTTABLE_PREFIXES_UNION_CODE
 
 static constexpr OptTable::Info Options[] = {
 #define OPTION(...) LLVM_CONSTRUCT_OPT_INFO(__VA_ARGS__),
@@ -47,7 +52,8 @@ static constexpr OptTable::Info Options[] = {
 };
 
 const OptTable &getTable() {
-  static const Table Instance(OptionStrTable, OptionPrefixesTable, Options);
+  static const Table Instance(OptionStrTable, OptionPrefixesTable, Options,
+                              OptionPrefixesUnion);
   return Instance;
 }
 } // namespace dxc::optimize_options

@@ -52,6 +52,9 @@ private:
            hasScope(I, MatrixScope::ThreadGroup);
   }
   Error flatten();
+  Error checkCode(Function &F, const EntryPoint *Entry);
+  std::vector<WaveVersion> planVersions(Function &F,
+                                        const EntryPoint *Entry) const;
   Error emulate(Function &F);
   Error emulateVersion(const WaveVersion &Version, const EntryPoint *Entry,
                        Workspace &Shared);
@@ -69,14 +72,18 @@ private:
 };
 } // namespace
 
+/// Zero if there is no group, or it is too large.
 static unsigned countThreads(const EntryPoint *Entry) {
-  uint64_t Count = Entry != nullptr;
-  if (Entry)
-    for (uint32_t Size : Entry->Properties.NumThreads)
-      Count = std::min(Count * Size, MaxThreadsInGroup + 1);
+  if (!Entry)
+    return 0;
+  uint64_t Count = 1;
+  for (uint32_t Size : Entry->Properties.NumThreads)
+    Count = std::min(Count * Size, MaxThreadsInGroup + 1);
   return Count > MaxThreadsInGroup ? 0 : Count;
 }
 
+/// An op cannot take one matrix that is emulated and one that is not, so the
+/// types that share an op are chosen together.
 Error Emulator::chooseTypes() {
   Expected<MatrixTypes> All = MatrixTypes::read(M);
   if (!All)
@@ -115,10 +122,11 @@ bool Emulator::isGroupWaveOp(const Instruction &I) const {
 }
 
 bool Emulator::isEmulated(const Instruction &I) {
-  return Emulated.isIn(I) || isGroupWaveOp(I) ||
-         (LinAlgCall::match(&I) &&
-          none_of(cast<CallInst>(I).getFunctionType()->subtypes(),
-                  isMatrixType));
+  if (Emulated.isIn(I) || isGroupWaveOp(I))
+    return true;
+  // An op on vectors alone is always emulated.
+  return LinAlgCall::match(&I) &&
+         none_of(cast<CallInst>(I).getFunctionType()->subtypes(), isMatrixType);
 }
 
 bool Emulator::hasScope(const Instruction &I, MatrixScope Scope) const {
@@ -163,6 +171,7 @@ static Value *emitGroupWaveOp(Code &C, const Instruction &Op,
                               const EntryPoint &Entry, Workspace &Shared) {
   Value *Size = C.op(OpCode::WaveGetLaneCount);
   unsigned Threads = countThreads(&Entry);
+  assert(Threads && "checkCode refuses the op outside a group");
   if (isOp(&Op, OpCode::GetGroupWaveCount))
     return C.CreateUDiv(C.add(Size, Threads - 1), Size);
   // Drivers may make waves from tiles of a group with several dimensions.
@@ -242,14 +251,7 @@ Error Emulator::eraseMatrices(Function &F) {
   return Error::success();
 }
 
-Error Emulator::emulate(Function &F) {
-  const auto *Entry = find_if(
-      Info.getShaders(), [&](const EntryPoint &E) { return E.Function == &F; });
-  if (Entry == Info.getShaders().end())
-    Entry = nullptr;
-  EliminateUnreachableBlocks(F);
-  splitAllocas(F, Emulated);
-  bool UsesWaves = false;
+Error Emulator::checkCode(Function &F, const EntryPoint *Entry) {
   for (Instruction &I : instructions(F)) {
     if (!isEmulated(I))
       continue;
@@ -263,9 +265,13 @@ Error Emulator::emulate(Function &F) {
       return makeErrorAt(I, "Wave and ThreadGroup scope can be emulated only "
                             "in a group of 1 to 1024 threads\nnote: use Thread "
                             "scope, or a compute shader");
-    UsesWaves |= hasScope(I, MatrixScope::Wave);
   }
+  return Error::success();
+}
 
+/// The copies of \p F that its range of wave sizes needs.
+std::vector<WaveVersion> Emulator::planVersions(Function &F,
+                                                const EntryPoint *Entry) const {
   EntryProperties Properties = Entry ? Entry->Properties : EntryProperties();
   auto Size = [&](unsigned Declared, unsigned Default) {
     unsigned Wanted = Options.WaveSize ? Options.WaveSize : Declared;
@@ -275,14 +281,43 @@ Error Emulator::emulate(Function &F) {
   std::vector<WaveVersion> Versions = chooseVersions(
       Least, std::max(Least, Size(Properties.MaxWaveSize, MostWaveSize)),
       std::max(countThreads(Entry), 1U));
+  bool UsesWaves = any_of(instructions(F), [&](const Instruction &I) {
+    return hasScope(I, MatrixScope::Wave);
+  });
+  assert((Entry || !UsesWaves) && "checkCode refuses waves outside a group");
   // Mesh and amplification shaders have ops that may be called only once.
   if (!UsesWaves || Entry->Kind != Stage::Compute)
     Versions = {{Versions.front().Lanes, /*HasSpare=*/true}};
+  return Versions;
+}
+
+/// Each op is emulated apart, so many work out the same positions.
+static void removeRedundancy(Function &F) {
+  Analyses Managers;
+  Managers.registerForStockPasses();
+  FunctionPassManager CleanUp;
+  CleanUp.addPass(EarlyCSEPass());
+  CleanUp.addPass(ADCEPass());
+  addBranchGuards(F);
+  CleanUp.run(F, Managers.Functions);
+  removeGuards(F);
+}
+
+Error Emulator::emulate(Function &F) {
+  const auto *Entry = find_if(
+      Info.getShaders(), [&](const EntryPoint &E) { return E.Function == &F; });
+  if (Entry == Info.getShaders().end())
+    Entry = nullptr;
+  EliminateUnreachableBlocks(F);
+  splitAllocas(F, Emulated);
+  if (Error E = checkCode(F, Entry))
+    return E;
+  std::vector<WaveVersion> Versions = planVersions(F, Entry);
 
   uint64_t Own = Reachability(M).getGroupSharedBytes(F);
   uint64_t Limit = getClassicGroupSharedLimit(Entry ? Entry->Kind : Stage());
-  Limit =
-      std::min<uint64_t>(Limit, Properties.GroupSharedLimit.value_or(Limit));
+  if (Entry && Entry->Properties.GroupSharedLimit)
+    Limit = std::min<uint64_t>(Limit, *Entry->Properties.GroupSharedLimit);
   Workspace Shared(makeVersions(F, Versions), Limit - std::min(Limit, Own));
   for (const WaveVersion &Version : Versions)
     if (Error E = emulateVersion(Version, Entry, Shared))
@@ -298,14 +333,7 @@ Error Emulator::emulate(Function &F) {
     return E;
 
   splitAllocas(F, Emulated);
-  Analyses Managers;
-  Managers.registerForStockPasses();
-  FunctionPassManager CleanUp;
-  CleanUp.addPass(EarlyCSEPass());
-  CleanUp.addPass(ADCEPass());
-  addBranchGuards(F);
-  CleanUp.run(F, Managers.Functions);
-  removeGuards(F);
+  removeRedundancy(F);
   return Error::success();
 }
 

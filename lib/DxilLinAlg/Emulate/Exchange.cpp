@@ -42,6 +42,8 @@ struct Source {
 };
 } // namespace
 
+/// In each turn all lanes offer the same register, and those whose turn it is
+/// keep what they read.
 static void rearrangeInWave(Code &C, const Fragment &From, const Fragment &To,
                             bool Transpose) {
   Source Rows(From.Rows, Transpose ? To.Columns : To.Rows);
@@ -68,6 +70,8 @@ static void rearrangeInWave(Code &C, const Fragment &From, const Fragment &To,
   });
 }
 
+/// Through groupshared memory, in as many panels as the room there demands: all
+/// threads write their part of a panel, and then read their new part.
 static void rearrangeInGroup(Code &C, Workspace &Shared, const Fragment &From,
                              const Fragment &To, bool Transpose) {
   Type *Held = From.Elements.getElementType();
@@ -254,10 +258,13 @@ void Multiplier::stage(Workspace &Shared, const Factor &From, Value *First,
   });
 }
 
+/// For each panel of K, the group writes A's and B's parts to groupshared
+/// memory, and each thread then reads the rows and columns of its block.
 void Multiplier::runInGroup(Workspace &Shared) {
   Type *Unit = Sums.getUnitType();
   unsigned Panel =
       Shared.reserveTile(Unit, Left.Outer.Extent + Right.Outer.Extent, Depth);
+  assert(Depth % Panel == 0);
   unsigned RightBase = Panel * Left.Outer.Extent;
   C.repeat(Depth / Panel, /*Unroll=*/false, [&](Value *Pass) {
     Value *First = C.multiply(Pass, Panel);

@@ -7,6 +7,7 @@ using namespace dxc::emulate;
 Team::Team(Code &C, MatrixScope Scope, Value *Thread, unsigned Size,
            bool HasSpare)
     : Scope(Scope), Rows(Size >> Log2_32(Size) / 2), Columns(Size / Rows) {
+  assert(isPowerOf2_32(Size));
   Row = C.remainder(C.divide(Thread, Columns), Rows);
   Column = C.remainder(Thread, Columns);
   IsMember = HasSpare ? C.isBelow(Thread, Size) : C.getTrue();

@@ -84,6 +84,8 @@ Memory Memory::alignedTo(unsigned Bytes) const {
   return Copy;
 }
 
+// Where only the run can tell whether the steps keep cells aligned, both ways
+// are emitted, under a test.
 void Memory::withAlignmentOf(ArrayRef<Value *> Steps,
                              function_ref<void(Memory &, bool)> Body) const {
   unsigned Best = getCellBytes(), Worst = Best;
@@ -208,10 +210,10 @@ Values Memory::toCells(ArrayRef<Value *> Run) {
 }
 
 Memory Memory::getPieces() const {
+  if (Alignment == 1)
+    return inBuffer(C, Handle, ComponentType::U8);
   return inBuffer(C, Handle,
-                  Alignment == 1   ? ComponentType::U8
-                  : Alignment == 2 ? ComponentType::U16
-                                   : ComponentType::U32);
+                  Alignment == 2 ? ComponentType::U16 : ComponentType::U32);
 }
 
 Value *Memory::loadPieces(Value *Address) {
@@ -287,6 +289,7 @@ bool Memory::hasAtomicAdd() const {
   return !isFloatComponent(Holds) && getBits(Holds) >= 32;
 }
 
+/// Tries again until no other thread has written the cell in between.
 void Memory::exchange(Value *Address, function_ref<Value *(Value *)> Change) {
   Type *Bits = C.getIntNTy(Cell->getScalarSizeInBits());
   Array Seen = C.makeArray(C.CreateBitCast(loadCells(Address, 1)[0], Bits));

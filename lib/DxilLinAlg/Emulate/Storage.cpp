@@ -44,30 +44,33 @@ static Instruction *getUpdatedMatrix(Instruction &I) {
 static bool isLiveAfter(Instruction &V, Instruction &Point) {
   BasicBlock *Here = Point.getParent();
   SmallVector<BasicBlock *, 8> LiveIn;
-  auto IsLiveOutHere = [&](BasicBlock *Block) {
-    LiveIn.push_back(Block);
-    return Block == Here;
-  };
   for (Use &U : V.uses()) {
     auto *Reader = cast<Instruction>(U.getUser());
     if (auto *Phi = dyn_cast<PHINode>(Reader)) {
-      if (IsLiveOutHere(Phi->getIncomingBlock(U)))
+      if (Phi->getIncomingBlock(U) == Here)
         return true;
+      LiveIn.push_back(Phi->getIncomingBlock(U));
     } else if (Reader->getParent() == Here && Point.comesBefore(Reader)) {
       return true;
     } else {
       LiveIn.push_back(Reader->getParent());
     }
   }
+  // Backwards from the readers, as far as the definition.
   SmallPtrSet<BasicBlock *, 8> Visited = {V.getParent()};
-  while (!LiveIn.empty())
-    if (BasicBlock *Block = LiveIn.pop_back_val(); Visited.insert(Block).second)
-      if (any_of(predecessors(Block), IsLiveOutHere))
-        return true;
+  while (!LiveIn.empty()) {
+    BasicBlock *Block = LiveIn.pop_back_val();
+    if (!Visited.insert(Block).second)
+      continue;
+    if (is_contained(predecessors(Block), Here))
+      return true;
+    append_range(LiveIn, predecessors(Block));
+  }
   return false;
 }
 
 Fragment Storage::getShape(const Value *Matrix) const {
+  assert(Types.contains(Matrix->getType()) && "this type is not emulated");
   const MatrixType &T = Types.find(Matrix->getType())->second;
   return {T, Teams[unsigned(T.Scope)]};
 }
@@ -190,6 +193,7 @@ Error Storage::emitCopies(Instruction &I) {
   if (isa<AllocaInst, GetElementPtrInst>(I))
     return Error::success();
   if (isa<PHINode>(I) && Types.contains(I.getType())) {
+    // The block's first phi of a matrix makes the copies for all.
     const Instruction *Before = I.getPrevNode();
     while (Before && !Types.contains(Before->getType()))
       Before = Before->getPrevNode();

@@ -13,6 +13,7 @@ std::vector<WaveVersion> emulate::chooseVersions(unsigned Least, unsigned Most,
                                                  unsigned Threads) {
   std::vector<WaveVersion> Versions;
   for (unsigned Size = Least; Size <= Most; Size *= 2) {
+    // Each wave, even a last one that is not full, has a multiple of this many.
     unsigned Lanes = std::min(Size, 1U << countr_zero(Threads));
     if (Versions.empty() || Versions.back().Lanes != Lanes)
       Versions.push_back({Lanes, false});

@@ -65,6 +65,8 @@ void ValueBuilder::findFrontiers() {
       }
 }
 
+/// A matrix needs phis on the iterated dominance frontier of its writers, but
+/// not if each read follows a write in its own block, nor above its creation.
 void ValueBuilder::placePhis() {
   struct Accesses {
     SmallVector<BasicBlock *, 2> Writers;
@@ -126,8 +128,10 @@ void ValueBuilder::rename(BasicBlock &Block) {
     }
   }
   for (BasicBlock *Successor : successors(&Block))
-    for (auto [Matrix, Phi] : Phis[Successor])
+    for (auto [Matrix, Phi] : Phis[Successor]) {
+      assert(Current[Matrix] && "only a matrix with a type has phis");
       Phi->addIncoming(Current[Matrix], &Block);
+    }
 }
 
 /// Marks from the readers, so that a loop that only feeds itself goes too.
@@ -166,7 +170,8 @@ bool ValueBuilder::run() {
   findFrontiers();
   placePhis();
 
-  // For each level of the tree, the size of Replaced on reaching it.
+  // Down the dominator tree. On the way back up, what a subtree defined is
+  // undone: Marks has, for each level, the size of Replaced on reaching it.
   SmallVector<size_t, 32> Marks;
   for (const DomTreeNode *Node : depth_first(Tree.getRootNode())) {
     if (Node->getLevel() < Marks.size()) {

@@ -204,9 +204,12 @@ void HandleCreator::plan(const Variable &V, Function &F,
       return any_of(Of.Writes,
                     [&](Instruction *Write) { return dominates(Write, Read); });
     };
-    return Of.IsCreated || (!Of.Writes.empty() && all_of(Of.Reads, IsWritten) &&
-                            all_of(Found->second.ReadsOfAny, IsWritten) &&
-                            all_of(Calls, IsWritten));
+    if (Of.IsCreated)
+      return true;
+    // Or it is given another's handle before anything reads it.
+    return !Of.Writes.empty() && all_of(Of.Reads, IsWritten) &&
+           all_of(Found->second.ReadsOfAny, IsWritten) &&
+           all_of(Calls, IsWritten);
   };
   for (auto [Index, Matrix] : enumerate(V.Elements))
     if (!HasHandle(Index))

@@ -1,3 +1,7 @@
+// Each handle is first guessed to be of the matrix of one of its inputs. Then
+// the guesses that another input contradicts are dropped, with all that were
+// made from them. So a phi in a loop that only passes its matrix round keeps
+// it.
 #include "DxilLinAlg/MatrixHandles/TraceHandles.h"
 #include "DXIL/Diagnostics.h"
 #include "DXIL/MatrixHandleOps.h"
@@ -22,7 +26,9 @@ ComponentType dxc::upgradeComponent(const Value *Number) {
   uint32_t Old = getNumber(Number);
   if (Old >= 2 && Old - 2 < std::size(FromTwo))
     return FromTwo[Old - 2];
-  return Old == 19 ? C::F8E4M3FN : Old == 20 ? C::F8E5M2 : C::Invalid;
+  if (Old == 19)
+    return C::F8E4M3FN;
+  return Old == 20 ? C::F8E5M2 : C::Invalid;
 }
 
 /// The handles that \p V passes on; none if it is where a handle comes from.

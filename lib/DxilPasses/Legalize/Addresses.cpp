@@ -13,22 +13,27 @@
 using namespace llvm;
 using namespace dxc;
 
+/// \p Position is 0 for the result of \p F, and from 1 on for its parameters.
+static Type *getSignaturePointee(const Function &F, unsigned Position) {
+  Type *Signature = getTypedType(F);
+  if (!Signature)
+    return nullptr;
+  return toOpaqueType(
+      Signature->getContainedType(Position)->getContainedType(0));
+}
+
 /// What \p Pointer points at by its own account, or null.
 static Type *getObjectAt(const Value *Pointer) {
   if (const auto *Slot = dyn_cast<AllocaInst>(Pointer))
     return Slot->getAllocatedType();
   if (const auto *Variable = dyn_cast<GlobalVariable>(Pointer))
     return Variable->getValueType();
-  const auto *A = dyn_cast<Argument>(Pointer);
+  if (const auto *Parameter = dyn_cast<Argument>(Pointer))
+    return getSignaturePointee(*Parameter->getParent(),
+                               1 + Parameter->getArgNo());
   const auto *Call = dyn_cast<CallInst>(Pointer);
-  const Function *F = A      ? A->getParent()
-                      : Call ? Call->getCalledFunction()
-                             : nullptr;
-  Type *Signature = F ? getTypedType(*F) : nullptr;
-  if (!Signature)
-    return nullptr;
-  return toOpaqueType(Signature->getContainedType(A ? A->getArgNo() + 1 : 0)
-                          ->getContainedType(0));
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee ? getSignaturePointee(*Callee, 0) : nullptr;
 }
 
 /// The type that the user of \p Pointer takes it to point at, or null.
@@ -100,6 +105,10 @@ static Value *takeRest(IRBuilderBase &B, uint64_t Size, ScaledTerms &Terms,
 }
 
 /// The same address as indices into the whole object, or null.
+///
+/// The address is first summed up as a constant offset and scaled variables.
+/// Then each level of the object's type takes the terms that are multiples of
+/// its elements, until nothing is left and the type is the \p Wanted one.
 static Value *reindex(IRBuilderBase &B, GEPOperator &Address, Type *Wanted,
                       const DataLayout &Layout) {
   unsigned Bits = Layout.getIndexTypeSizeInBits(Address.getType());
@@ -147,12 +156,14 @@ static Value *reindex(IRBuilderBase &B, GEPOperator &Address, Type *Wanted,
     }
   }
   // Where the bytes are counted in a phi, an access is still a whole element.
-  if (!IsPlaced() && Wanted && Object->isArrayTy() &&
-      Object->getArrayElementType() == Wanted && !Wanted->isAggregateType() &&
-      isPowerOf2_64(Layout.getTypeAllocSize(Wanted)) && Indices.size() == 2)
-    Indices[1] =
-        B.CreateAdd(Indices[1], takeRest(B, Layout.getTypeAllocSize(Wanted),
-                                         Terms, Offset));
+  bool WantsElement = Object->isArrayTy() &&
+                      Object->getArrayElementType() == Wanted &&
+                      !Wanted->isAggregateType();
+  if (!IsPlaced() && WantsElement && Indices.size() == 2) {
+    uint64_t Size = Layout.getTypeAllocSize(Wanted);
+    if (isPowerOf2_64(Size))
+      Indices[1] = B.CreateAdd(Indices[1], takeRest(B, Size, Terms, Offset));
+  }
   if (!IsPlaced())
     return nullptr;
   if (isa<ConstantExpr>(&Address))
@@ -267,13 +278,16 @@ static std::pair<Type *, uint64_t> locate(const Instruction &Access) {
   unsigned Bits = Layout.getIndexTypeSizeInBits(Base->getType());
   ScaledTerms Terms;
   APInt Start(Bits, 0);
-  for (SmallPtrSet<const Value *, 4> Seen;
-       isa<GEPOperator, BitCastOperator>(Base);
-       Base = cast<User>(Base)->getOperand(0))
-    if (const auto *Step = dyn_cast<GEPOperator>(Base);
-        !Seen.insert(Base).second ||
-        (Step && !Step->collectOffset(Layout, Bits, Terms, Start)))
+  // Unreachable code may define an address by itself.
+  SmallPtrSet<const Value *, 4> Seen;
+  while (isa<GEPOperator, BitCastOperator>(Base)) {
+    if (!Seen.insert(Base).second)
       return {};
+    const auto *Step = dyn_cast<GEPOperator>(Base);
+    if (Step && !Step->collectOffset(Layout, Bits, Terms, Start))
+      return {};
+    Base = cast<User>(Base)->getOperand(0);
+  }
   Type *Object = getObjectAt(Base);
   if (!Object || !Object->isSized() || Start.isNegative())
     return {};
@@ -291,13 +305,16 @@ static Scalars findDeclaredScalars(const Instruction &Access) {
   for (uint64_t At = 0; Object && At < Size;) {
     uint64_t Within = Start + At;
     Type *T = findPart(Object, Within, /*Size=*/0, Layout);
-    if (T &&
-        (Within || !T->getScalarSizeInBits() || T->getScalarSizeInBits() > 64 ||
-         At + Layout.getTypeStoreSize(T) > Size))
+    if (!T) {
+      ++At;
+      continue;
+    }
+    unsigned Bits = T->getScalarSizeInBits();
+    bool IsTakenWhole = !Within && At + Layout.getTypeStoreSize(T) <= Size;
+    if (!IsTakenWhole || Bits == 0 || Bits > 64)
       return {};
-    if (T)
-      Found.emplace_back(At, T);
-    At += T ? Layout.getTypeAllocSize(T).getFixedValue() : 1;
+    Found.emplace_back(At, T);
+    At += Layout.getTypeAllocSize(T);
   }
   return Found;
 }

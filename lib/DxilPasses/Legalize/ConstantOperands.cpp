@@ -20,8 +20,9 @@ static bool keepComputed(Use &Operand) {
 
 static bool legalizeIndex(Use &Operand, uint64_t Begin, uint64_t End) {
   const auto *Index = dyn_cast<ConstantInt>(Operand);
-  return Index && (!Index->uge(Begin) || Index->uge(End)) &&
-         keepComputed(Operand);
+  if (!Index || (Index->uge(Begin) && !Index->uge(End)))
+    return false;
+  return keepComputed(Operand);
 }
 
 /// Saves a look at the metadata for the most common operands.
@@ -33,10 +34,12 @@ static bool isNonZeroConstant(const Value *V) {
 static bool legalizeBias(Use &Operand) {
   constexpr float MinBias = -16, MaxBias = 15.99F;
   const auto *Bias = dyn_cast<ConstantFP>(Operand);
-  return Bias && Bias->getType()->isFloatTy() &&
-         (Bias->getValueAPF() < APFloat(MinBias) ||
-          Bias->getValueAPF() > APFloat(MaxBias)) &&
-         keepComputed(Operand);
+  if (!Bias || !Bias->getType()->isFloatTy())
+    return false;
+  float Number = Bias->getValueAPF().convertToFloat();
+  if (Number < MinBias || Number > MaxBias)
+    return keepComputed(Operand);
+  return false;
 }
 
 static bool legalizeFinite(Use &Operand) {

@@ -11,15 +11,15 @@
 using namespace llvm;
 using namespace dxc;
 
-static bool isOdd(const Value *V) {
+static bool hasOddWidth(const Value *V) {
   if (!V->getType()->isIntegerTy())
     return false;
   unsigned Bits = V->getType()->getIntegerBitWidth();
   return Bits < 64 && !is_contained({1U, 16U, 32U}, Bits);
 }
 
-static bool isOddOrShort(const Value *V) {
-  return isOdd(V) || V->getType()->isIntegerTy(16);
+static bool hasOddWidthOr16Bits(const Value *V) {
+  return hasOddWidth(V) || V->getType()->isIntegerTy(16);
 }
 
 static bool canWiden(const Value *V) {
@@ -29,7 +29,8 @@ static bool canWiden(const Value *V) {
 }
 
 static bool needsWidening(const Instruction &I) {
-  return canWiden(&I) && (isOdd(&I) || any_of(I.operand_values(), isOdd));
+  return canWiden(&I) &&
+         (hasOddWidth(&I) || any_of(I.operand_values(), hasOddWidth));
 }
 
 namespace {
@@ -68,6 +69,15 @@ Value *Widener::get(Value *V, bool Signed) {
   return B.CreateAShr(B.CreateShl(Wide, Spare), Spare);
 }
 
+static bool readsSigned(const Instruction &I) {
+  if (const auto *Compare = dyn_cast<ICmpInst>(&I))
+    return Compare->isSigned();
+  constexpr unsigned Opcodes[] = {Instruction::SDiv, Instruction::SRem,
+                                  Instruction::AShr, Instruction::SExt,
+                                  Instruction::SIToFP};
+  return is_contained(Opcodes, I.getOpcode());
+}
+
 /// The result may have upper bits set.
 Value *Widener::widen(Instruction &I) {
   Type *Wide = getWideType(&I);
@@ -76,19 +86,14 @@ Value *Widener::widen(Instruction &I) {
     return B.CreateSelect(Select->getCondition(), IfTrue,
                           getUnsigned(Select->getFalseValue()));
   }
-  auto *Compare = dyn_cast<ICmpInst>(&I);
-  bool Signed = Compare ? Compare->isSigned()
-                        : is_contained({Instruction::SDiv, Instruction::SRem,
-                                        Instruction::AShr},
-                                       I.getOpcode()) ||
-                              isa<SExtInst, SIToFPInst>(I);
+  bool Signed = readsSigned(I);
   Value *First = get(I.getOperand(0), Signed);
   if (isa<TruncInst, ZExtInst, SExtInst>(I))
     return B.CreateIntCast(First, Wide, Signed);
   if (auto *Cast = dyn_cast<CastInst>(&I))
     return B.CreateCast(Cast->getOpcode(), First, Wide);
   Value *Second = get(I.getOperand(1), Signed && !I.isShift());
-  if (Compare)
+  if (auto *Compare = dyn_cast<ICmpInst>(&I))
     return B.CreateICmp(Compare->getPredicate(), First, Second);
   return B.CreateBinOp(cast<BinaryOperator>(I).getOpcode(), First, Second);
 }
@@ -156,7 +161,7 @@ bool legalize::widenIntegers(Function &F) {
         return needsWidening(I) && !isa<TruncInst>(I);
       }))
     return false;
-  Widener(F.getContext(), isOdd).run(F, needsWidening);
+  Widener(F.getContext(), hasOddWidth).run(F, needsWidening);
   return true;
 }
 
@@ -165,7 +170,8 @@ bool legalize::widenShorts(Function &F, ArrayRef<Instruction *> Conversions) {
     return false;
   SmallVector<IntrinsicInst *, 4> Calls;
   for (Instruction &I : instructions(F))
-    if (isa<IntrinsicInst>(I) && any_of(I.operand_values(), isOddOrShort))
+    if (isa<IntrinsicInst>(I) &&
+        any_of(I.operand_values(), hasOddWidthOr16Bits))
       Calls.push_back(cast<IntrinsicInst>(&I));
   for (IntrinsicInst *Call : Calls)
     expandArithmetic(*Call);
@@ -175,15 +181,16 @@ bool legalize::widenShorts(Function &F, ArrayRef<Instruction *> Conversions) {
   for (size_t Next = 0; Next != Connected.size(); ++Next) {
     const auto *I = cast<Instruction>(Connected[Next]);
     for (const Value *Operand : I->operand_values())
-      if (isOddOrShort(Operand) && canWiden(Operand))
+      if (hasOddWidthOr16Bits(Operand) && canWiden(Operand))
         Connected.insert(Operand);
-    if (isOddOrShort(I))
+    if (hasOddWidthOr16Bits(I))
       for (const User *U : I->users())
         if (canWiden(U))
           Connected.insert(U);
   }
-  Widener(F.getContext(), isOddOrShort).run(F, [&](const Instruction &I) {
-    return !I.getType()->isVectorTy() && Connected.contains(&I);
-  });
+  Widener(F.getContext(), hasOddWidthOr16Bits)
+      .run(F, [&](const Instruction &I) {
+        return !I.getType()->isVectorTy() && Connected.contains(&I);
+      });
   return true;
 }

@@ -2,6 +2,7 @@
 #include "DXIL/Diagnostics.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/WellFormed.h"
+#include "DxilAnalysis/Callers.h"
 #include "DxilPasses/Legalize/Declarations.h"
 #include "DxilPasses/Legalize/Steps.h"
 #include "DxilPasses/Legalize/Unguard.h"
@@ -231,6 +232,17 @@ static bool legalizeInitializers(Module &M) {
   return true;
 }
 
+static bool isNeedlessDeclaration(const Function &F, ShaderModel Model) {
+  if (!F.isDeclaration() || !F.use_empty())
+    return false;
+  if (!isOpFunction(F))
+    return isUserFunction(F) && !Model.isOffline();
+  // In DXIL, the derivatives that call its twin call this one.
+  const Function *Twin =
+      F.getParent()->getFunction((F.getName() + ConvergentSuffix).str());
+  return !Twin || Twin->use_empty();
+}
+
 static bool legalizeGlobals(Module &M, ShaderModel Model) {
   bool Changed = legalizeInitializers(M);
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
@@ -250,13 +262,7 @@ static bool legalizeGlobals(Module &M, ShaderModel Model) {
     }
   }
   for (Function &F : make_early_inc_range(M))
-    if (F.isDeclaration() && F.use_empty() && !F.isIntrinsic() &&
-        !F.getName().starts_with(FormPrefix) &&
-        (isOpFunction(F) || !Model.isOffline())) {
-      // In DXIL, the derivatives that call its twin call this one.
-      Function *Twin = M.getFunction((F.getName() + ConvergentSuffix).str());
-      if (Twin && !Twin->use_empty())
-        continue;
+    if (isNeedlessDeclaration(F, Model)) {
       Changed = true;
       F.eraseFromParent();
     }

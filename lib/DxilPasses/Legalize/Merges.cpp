@@ -116,16 +116,14 @@ DenseMap<Value *, Value *> MergeGroup::mergeOperand(unsigned Index) const {
     Copy->insertBefore(Merge->getIterator());
     Copies[Merge] = Copy;
   }
+  // Any value will do that is available everywhere.
+  Value *ForUndefined =
+      isa<Constant>(Sample) ? Sample : UndefValue::get(Sample->getType());
   for (Instruction *Merge : Merges)
     for (Use &Choice : getChoices(*cast<Instruction>(Copies[Merge]))) {
       Value *Copy = Copies.lookup(Choice);
-      if (Copy)
-        Choice = Copy;
-      else if (isa<Constant>(
-                   Sample)) // For undef, any value that is available will do.
-        Choice = Sample;
-      else
-        Choice = UndefValue::get(Sample->getType());
+      assert((Copy || isa<UndefValue>(Choice)) && "the group is not closed");
+      Choice = Copy ? Copy : ForUndefined;
     }
   return Copies;
 }
@@ -216,18 +214,19 @@ bool legalize::sinkThroughMerge(Instruction &Root) {
 /// Whether \p Access does the same at the end of each block before \p Phi's.
 static bool canMoveToEdges(Instruction &Access, PHINode &Phi) {
   BasicBlock *Block = Phi.getParent();
-  if (Access.getParent() != Block ||
-      any_of(make_range(Block->begin(), Access.getIterator()),
-             [&](const Instruction &I) {
-               return I.mayHaveSideEffects() ||
-                      (isa<StoreInst>(Access) && I.mayReadFromMemory());
-             }))
+  if (Access.getParent() != Block)
     return false;
+  for (const Instruction &Before :
+       make_range(Block->begin(), Access.getIterator()))
+    if (Before.mayHaveSideEffects() ||
+        (isa<StoreInst>(Access) && Before.mayReadFromMemory()))
+      return false;
   if (isa<LoadInst>(Access))
     return true;
   auto *Stored = dyn_cast<Instruction>(Access.getOperand(0));
-  return (!Stored || Stored->getParent() != Block || isa<PHINode>(Stored)) &&
-         all_of(Phi.blocks(), [](const BasicBlock *From) {
+  bool IsKnownOnEdges =
+      !Stored || Stored->getParent() != Block || isa<PHINode>(Stored);
+  return IsKnownOnEdges && all_of(Phi.blocks(), [](const BasicBlock *From) {
            return From->getUniqueSuccessor();
          });
 }

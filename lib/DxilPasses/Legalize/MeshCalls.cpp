@@ -51,6 +51,7 @@ static void repairUses(Function &F) {
 /// Leads all paths through one block that makes the call, and then back to
 /// where each was. A group takes one path, so no lanes meet that did not.
 static void funnel(ArrayRef<CallInst *> Calls) {
+  assert(Calls.size() > 1);
   Function &F = *Calls[0]->getFunction();
   IRBuilder<> Builder(BasicBlock::Create(F.getContext(), "", &F));
   BasicBlock *Shared = Builder.GetInsertBlock();

@@ -3,6 +3,7 @@
 #include "DxilAnalysis/Handles.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/Names.h"
+#include "DxilPasses/Lower/HandleIndices.h"
 #include "DxilPasses/Lower/Steps.h"
 #include "DxilPasses/Optimize/DeadCode.h"
 #include "Support/Error.h"
@@ -16,6 +17,7 @@
 
 using namespace llvm;
 using namespace dxc;
+using namespace dxc::lower;
 
 namespace {
 enum class HandleForm {
@@ -53,13 +55,10 @@ public:
 
 private:
   Expected<std::optional<Origin>> findOrigin(Value *Handle);
-  Value *getIndex(Value *V);
-  Value *getElementIndex(GEPOperator &Address);
-  Value *getShadowAddress(Value *Access);
-  Value *getShadow(Value *Storage);
-  void finishIndices();
-  void moveAfter(Value *V);
-  Value *createDeclared(const Resource &R, Value *Index, bool IsNonUniform);
+  Error addUse(Use &Handle, const OpInfo &Op);
+  Value *createByRegister(const Resource &R, Value *Index, bool IsNonUniform);
+  Value *createFromVariable(const Resource &R, Value *Index, bool IsNonUniform);
+  GlobalVariable *getStructVariable(const Resource &R);
   Value *annotate(Value *Handle, const ResourceProperties &Properties);
   Value *getHandle(Value *Old, const Origin &From, Function &F);
 
@@ -70,11 +69,13 @@ private:
   bool FollowsChoices;
   IRBuilder<> Builder;
   SetVector<const Value *> NonUniform;
-  DenseMap<Value *, Value *> Indices, Shadows;
-  /// Old instructions whose indices still need their operands.
-  SmallVector<Instruction *, 8> Unfinished;
+  HandleIndices Indices;
+  /// The new handles, by function, by resource or heap properties, and by fixed
+  /// index or old handle.
   DenseMap<std::tuple<Function *, const void *, Value *>, Value *> Handles;
+  /// Where each function makes the handles whose index is fixed.
   DenseMap<Function *, Instruction *> EntryEnds;
+  DenseMap<Value *, std::optional<Origin>> Origins;
   SmallVector<std::pair<Use *, Origin>, 32> Uses;
 
 public:
@@ -82,13 +83,6 @@ public:
   MapVector<const Resource *, GlobalVariable *> StructVariables;
 };
 } // namespace
-
-static uint64_t countElements(Type *T) {
-  uint64_t Count = 1;
-  for (; T->isArrayTy(); T = T->getArrayElementType())
-    Count *= T->getArrayNumElements();
-  return Count;
-}
 
 /// The indices that have the non-uniform mark, or a term that does.
 static SetVector<const Value *> findNonUniformIndices(Module &M) {
@@ -106,7 +100,7 @@ HandleRewriter::HandleRewriter(Module &M, ShaderInfo &Info, HandleForm Form,
                                bool FollowsChoices)
     : M(M), Resources(Info.Resources), Tracer(Info.Resources), Form(Form),
       FollowsChoices(FollowsChoices), Builder(M.getContext()),
-      NonUniform(findNonUniformIndices(M)) {}
+      NonUniform(findNonUniformIndices(M)), Indices(M, Tracer) {}
 
 /// Not set if something other than a resource can reach \p Handle, or nothing.
 Expected<std::optional<Origin>> HandleRewriter::findOrigin(Value *Handle) {
@@ -139,108 +133,11 @@ Expected<std::optional<Origin>> HandleRewriter::findOrigin(Value *Handle) {
   return Found;
 }
 
-void HandleRewriter::moveAfter(Value *V) {
-  if (auto *I = dyn_cast<Instruction>(V)) {
-    Builder.SetInsertPoint(*I->getInsertionPointAfterDef());
-    Builder.SetCurrentDebugLocation(I->getDebugLoc());
-  }
-}
-
-Value *HandleRewriter::getElementIndex(GEPOperator &Address) {
-  Value *Index = getIndex(Address.getPointerOperand());
-  moveAfter(&Address);
-  Value *Zero = Builder.getInt32(0);
-  Type *T = Address.getSourceElementType();
-  for (Value *Term : Address.indices()) {
-    if (Value *Marked = getNonUniformIndex(Term))
-      Term = Marked;
-    Term = Builder.CreateSExtOrTrunc(Term, Zero->getType());
-    // LLVM folds a constant address to a count of bytes.
-    if (T->isIntegerTy(8))
-      Term = Builder.CreateUDiv(
-          Term, Builder.getInt32(M.getDataLayout().getTypeAllocSize(
-                    getHandleType(M.getContext()))));
-    else if (countElements(T) != 1)
-      Term = Builder.CreateMul(Term, Builder.getInt32(countElements(T)));
-    Index = Index == Zero ? Term : Builder.CreateAdd(Index, Term);
-    if (T->isArrayTy())
-      T = T->getArrayElementType();
-  }
-  return Index;
-}
-
-/// An array of indices in place of one of handles.
-Value *HandleRewriter::getShadow(Value *Storage) {
-  Value *&Shadow = Shadows[Storage];
-  if (Shadow)
-    return Shadow;
-  append_range(Unfinished, *findStores(*Storage));
-  auto *Local = dyn_cast<AllocaInst>(Storage);
-  Type *T = ArrayType::get(
-      Builder.getInt32Ty(),
-      countElements(Local ? Local->getAllocatedType()
-                          : cast<GlobalVariable>(Storage)->getValueType()));
-  if (Local)
-    return Shadow = new AllocaInst(T, 0, "", Local->getIterator());
-  return Shadow = new GlobalVariable(
-             M, T, /*isConstant=*/false, GlobalValue::InternalLinkage,
-             UndefValue::get(T), Storage->getName() + ".index");
-}
-
-/// Leaves the builder at \p Access.
-Value *HandleRewriter::getShadowAddress(Value *Access) {
-  Value *Pointer = getLoadStorePointerOperand(Access);
-  Value *Shadow = getShadow(getUnderlyingObject(Pointer));
-  Value *Index = getIndex(Pointer);
-  auto *Local = dyn_cast<AllocaInst>(Shadow);
-  Builder.SetInsertPoint(cast<Instruction>(Access));
-  return Builder.CreateGEP(Local ? Local->getAllocatedType()
-                                 : cast<GlobalVariable>(Shadow)->getValueType(),
-                           Shadow, {Builder.getInt32(0), Index});
-}
-
-/// The index in its array that \p V, a handle or a pointer to one, stands for.
-Value *HandleRewriter::getIndex(Value *V) {
-  V = stripForwarding(V);
-  if (Value *Known = Indices.lookup(V))
-    return Known;
-  Value *Zero = Builder.getInt32(0), *Index = Zero;
-  if (auto *Address = dyn_cast<GEPOperator>(V)) {
-    Index = getElementIndex(*Address);
-  } else if (isOp(V, OpCode::CreateHandleFromHeap)) {
-    Index = OpCall(*V).index();
-  } else if (Tracer.getHoldingVariable(V)) {
-    Value *Shadow = getShadowAddress(V);
-    Index = Builder.CreateLoad(Zero->getType(), Shadow);
-  } else if (isa<LoadInst>(V)) {
-    Index = getIndex(getPointerOperand(V));
-  } else if (isa<PHINode, SelectInst>(V)) {
-    Instruction *Choice = cast<Instruction>(V)->clone();
-    Choice->mutateType(Zero->getType());
-    Choice->insertBefore(cast<Instruction>(V)->getIterator());
-    Unfinished.push_back(Choice);
-    Index = Choice;
-  }
-  return Indices[V] = Index;
-}
-
-void HandleRewriter::finishIndices() {
-  while (!Unfinished.empty()) {
-    Instruction *I = Unfinished.pop_back_val();
-    if (isa<StoreInst>(I)) {
-      Value *Index = getIndex(I->getOperand(0));
-      Builder.CreateStore(Index, getShadowAddress(I));
-      continue;
-    }
-    for (Use &Choice : drop_begin(I->operands(), isa<SelectInst>(I)))
-      Choice = getIndex(Choice);
-  }
-}
-
 static StructType *getOperandType(Module &M, OpCode Op, OperandRole Role) {
   ArrayRef<OpOperand> Operands = getOpInfo(Op).operands();
   const OpOperand *Found =
       find_if(Operands, [&](const OpOperand &O) { return O.Role == Role; });
+  assert(Found != Operands.end() && "the op has no such operand");
   // The opcode comes first.
   return cast<StructType>(
       declareOp(M, Op)->getArg(1 + (Found - Operands.begin()))->getType());
@@ -254,42 +151,45 @@ Value *HandleRewriter::annotate(Value *Handle,
                                                 OperandRole::Properties))});
 }
 
-Value *HandleRewriter::createDeclared(const Resource &R, Value *Index,
-                                      bool IsNonUniform) {
-  if (Form == HandleForm::Binding || Form == HandleForm::RangeId) {
-    Value *Register =
-        R.LowerBound ? Builder.CreateAdd(Index, Builder.getInt32(R.LowerBound))
-                     : Index;
-    Constant *Class = Builder.getInt8(uint8_t(R.Class));
-    Value *Flag = Builder.getInt1(IsNonUniform);
-    if (Form == HandleForm::RangeId)
-      return createOp(Builder, OpCode::CreateHandle, {},
-                      {Class, Builder.getInt32(R.Id), Register, Flag});
-    Constant *Binding = ConstantStruct::get(
-        getOperandType(M, OpCode::CreateHandleFromBinding,
-                       OperandRole::Binding),
-        {Builder.getInt32(R.LowerBound), Builder.getInt32(R.getUpperBound()),
-         Builder.getInt32(R.Space), Class});
-    return annotate(createOp(Builder, OpCode::CreateHandleFromBinding, {},
-                             {Binding, Register, Flag}),
-                    R.Properties);
-  }
+Value *HandleRewriter::createByRegister(const Resource &R, Value *Index,
+                                        bool IsNonUniform) {
+  Value *Register =
+      R.LowerBound ? Builder.CreateAdd(Index, Builder.getInt32(R.LowerBound))
+                   : Index;
+  Constant *Class = Builder.getInt8(uint8_t(R.Class));
+  Value *Flag = Builder.getInt1(IsNonUniform);
+  if (Form == HandleForm::RangeId)
+    return createOp(Builder, OpCode::CreateHandle, {},
+                    {Class, Builder.getInt32(R.Id), Register, Flag});
+  Constant *Binding = ConstantStruct::get(
+      getOperandType(M, OpCode::CreateHandleFromBinding, OperandRole::Binding),
+      {Builder.getInt32(R.LowerBound), Builder.getInt32(R.getUpperBound()),
+       Builder.getInt32(R.Space), Class});
+  return annotate(createOp(Builder, OpCode::CreateHandleFromBinding, {},
+                           {Binding, Register, Flag}),
+                  R.Properties);
+}
 
-  GlobalVariable *Variable = R.getVariable();
-  if (Form == HandleForm::OldLibrary) {
-    GlobalVariable *&Structs = StructVariables[&R];
-    if (!Structs) {
-      Type *T = stripArrays(R.HlslType), *Old = Variable->getValueType();
-      if (Old->isArrayTy())
-        T = ArrayType::get(T, Old->getArrayNumElements());
-      Structs = new GlobalVariable(M, T, /*isConstant=*/true,
-                                   GlobalValue::ExternalLinkage, nullptr, "",
-                                   Variable);
-      Structs->takeName(Variable);
-      Structs->setAlignment(Variable->getAlign());
-    }
-    Variable = Structs;
-  }
+GlobalVariable *HandleRewriter::getStructVariable(const Resource &R) {
+  GlobalVariable *&Structs = StructVariables[&R];
+  if (Structs)
+    return Structs;
+  GlobalVariable *Old = R.getVariable();
+  Type *T = stripArrays(R.HlslType);
+  if (auto *Array = dyn_cast<ArrayType>(Old->getValueType()))
+    T = ArrayType::get(T, Array->getNumElements());
+  Structs = new GlobalVariable(M, T, /*isConstant=*/true,
+                               GlobalValue::ExternalLinkage, nullptr, "", Old);
+  Structs->takeName(Old);
+  Structs->setAlignment(Old->getAlign());
+  return Structs;
+}
+
+Value *HandleRewriter::createFromVariable(const Resource &R, Value *Index,
+                                          bool IsNonUniform) {
+  assert(R.getVariable() && "the handle was traced to it");
+  GlobalVariable *Variable =
+      Form == HandleForm::OldLibrary ? getStructVariable(R) : R.getVariable();
   Type *T = Variable->getValueType();
   Value *Pointer = Variable;
   if (T->isArrayTy())
@@ -303,10 +203,12 @@ Value *HandleRewriter::createDeclared(const Resource &R, Value *Index,
   return Form == HandleForm::Library ? annotate(Handle, R.Properties) : Handle;
 }
 
+/// The new handle in place of \p Old. It is made once for all that use it.
 Value *HandleRewriter::getHandle(Value *Old, const Origin &From, Function &F) {
+  assert(bool(From.Declared) != From.HeapProperties.has_value());
   Value *Source = stripForwarding(Old);
   const Resource *R = From.Declared;
-  Value *Index = R && R->Count == 1 ? Builder.getInt32(0) : getIndex(Source);
+  Value *Index = R && R->Count == 1 ? Builder.getInt32(0) : Indices.get(Source);
   bool IsFixed = R && isa<Constant>(Index);
   const void *Kind = R;
   if (!R)
@@ -320,10 +222,13 @@ Value *HandleRewriter::getHandle(Value *Old, const Origin &From, Function &F) {
     Builder.SetInsertPoint(EntryEnds[&F]);
     Builder.SetCurrentDebugLocation({});
   } else {
-    moveAfter(Source);
+    moveAfter(Builder, Source);
   }
+  bool IsNonUniform = From.IsNonUniform && !IsFixed;
+  if (R && (Form == HandleForm::Binding || Form == HandleForm::RangeId))
+    return Handle = createByRegister(*R, Index, IsNonUniform);
   if (R)
-    return Handle = createDeclared(*R, Index, From.IsNonUniform && !IsFixed);
+    return Handle = createFromVariable(*R, Index, IsNonUniform);
   if (!isOp(Source, OpCode::CreateHandleFromHeap))
     Source = createOp(
         Builder, OpCode::CreateHandleFromHeap, {},
@@ -344,37 +249,43 @@ static void learnFromUse(Origin &From, const Use &U) {
     P.AlignmentLog2 = std::max(P.AlignmentLog2, Stated->AlignmentLog2);
 }
 
+Error HandleRewriter::addUse(Use &Handle, const OpInfo &Op) {
+  Function &F = *cast<Instruction>(Handle.getUser())->getFunction();
+  auto Fail = [&](const Twine &Problem) {
+    return makeError("in '{0}': the resource that {1} uses {2}\n"
+                     "note: it must be one resource, or an element of one "
+                     "array, once the code is inlined",
+                     demangle(F.getName()), Op.Name, Problem.str());
+  };
+  auto [Known, IsNew] = Origins.try_emplace(Handle);
+  std::optional<Origin> &From = Known->second;
+  if (IsNew)
+    if (Error E = findOrigin(Handle).moveInto(From))
+      return Fail(toString(std::move(E)));
+  if (From) {
+    learnFromUse(*From, Handle);
+    Uses.emplace_back(&Handle, *From);
+    EntryEnds.try_emplace(&F, &*F.front().getFirstNonPHIOrDbgOrAlloca());
+    return Error::success();
+  }
+  bool MayBeUnset = Form == HandleForm::Library;
+  if (!FollowsChoices || (MayBeUnset && isUnsetHandle(stripForwarding(Handle))))
+    return Error::success();
+  return Fail("is a parameter, or is never set");
+}
+
 Error HandleRewriter::findUses() {
   Type *HandleType = getHandleType(M.getContext());
-  DenseMap<Value *, std::optional<Origin>> Origins;
   for (Function &F : M)
     for (Instruction &I : instructions(F)) {
+      // An op that gives a handle only passes one on.
       if (!isa<CallInst>(I) || I.getType() == HandleType)
         continue;
-      for (Use &U : I.operands()) {
-        const OpInfo *Op = U->getType() == HandleType ? getOpInfo(&I) : nullptr;
-        if (!Op)
-          continue;
-        auto Fail = [&](const Twine &Problem) {
-          return makeError(
-              "in '{0}': the resource that {1} uses {2}\n"
-              "note: it must be one resource, or an element of one "
-              "array, once the code is inlined",
-              demangle(F.getName()), Op->Name, Problem.str());
-        };
-        auto [Known, IsNew] = Origins.try_emplace(U);
-        if (IsNew)
-          if (Error E = findOrigin(U).moveInto(Known->second))
-            return Fail(toString(std::move(E)));
-        if (Known->second) {
-          learnFromUse(*Known->second, U);
-          Uses.emplace_back(&U, *Known->second);
-          EntryEnds.try_emplace(&F, &*F.front().getFirstNonPHIOrDbgOrAlloca());
-        } else if (FollowsChoices && !(Form == HandleForm::Library &&
-                                       isUnsetHandle(stripForwarding(U)))) {
-          return Fail("is a parameter, or is never set");
-        }
-      }
+      for (Use &U : I.operands())
+        if (const OpInfo *Op =
+                U->getType() == HandleType ? getOpInfo(&I) : nullptr)
+          if (Error E = addUse(U, *Op))
+            return E;
     }
   return Error::success();
 }
@@ -382,40 +293,7 @@ Error HandleRewriter::findUses() {
 void HandleRewriter::rewrite() {
   for (auto &[U, From] : Uses)
     *U = getHandle(*U, From, *cast<Instruction>(U->getUser())->getFunction());
-  finishIndices();
-}
-
-/// A tbuffer is read like a buffer of uint4.
-static void lowerTBufferLoad(CallInst &Load) {
-  IRBuilder<> Builder(&Load);
-  Type *Word = Builder.getInt32Ty();
-  Value *Row = createOp(Builder, OpCode::BufferLoad, Word,
-                        {OpCall(Load).resource(), OpCall(Load).coordinate(),
-                         UndefValue::get(Word)});
-  unsigned Count = Load.getType()->getStructNumElements();
-  for (User *U : make_early_inc_range(Load.users())) {
-    auto *Member = dyn_cast<ExtractValueInst>(U);
-    if (!Member)
-      continue;
-    unsigned I = Member->getIndices().front();
-    Type *T = Member->getType();
-    Value *V = Builder.CreateExtractValue(Row, I * 4 / Count);
-    if (Count == 2) {
-      V = lower::joinWords(Builder, V,
-                           Builder.CreateExtractValue(Row, 2 * I + 1), T);
-    } else if (Count == 8) {
-      V = Builder.CreateTrunc(I % 2 ? Builder.CreateLShr(V, 16) : V,
-                              Builder.getInt16Ty());
-      V = Builder.CreateBitCast(V, T);
-    } else if (T->isFloatingPointTy()) {
-      V = Builder.CreateFPTrunc(Builder.CreateBitCast(V, Builder.getFloatTy()),
-                                T);
-    } else {
-      V = Builder.CreateTrunc(V, T);
-    }
-    Member->replaceAllUsesWith(V);
-    Member->eraseFromParent();
-  }
+  Indices.finish();
 }
 
 void lower::unifyHandles(Module &M, ShaderInfo &Info) {
@@ -423,15 +301,8 @@ void lower::unifyHandles(Module &M, ShaderInfo &Info) {
                           /*FollowsChoices=*/false);
   cantFail(Rewriter.findUses());
   Rewriter.rewrite();
-  if (!Info.Model.isOffline() && any_of(Info.Resources, [](const Resource &R) {
-        return R.Properties.Kind == ResourceKind::TBuffer;
-      })) {
-    HandleTracer Tracer(Info.Resources);
-    for (CallInst *Load : findCalls(M, OpCode::CBufferLoadLegacy))
-      if (auto P = Tracer.trace(OpCall(*Load).resource()).Properties;
-          P && P->Kind == ResourceKind::TBuffer)
-        lowerTBufferLoad(*Load);
-  }
+  if (!Info.Model.isOffline())
+    lowerTBuffers(M, Info);
 }
 
 bool lower::canFinishHandles(Module &M, ShaderInfo &Info) {
@@ -441,16 +312,19 @@ bool lower::canFinishHandles(Module &M, ShaderInfo &Info) {
                           .findUses());
 }
 
+static HandleForm getHandleForm(ShaderModel Target) {
+  bool IsOld = Target.Minor < 6;
+  if (Target.isLibrary())
+    return IsOld ? HandleForm::OldLibrary : HandleForm::Library;
+  return IsOld ? HandleForm::RangeId : HandleForm::Binding;
+}
+
 Error lower::finishHandles(Module &M, ShaderInfo &Info) {
   ShaderModel Target = Info.Model;
   if (Target.isOffline())
     return Error::success();
-  bool IsOld = Target.Minor < 6;
-  HandleForm Form = Target.isLibrary()
-                        ? IsOld ? HandleForm::OldLibrary : HandleForm::Library
-                    : IsOld ? HandleForm::RangeId
-                            : HandleForm::Binding;
-  HandleRewriter Rewriter(M, Info, Form, /*FollowsChoices=*/true);
+  HandleRewriter Rewriter(M, Info, getHandleForm(Target),
+                          /*FollowsChoices=*/true);
   if (Error E = Rewriter.findUses())
     return E;
   Rewriter.rewrite();

@@ -1,3 +1,7 @@
+// Blocks with one predecessor each, in one loop, form trees. An input moves up
+// its tree: to the first branch that may part a quad, or as near to that as its
+// operands allow. It stays if that would pass no such branch. Blocks are
+// visited from the top, so an input's operands have moved before it does.
 #include "DXIL/DerivativeInputs.h"
 #include "DxilAnalysis/Uniformity.h"
 #include "DxilPasses/Lower/Passes.h"
@@ -53,7 +57,8 @@ static Place findPlace(BasicBlock &Block, const LoopInfo &Loops,
   Place Here = Places.at(From);
   if (!From->getUniqueSuccessor() &&
       mayVary(From->back().getOperandUse(0), Analyses)) {
-    Here.FirstFork = Here.FirstFork ? Here.FirstFork : From;
+    if (!Here.FirstFork)
+      Here.FirstFork = From;
     Here.LastForkDepth = int(Here.Depth);
   }
   ++Here.Depth;
@@ -64,11 +69,15 @@ static void hoist(Instruction &I,
                   const DenseMap<const BasicBlock *, Place> &Places) {
   const Place &Here = Places.at(I.getParent());
   BasicBlock *Target = Here.FirstFork;
-  for (Value *Operand : I.operand_values())
-    if (auto *Source = dyn_cast<Instruction>(Operand))
-      if (const Place &There = Places.at(Source->getParent());
-          There.Root == Here.Root && There.Depth > Places.at(Target).Depth)
-        Target = Source->getParent();
+  assert(Target && "there is no branch to pass");
+  for (Value *Operand : I.operand_values()) {
+    auto *Source = dyn_cast<Instruction>(Operand);
+    if (!Source)
+      continue;
+    const Place &There = Places.at(Source->getParent());
+    if (There.Root == Here.Root && There.Depth > Places.at(Target).Depth)
+      Target = Source->getParent();
+  }
   if (int(Places.at(Target).Depth) > Here.LastForkDepth)
     return;
   I.moveBefore(Target->getTerminator()->getIterator());

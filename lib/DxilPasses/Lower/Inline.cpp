@@ -33,16 +33,9 @@ void lower::inlineCalls(Module &M, ShaderModel Target) {
   for (Function &F : M)
     if (!F.isDeclaration() && (!F.hasLocalLinkage() || F.hasAddressTaken()))
       Source.Kept.insert(&F);
-  for (size_t I = 0; I != Source.Kept.size(); ++I) {
-    Function &F = *Source.Kept[I];
-    std::unique_ptr<Function> Old(
-        Function::Create(F.getFunctionType(), GlobalValue::InternalLinkage, 0));
-    Old->setSubprogram(F.getSubprogram());
-    Old->splice(Old->end(), &F);
-    for (auto [From, To] : zip(F.args(), Old->args()))
-      From.replaceAllUsesWith(&To);
-    copyInlined(*Old, F, Source);
-  }
+  // The list grows by the [noinline] functions that are met.
+  for (size_t I = 0; I != Source.Kept.size(); ++I)
+    inlineInPlace(*Source.Kept[I], Source);
   for (Function &F : M)
     if (!F.isDeclaration() && !Source.Kept.contains(&F))
       F.dropAllReferences();

@@ -1,3 +1,7 @@
+// The blocks of each function are copied in reverse post-order, so that a value
+// is copied before its uses, and all edges into a block are known when it is
+// entered, but for those that close a loop. A block that no copied edge leads
+// to is left out. A call pushes a Frame, and its blocks are copied at once.
 #include "DxilPasses/Lower/Inliner.h"
 
 #include "DxilAnalysis/Precision.h"
@@ -75,7 +79,11 @@ struct BlockCopy {
   BasicBlock *End = nullptr;
   /// Set if the terminator was folded.
   BasicBlock *OnlyExit = nullptr;
-  bool IsLoopHead = false, IsSeen = false, IsPassed = false;
+  bool IsLoopHead = false;
+  /// Whether its turn to be copied has come.
+  bool IsPassed = false;
+  /// For the search that orders the blocks.
+  bool IsSeen = false, IsOnPath = false;
 };
 
 /// One call that is being inlined.
@@ -114,6 +122,7 @@ private:
   DILocation *locate(const DebugLoc &Old);
   Value *fold(Instruction &I);
   void clone(Instruction &I);
+  void copyCall(CallInst &Call);
   void copyRecords(Instruction &I);
   void copyTerminator(Instruction &I);
   BasicBlock *getStart(BasicBlock *Old);
@@ -141,23 +150,28 @@ Frame::Frame(Function &F, const CallInst *Call)
       Values(std::accumulate(
           F.begin(), F.end(), F.arg_size(),
           [](size_t Sum, const BasicBlock &Old) { return Sum + Old.size(); })) {
-  // The last successor goes first, which keeps "then" before "else".
+  // A depth-first search, in which an edge to a block on the path closes a
+  // loop. The last successor goes first, which keeps "then" before "else".
   SmallVector<std::pair<BasicBlock *, unsigned>, 8> Path;
   auto Visit = [&](BasicBlock *Old) {
     BlockCopy &State = (*this)[Old];
-    State.IsLoopHead |= State.IsSeen && !State.IsPassed;
-    if (!std::exchange(State.IsSeen, true))
+    if (State.IsOnPath) {
+      State.IsLoopHead = true;
+    } else if (!State.IsSeen) {
+      State.IsSeen = State.IsOnPath = true;
       Path.emplace_back(Old, succ_size(Old));
+    }
   };
-  for (Visit(&F.front()); !Path.empty();)
-    if (auto &[Old, Left] = Path.back(); Left) {
-      Visit(Old->getTerminator()->getSuccessor(--Left));
+  Visit(&F.front());
+  while (!Path.empty()) {
+    auto &[Old, Unvisited] = Path.back();
+    if (Unvisited) {
+      Visit(Old->getTerminator()->getSuccessor(--Unvisited));
     } else {
-      (*this)[Old].IsPassed = true;
+      (*this)[Old].IsOnPath = false;
       Pending.push_back(Path.pop_back_val().first);
     }
-  for (BlockCopy &State : Blocks)
-    State.IsPassed = false;
+  }
 }
 
 Value *Inliner::map(Value *Old) {
@@ -169,7 +183,9 @@ Value *Inliner::map(Value *Old) {
   if (!C || isa<ConstantData>(C))
     return Old;
   Constant *&New = Constants[C];
-  return New ? New : New = Source.map(C);
+  if (!New)
+    New = Source.map(C);
+  return New;
 }
 
 DILocation *Inliner::locate(const DebugLoc &Old) {
@@ -215,6 +231,8 @@ void Inliner::clone(Instruction &I) {
   for (Use &Operand : New->operands())
     if (!isa<ConstantData>(Operand))
       Operand = map(Operand);
+  if (Source.KeepsNames)
+    New->setName(I.getName());
   if (I.hasMetadataOtherThanDebugLoc()) {
     // Scopes hold within one call, and nothing after us reads the rest.
     New->setAAMetadata(AAMDNodes());
@@ -241,6 +259,24 @@ void Inliner::clone(Instruction &I) {
   LastAlloca = New;
 }
 
+void Inliner::copyCall(CallInst &Call) {
+  Function *Callee = Call.getCalledFunction();
+  auto [Known, IsNew] = Bodies.try_emplace(Callee);
+  if (IsNew && Callee)
+    Known->second = Source.findBody(*Callee);
+  if (endsShader(Call))
+    writeBack();
+  if (Function *Body = Known->second)
+    return enterCall(Call, *Body);
+
+  clone(Call);
+  // A call that could be inlined later must have a location.
+  DISubprogram *Scope = Copy.getSubprogram();
+  Instruction &New = Block->back();
+  if (Scope && Callee && Callee->getSubprogram() && !New.getDebugLoc())
+    New.setDebugLoc(DILocation::get(Copy.getContext(), 0, 0, Scope));
+}
+
 void Inliner::copyRecords(Instruction &I) {
   for (DbgVariableRecord &Old : filterDbgVars(I.getDbgRecordRange())) {
     DbgVariableRecord *New = Old.clone();
@@ -261,7 +297,8 @@ BasicBlock *Inliner::getStart(BasicBlock *Old) {
   BlockCopy &State = (*Top)[Old];
   if (!State.Start) {
     MissedABlock |= State.IsPassed;
-    State.Start = BasicBlock::Create(Copy.getContext(), "", &Copy);
+    State.Start = BasicBlock::Create(
+        Copy.getContext(), Source.KeepsNames ? Old->getName() : "", &Copy);
   }
   return State.Start;
 }
@@ -293,11 +330,15 @@ void Inliner::forEachIncoming(PHINode &Old,
                               function_ref<void(Value *, BasicBlock *)> Visit) {
   // Several cases of a folded switch may lead here.
   SmallPtrSet<BasicBlock *, 4> Folded;
-  for (auto [Incoming, From] : zip(Old.incoming_values(), Old.blocks()))
-    if (BlockCopy &State = (*Top)[From];
-        State.End && (!State.OnlyExit || (State.OnlyExit == Old.getParent() &&
-                                          Folded.insert(From).second)))
-      Visit(map(Incoming), State.End);
+  for (auto [Incoming, From] : zip(Old.incoming_values(), Old.blocks())) {
+    BlockCopy &State = (*Top)[From];
+    if (!State.End)
+      continue;
+    if (State.OnlyExit &&
+        (State.OnlyExit != Old.getParent() || !Folded.insert(From).second))
+      continue;
+    Visit(map(Incoming), State.End);
+  }
 }
 
 void Inliner::enterBlock(BasicBlock &Old) {
@@ -320,8 +361,9 @@ void Inliner::enterBlock(BasicBlock &Old) {
     Top->Values[&Phi] = Only;
     if (!Varies)
       continue;
-    PHINode *New = PHINode::Create(Phi.getType(), Phi.getNumIncomingValues(),
-                                   "", State.Start);
+    PHINode *New =
+        PHINode::Create(Phi.getType(), Phi.getNumIncomingValues(),
+                        Source.KeepsNames ? Phi.getName() : "", State.Start);
     New->setDebugLoc(locate(Phi.getDebugLoc()));
     Top->Values[&Phi] = New;
     if (State.IsLoopHead)
@@ -331,6 +373,7 @@ void Inliner::enterBlock(BasicBlock &Old) {
           Phi, [&](Value *V, BasicBlock *From) { New->addIncoming(V, From); });
   }
 
+  // A block that is all that its one predecessor leads to continues that one.
   Block = State.IsLoopHead ? nullptr : State.Start->getSinglePredecessor();
   if (Block && Block->getSingleSuccessor()) {
     Block->back().eraseFromParent();
@@ -412,8 +455,10 @@ bool Inliner::run(Function &Original) {
 
   while (!Frames.empty() && !MissedABlock) {
     if (!Top->Next) {
-      Top->Pending.empty() ? leaveCall()
-                           : enterBlock(*Top->Pending.pop_back_val());
+      if (Top->Pending.empty())
+        leaveCall();
+      else
+        enterBlock(*Top->Pending.pop_back_val());
       continue;
     }
     Instruction &I = *std::exchange(Top->Next, Top->Next->getNextNode());
@@ -426,18 +471,7 @@ bool Inliner::run(Function &Original) {
                                      : nullptr) {
       Top->Values[&I] = Given;
     } else if (auto *Call = dyn_cast<CallInst>(&I)) {
-      auto [Known, IsNew] = Bodies.try_emplace(Call->getCalledFunction());
-      if (IsNew)
-        Known->second = Source.findBody(*Known->first);
-      if (endsShader(*Call))
-        writeBack();
-      Known->second ? enterCall(*Call, *Known->second) : clone(I);
-      // A call that could be inlined later must have a location.
-      if (DISubprogram *Scope = Copy.getSubprogram();
-          Scope && !Known->second && Known->first->getSubprogram() &&
-          !Block->back().getDebugLoc())
-        Block->back().setDebugLoc(
-            DILocation::get(Copy.getContext(), 0, 0, Scope));
+      copyCall(*Call);
     } else if (Value *Folded = fold(I)) {
       Top->Values[&I] = Folded;
     } else {
@@ -448,10 +482,23 @@ bool Inliner::run(Function &Original) {
 }
 
 void dxc::copyInlined(Function &Original, Function &Copy, CodeSource &Source) {
+  assert(Copy.empty() && !Original.empty());
   if (Inliner(Copy, Source, /*FoldsBranches=*/true).run(Original))
     return;
   for (BasicBlock &Block : Copy)
     Block.dropAllReferences();
   Copy.erase(Copy.begin(), Copy.end());
-  Inliner(Copy, Source, /*FoldsBranches=*/false).run(Original);
+  [[maybe_unused]] bool IsWhole =
+      Inliner(Copy, Source, /*FoldsBranches=*/false).run(Original);
+  assert(IsWhole && "only a folded branch hides a block");
+}
+
+void dxc::inlineInPlace(Function &F, CodeSource &Source) {
+  std::unique_ptr<Function> Old(
+      Function::Create(F.getFunctionType(), GlobalValue::InternalLinkage, 0));
+  Old->setSubprogram(F.getSubprogram());
+  Old->splice(Old->end(), &F);
+  for (auto [From, To] : zip(F.args(), Old->args()))
+    From.replaceAllUsesWith(&To);
+  copyInlined(*Old, F, Source);
 }

@@ -30,6 +30,9 @@ public:
   }
   virtual llvm::Constant *map(llvm::Constant *C) { return C; }
   virtual llvm::MDNode *map(llvm::MDNode *Node) { return Node; }
+
+  /// Whether values and blocks keep their names, for later errors to show.
+  bool KeepsNames = false;
 };
 
 /// Gives \p Copy, which has no body, that of \p Original.
@@ -40,6 +43,9 @@ public:
 ///           precise call is precise.
 void copyInlined(llvm::Function &Original, llvm::Function &Copy,
                  CodeSource &Source);
+
+/// The same within one module: gives \p F a copy of its own body.
+void inlineInPlace(llvm::Function &F, CodeSource &Source);
 
 /// False for a [noinline] function that \p Target can have, or a declaration.
 bool isInlined(const llvm::Function &Callee, ShaderModel Target);

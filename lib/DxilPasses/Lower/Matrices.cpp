@@ -29,6 +29,15 @@ static Value *convert(IRBuilderBase &Builder, Value *From, Type *To) {
   return Builder.CreateCall(Marker, From);
 }
 
+static Value *toFlatMatrix(IRBuilderBase &Builder, Value *Matrix) {
+  Type *Flat = getFlatMatrixType(Matrix->getType());
+  if (isa<UndefValue>(Matrix))
+    return UndefValue::get(Flat);
+  if (isa<ConstantAggregateZero>(Matrix))
+    return Constant::getNullValue(Flat);
+  return convert(Builder, Matrix, Flat);
+}
+
 void lower::flattenMatrixValues(Function &F) {
   SmallVector<Instruction *, 16> Retyped, Users;
   for (Instruction &I : instructions(F)) {
@@ -54,11 +63,7 @@ void lower::flattenMatrixValues(Function &F) {
       if (!TakesVectors && OldTypes.contains(Operand)) {
         Operand = convert(Builder, Operand, OldTypes[Operand]);
       } else if (TakesVectors && isHlslMatrix(Operand->getType())) {
-        Type *Flat = getFlatMatrixType(Operand->getType());
-        Operand = isa<UndefValue>(Operand) ? UndefValue::get(Flat)
-                  : isa<ConstantAggregateZero>(Operand)
-                      ? Constant::getNullValue(Flat)
-                      : convert(Builder, Operand, Flat);
+        Operand = toFlatMatrix(Builder, Operand);
       }
     }
 }

@@ -3,6 +3,7 @@
 #include "DXIL/Diagnostics.h"
 #include "DXIL/Names.h"
 #include "DxilAnalysis/Callers.h"
+#include "DxilAnalysis/ShaderInfoAnalysis.h"
 #include "DxilPasses/Legalize/Legalize.h"
 #include "DxilPasses/Lower/Places.h"
 #include "DxilPasses/Lower/Steps.h"
@@ -14,10 +15,20 @@ using namespace llvm;
 using namespace dxc;
 using namespace dxc::lower;
 
-static PreservedAnalyses runWithInfo(Module &M,
-                                     function_ref<Error(ShaderInfo &)> Step) {
-  Expected<ShaderInfo> Info = ShaderInfo::read(M);
+/// For a step that leaves the metadata as it is.
+static PreservedAnalyses
+runWithInfo(Module &M, ModuleAnalysisManager &Analyses,
+            function_ref<Error(const ShaderInfo &)> Step) {
+  Expected<const ShaderInfo &> Info = getShaderInfo(M, Analyses);
   report(M.getContext(), Info ? Step(*Info) : Info.takeError());
+  return preserveOnlyShaderInfo();
+}
+
+/// For a step that may edit the metadata, and write it back.
+static PreservedAnalyses
+runWithCopyOfInfo(Module &M, ModuleAnalysisManager &Analyses,
+                  function_ref<Error(ShaderInfo &)> Step) {
+  runWithInfo(M, Analyses, [&](ShaderInfo Copy) { return Step(Copy); });
   return PreservedAnalyses::none();
 }
 
@@ -30,27 +41,33 @@ static PreservedAnalyses runWithModel(Module &M,
 }
 
 PreservedAnalyses PlanPayloadWritesPass::run(Module &M,
-                                             ModuleAnalysisManager &) {
-  return runWithInfo(
-      M, [&](ShaderInfo &Info) { return planPayloadWrites(M, Info); });
+                                             ModuleAnalysisManager &Analyses) {
+  return runWithInfo(M, Analyses, [&](const ShaderInfo &Info) {
+    return planPayloadWrites(M, Info);
+  });
+}
+
+static FunctionSet findCalled(Module &M) {
+  FunctionSet Called;
+  for (Function &F : M)
+    if (!F.isDeclaration() && any_of(F.users(), IsaPred<Instruction>))
+      Called.insert(&F);
+  return Called;
 }
 
 PreservedAnalyses InlinePass::run(Module &M, ModuleAnalysisManager &) {
   return runWithModel(M, [&](ShaderModel Model) -> Error {
-    FunctionSet Called;
-    for (Function &F : M)
-      if (!F.isDeclaration() && any_of(F.users(), IsaPred<Instruction>))
-        Called.insert(&F);
-    if (Error E = checkInlinable(M, Called, MaxLinkedInstructions))
-      return E;
+    if (!IsChecked)
+      if (Error E = checkInlinable(M, findCalled(M), MaxLinkedInstructions))
+        return E;
     inlineCalls(M, Model);
     return Error::success();
   });
 }
 
 PreservedAnalyses EmulateHelperLanesPass::run(Module &M,
-                                              ModuleAnalysisManager &) {
-  return runWithInfo(M, [&](ShaderInfo &Info) {
+                                              ModuleAnalysisManager &Analyses) {
+  return runWithInfo(M, Analyses, [&](const ShaderInfo &Info) {
     emulateHelperLanes(M, Info);
     return Error::success();
   });
@@ -83,8 +100,9 @@ static Error checkHandleVariables(const ShaderInfo &Info) {
   return Error::success();
 }
 
-PreservedAnalyses UnifyHandlesPass::run(Module &M, ModuleAnalysisManager &) {
-  return runWithInfo(M, [&](ShaderInfo &Info) -> Error {
+PreservedAnalyses UnifyHandlesPass::run(Module &M,
+                                        ModuleAnalysisManager &Analyses) {
+  return runWithCopyOfInfo(M, Analyses, [&](ShaderInfo &Info) -> Error {
     if (Error E = checkHandleVariables(Info))
       return E;
     unifyHandles(M, Info);
@@ -93,8 +111,9 @@ PreservedAnalyses UnifyHandlesPass::run(Module &M, ModuleAnalysisManager &) {
   });
 }
 
-PreservedAnalyses LowerHandlesPass::run(Module &M, ModuleAnalysisManager &) {
-  return runWithInfo(M, [&](ShaderInfo &Info) -> Error {
+PreservedAnalyses LowerHandlesPass::run(Module &M,
+                                        ModuleAnalysisManager &Analyses) {
+  return runWithCopyOfInfo(M, Analyses, [&](ShaderInfo &Info) -> Error {
     if (Error E = checkHandleVariables(Info))
       return E;
     for (const Resource &R : Info.Resources)
@@ -117,8 +136,8 @@ static void measureMeshPayloads(Module &M, ShaderInfo &Info) {
              MutableArrayRef(Info.Main), MutableArrayRef(Info.Exported))) {
       TagList Tags(M.getContext(), Entry.Tags);
       auto *State = cast_or_null<MDNode>(Tags.get(AmplificationStateTag));
-      if (!Payload || !State || Entry.Function != Call->getFunction() ||
-          Entry.Properties.PayloadSize)
+      bool LacksSize = State && !Entry.Properties.PayloadSize;
+      if (!Payload || !LacksSize || Entry.Function != Call->getFunction())
         continue;
       uint64_t Size = DxilLayout(M.getDataLayout()).getSize(Payload);
       Entry.Tags =
@@ -130,8 +149,9 @@ static void measureMeshPayloads(Module &M, ShaderInfo &Info) {
   }
 }
 
-PreservedAnalyses LowerOpsPass::run(Module &M, ModuleAnalysisManager &) {
-  return runWithInfo(M, [&](ShaderInfo &Info) {
+PreservedAnalyses LowerOpsPass::run(Module &M,
+                                    ModuleAnalysisManager &Analyses) {
+  return runWithCopyOfInfo(M, Analyses, [&](ShaderInfo &Info) {
     replaceNewOps(M, Info);
     eraseUnusedFunctions(M);
     measureMeshPayloads(M, Info);

@@ -20,8 +20,13 @@ struct PlanPayloadWritesPass : llvm::PassInfoMixin<PlanPayloadWritesPass> {
 /// have, and erases the functions that nothing names any longer. Recursion is
 /// an error.
 struct InlinePass : llvm::PassInfoMixin<InlinePass> {
+  /// \p IsChecked promises that there is no recursion, and that no function
+  /// grows past MaxLinkedInstructions.
+  explicit InlinePass(bool IsChecked = false) : IsChecked(IsChecked) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
+
+  bool IsChecked;
 };
 
 /// Before 6.6, keeps track of helper lanes in a variable.

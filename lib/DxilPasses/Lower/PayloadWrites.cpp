@@ -206,8 +206,9 @@ bool CallSite::findStandIns() {
     if (Target.Base != &Payload)
       continue;
     auto *Store = dyn_cast<StoreInst>(&I);
-    IsUsedInPlace |= !Target.Offset ||
-                     (Store ? Dominators.dominates(Store, &Call) : follows(&I));
+    bool IsEarlyWrite = Store && Dominators.dominates(Store, &Call);
+    bool IsLateRead = !Store && follows(&I);
+    IsUsedInPlace |= !Target.Offset || IsEarlyWrite || IsLateRead;
     if (!Store || !Target.Offset || !follows(Store))
       continue;
 

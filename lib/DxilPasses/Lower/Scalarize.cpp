@@ -1,5 +1,9 @@
 // LLVM's scalarizer knows no dx.op call, and cannot split vectors of one
 // element alone, which are the only ones that shader model 6.9 lacks.
+//
+// Instructions are visited in reverse post-order, so the lanes of an operand
+// are known before it is used, but for a phi's. The old instructions stay until
+// finish(), which builds a vector again for each user that was not split.
 #include "DXIL/BufferAddress.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/Layout.h"
@@ -42,6 +46,9 @@ private:
 
   void visit(Instruction &I);
   void visitElementwise(Instruction &I);
+  void visitExtract(ExtractElementInst &Extract);
+  void visitInsert(InsertElementInst &Insert);
+  Value *selectIfLane(Value *Index, unsigned Lane, Value *Then, Value *Else);
   void visitShuffle(ShuffleVectorInst &Shuffle);
   void visitOp(CallInst &Call, OpCode Op);
   void splitBufferAccess(CallInst &Call, bool IsLoad);
@@ -62,8 +69,10 @@ private:
 Value *Scalarizer::getLane(Value *V, unsigned I) {
   if (!countLanes(V))
     return V;
-  if (auto *C = dyn_cast<Constant>(V); C && C->getAggregateElement(I))
-    return C->getAggregateElement(I);
+  assert(I < countLanes(V));
+  if (auto *C = dyn_cast<Constant>(V))
+    if (Constant *Lane = C->getAggregateElement(I))
+      return Lane;
   Lanes &Parts = Known[V];
   Parts.resize(countLanes(V));
   if (!Parts[I]) {
@@ -246,17 +255,45 @@ void Scalarizer::visitOp(CallInst &Call, OpCode Op) {
   }
 }
 
+Value *Scalarizer::selectIfLane(Value *Index, unsigned Lane, Value *Then,
+                                Value *Else) {
+  if (auto *Fixed = dyn_cast<ConstantInt>(Index))
+    return Fixed->equalsInt(Lane) ? Then : Else;
+  Value *IsLane =
+      Builder.CreateICmpEQ(Index, ConstantInt::get(Index->getType(), Lane));
+  return Builder.CreateSelect(IsLane, Then, Else);
+}
+
+/// An index out of range gives one of the lanes.
+void Scalarizer::visitExtract(ExtractElementInst &Extract) {
+  Value *Vector = Extract.getVectorOperand();
+  Value *Index = Extract.getIndexOperand();
+  auto *Fixed = dyn_cast<ConstantInt>(Index);
+  unsigned Last = countLanes(Vector) - 1;
+  Value *Result = getLane(Vector, Fixed ? Fixed->getLimitedValue(Last) : 0);
+  if (!Fixed)
+    for (unsigned Lane = 1; Lane <= Last; ++Lane)
+      Result = selectIfLane(Index, Lane, getLane(Vector, Lane), Result);
+  if (Result != &Extract)
+    replace(Extract, Result);
+}
+
+void Scalarizer::visitInsert(InsertElementInst &Insert) {
+  Value *Vector = Insert.getOperand(0), *New = Insert.getOperand(1);
+  Value *Index = Insert.getOperand(2);
+  define(Insert, [&](unsigned Lane) {
+    return selectIfLane(Index, Lane, New, getLane(Vector, Lane));
+  });
+}
+
+static bool isElementwise(const Instruction &I) {
+  if (isa<CastInst>(I))
+    return countLanes(I.getOperand(0)) == countLanes(&I);
+  return isa<BinaryOperator, UnaryOperator, CmpInst, SelectInst, PHINode,
+             FreezeInst>(I);
+}
+
 void Scalarizer::visit(Instruction &I) {
-  auto IsLane = [&](Value *Index, unsigned Lane) {
-    return Builder.CreateICmpEQ(Index,
-                                ConstantInt::get(Index->getType(), Lane));
-  };
-  auto Choose = [&](Value *Condition, Value *Then, Value *Else) {
-    auto *Decided = dyn_cast<ConstantInt>(Condition);
-    return !Decided           ? Builder.CreateSelect(Condition, Then, Else)
-           : Decided->isOne() ? Then
-                              : Else;
-  };
   // A library keeps the vector loads and stores of its payloads and parameters.
   bool SplitsMemory = !Target.isLibrary();
 
@@ -265,14 +302,7 @@ void Scalarizer::visit(Instruction &I) {
   } else if (auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I)) {
     visitShuffle(*Shuffle);
   } else if (isa<ExtractElementInst>(I) && isSplit(I.getOperand(0))) {
-    Value *Vector = I.getOperand(0), *Index = I.getOperand(1);
-    auto *Fixed = dyn_cast<ConstantInt>(Index);
-    unsigned Last = countLanes(Vector) - 1;
-    Value *Result = getLane(Vector, Fixed ? Fixed->getLimitedValue(Last) : 0);
-    for (unsigned Lane = 1; !Fixed && Lane <= Last; ++Lane)
-      Result = Choose(IsLane(Index, Lane), getLane(Vector, Lane), Result);
-    if (Result != &I)
-      replace(I, Result);
+    visitExtract(cast<ExtractElementInst>(I));
   } else if (isa<StoreInst>(I) && SplitsMemory && isSplit(I.getOperand(0))) {
     for (unsigned Lane = 0; Lane != countLanes(I.getOperand(0)); ++Lane)
       Builder.CreateStore(getLane(I.getOperand(0), Lane),
@@ -285,15 +315,9 @@ void Scalarizer::visit(Instruction &I) {
       return Builder.CreateLoad(I.getType()->getScalarType(),
                                 getLaneAddress(I, Lane));
     });
-  } else if (isa<InsertElementInst>(I)) {
-    define(I, [&](unsigned Lane) {
-      return Choose(IsLane(I.getOperand(2), Lane), I.getOperand(1),
-                    getLane(I.getOperand(0), Lane));
-    });
-  } else if (isa<BinaryOperator, UnaryOperator, CmpInst, SelectInst, PHINode,
-                 FreezeInst>(I) ||
-             (isa<CastInst>(I) &&
-              countLanes(I.getOperand(0)) == countLanes(&I))) {
+  } else if (auto *Insert = dyn_cast<InsertElementInst>(&I)) {
+    visitInsert(*Insert);
+  } else if (isElementwise(I)) {
     visitElementwise(I);
   }
 }
@@ -347,13 +371,19 @@ void Scalarizer::finish() {
     I->eraseFromParent();
 }
 
+/// A load of a buffer gives its vector in a struct.
+static bool mayHaveVectors(const Instruction &I) {
+  return isa<CallInst>(I) || countLanes(&I) ||
+         (isa<ExtractElementInst, StoreInst>(I) && countLanes(I.getOperand(0)));
+}
+
 void Scalarizer::run() {
   EliminateUnreachableBlocks(F);
   SmallVector<Instruction *, 0> Original;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     append_range(Original, make_pointer_range(*Block));
   for (Instruction *I : Original)
-    if (!Replaced.contains(I)) {
+    if (mayHaveVectors(*I) && !Replaced.contains(I)) {
       Builder.SetInsertPoint(I);
       visit(*I);
     }

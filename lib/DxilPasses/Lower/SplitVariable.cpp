@@ -1,3 +1,6 @@
+// First each access is found, with its offset, and checked; if one cannot be
+// placed, nothing changes. Then each becomes accesses of the cells that hold
+// its bytes. A piece is made when an access first needs it.
 #include "DxilPasses/Lower/SplitVariable.h"
 
 #include "DXIL/Resources.h"
@@ -140,11 +143,13 @@ bool Splitter::findAccesses() {
       if (Kind == Storage::AsDeclared && isa<CallInst>(I))
         continue;
       bool IsAtomic = isa<AtomicRMWInst, AtomicCmpXchgInst>(I);
-      if (!(IsAtomic || isa<LoadInst, StoreInst>(I)) ||
-          U.getOperandNo() != isa<StoreInst>(I))
+      bool IsAccess = IsAtomic || isa<LoadInst, StoreInst>(I);
+      unsigned AddressOperand = isa<StoreInst>(I) ? 1 : 0;
+      if (!IsAccess || U.getOperandNo() != AddressOperand)
         return false;
-      if (IsAtomic ? !findCell(I->getAccessType(), At)
-                   : !canAccess(I->getAccessType(), At))
+      // An atomic cannot be done in parts.
+      Type *T = I->getAccessType();
+      if (IsAtomic ? !findCell(T, At) : !canAccess(T, At))
         return false;
       Accesses.emplace_back(I, std::move(At));
     }
@@ -213,6 +218,7 @@ Value *Splitter::getPiece(const Cell &Where, Type *PieceType) {
 
 /// For an access of type \p T, which is a vector or one lane.
 Value *Splitter::getAddress(const Cell &Where, Type *T) {
+  assert(Where.Element && "padding has no address");
   SmallVector<Value *, 3> Indices = {Builder.getInt32(0)};
   if (Kind == Storage::AsDeclared) {
     for (const LinearSum &Index : Where.Path)
@@ -263,6 +269,7 @@ Value *Splitter::loadBytes(Type *T, const LinearSum &At) {
   Type *Bits = Builder.getIntNTy(T->getScalarSizeInBits());
   Value *Result = Constant::getNullValue(Bits);
   auto Overlaps = findOverlaps(T, At);
+  assert(Overlaps && "findAccesses has checked each access");
   for (const Overlap &O : *Overlaps) {
     Type *Held = Builder.getIntNTy(O.Where.Element->getScalarSizeInBits());
     Value *Part = Builder.CreateLShr(loadCell(O.Where, Held), O.Where.Byte * 8);
@@ -274,6 +281,7 @@ Value *Splitter::loadBytes(Type *T, const LinearSum &At) {
 
 void Splitter::storeBytes(Value *V, const LinearSum &At) {
   auto Overlaps = findOverlaps(V->getType(), At);
+  assert(Overlaps && "findAccesses has checked each access");
   V = Builder.CreateBitCast(
       V, Builder.getIntNTy(V->getType()->getScalarSizeInBits()));
   for (const Overlap &O : *Overlaps) {

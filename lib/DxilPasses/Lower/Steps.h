@@ -22,6 +22,7 @@ void flattenMatrixValues(llvm::Function &F);
 bool expandMatrixMarkers(llvm::Module &M);
 
 void unifyHandles(llvm::Module &M, ShaderInfo &Info);
+void lowerTBuffers(llvm::Module &M, const ShaderInfo &Info);
 llvm::Error finishHandles(llvm::Module &M, ShaderInfo &Info);
 /// Whether LowerHandlesPass would succeed.
 bool canFinishHandles(llvm::Module &M, ShaderInfo &Info);

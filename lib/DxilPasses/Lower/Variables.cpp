@@ -15,7 +15,7 @@ using namespace dxc::lower;
 
 /// Drops lifetime markers, which older models lack, and casts, which the writer
 /// makes again where they are needed.
-static void stripPointerNoise(Function &F) {
+static void dropMarkersAndCasts(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     if (isa<BitCastInst>(I) && I.getType()->isPointerTy())
       I.replaceAllUsesWith(I.getOperand(0));
@@ -49,8 +49,9 @@ static bool isFlat(Value &Variable, Type *Whole, bool KeepVectors) {
   if (Element->isAggregateType())
     return false;
   // LLVM packs the lanes of a vector of booleans into bits.
-  if (Element->isVectorTy() && (!KeepVectors || countParts(Element) == 1 ||
-                                Element->isIntOrIntVectorTy(1)))
+  bool MayStayVector = KeepVectors && countParts(Element) != 1 &&
+                       !Element->isIntOrIntVectorTy(1);
+  if (Element->isVectorTy() && !MayStayVector)
     return false;
 
   SmallVector<Value *, 8> Pointers = {&Variable};
@@ -74,7 +75,7 @@ void lower::flattenVariables(Module &M, ShaderModel Target) {
   bool KeepVectors = Target.Minor >= 9;
   Places Memory(M.getDataLayout());
   for (Function &F : M)
-    stripPointerNoise(F);
+    dropMarkersAndCasts(F);
   expandCopies(M, Memory);
   if (!Target.isLibrary())
     passCopies(M);

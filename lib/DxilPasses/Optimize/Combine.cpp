@@ -32,17 +32,23 @@ static bool isZeroProduct(Value *X, Value *Y) {
 /// (X op C1) op C2 is X op (C1 op C2).
 static Value *mergeConstants(BinaryOperator &I, IRBuilderBase &B) {
   auto *Inner = dyn_cast<BinaryOperator>(I.getOperand(0));
+  if (!Inner || Inner->getOpcode() != I.getOpcode())
+    return nullptr;
+  if (!I.isAssociative() || !mayRegroup(Inner))
+    return nullptr;
   Constant *First = nullptr, *Second = nullptr;
-  if (!Inner || !I.isAssociative() || Inner->getOpcode() != I.getOpcode() ||
-      !mayRegroup(Inner) || !match(I.getOperand(1), m_ImmConstant(Second)) ||
-      !match(Inner->getOperand(1), m_ImmConstant(First)) ||
-      hasDenormal(*First) || hasDenormal(*Second))
+  if (!match(Inner->getOperand(1), m_ImmConstant(First)) ||
+      !match(I.getOperand(1), m_ImmConstant(Second)))
+    return nullptr;
+  if (hasDenormal(*First) || hasDenormal(*Second))
     return nullptr;
   Constant *Merged = ConstantFoldBinaryOpOperands(I.getOpcode(), First, Second,
                                                   I.getDataLayout());
-  if (!Merged ||
-      (isa<FPMathOperator>(I) && !Merged->isNormalFP() &&
-       !(I.getOpcode() == Instruction::FAdd && Merged->isZeroValue())))
+  if (!Merged)
+    return nullptr;
+  // Two floats may overflow or underflow together where X would not have.
+  bool Cancel = I.getOpcode() == Instruction::FAdd && Merged->isZeroValue();
+  if (isa<FPMathOperator>(I) && !Merged->isNormalFP() && !Cancel)
     return nullptr;
   return B.CreateBinOp(I.getOpcode(), Inner->getOperand(0), Merged);
 }

@@ -20,6 +20,8 @@ public:
 private:
   AllocaInst *getWrittenSlot(Instruction &I) const;
   bool hasEffect(const Instruction &I) const;
+  bool enter(Instruction &I);
+  void leave();
   void findCycles(Instruction &Start);
   void erase();
 
@@ -29,6 +31,18 @@ private:
   SmallVector<Instruction *, 64> Found;
   /// Live, Erased, or the order in which the running search came to it.
   DenseMap<Instruction *, unsigned> States;
+
+  struct Step {
+    Instruction *I;
+    Value::user_iterator NextUser;
+    /// A write leads only to its variable.
+    Instruction *Slot;
+    /// The earliest in Open, counting from 1, that it is known to lead to.
+    unsigned Lowest;
+  };
+  SmallVector<Step, 32> Path;
+  /// What the running search has come to, and is in no complete component.
+  SmallVector<Instruction *, 32> Open;
 };
 } // namespace
 
@@ -59,46 +73,54 @@ bool Eraser::hasEffect(const Instruction &I) const {
   return I.isTerminator() || I.mayHaveSideEffects();
 }
 
+/// Adds \p I to the running search. False if it is, or leads to, an effect.
+bool Eraser::enter(Instruction &I) {
+  auto [Known, IsNew] = States.try_emplace(&I, Open.size() + 1);
+  unsigned State = Known->second;
+  if (!IsNew) {
+    if (!Path.empty())
+      Path.back().Lowest = std::min(Path.back().Lowest, State);
+    return State != Live;
+  }
+  AllocaInst *Slot = getWrittenSlot(I);
+  Open.push_back(&I);
+  Path.push_back({&I, I.user_begin(), Slot, State});
+  return Slot || !hasEffect(I);
+}
+
+/// Ends the last step, of which all users have been searched.
+void Eraser::leave() {
+  Step Done = Path.pop_back_val();
+  assert(Done.Lowest != Live && Done.Lowest <= Open.size());
+  bool StartsComponent = Open[Done.Lowest - 1] == Done.I;
+  if (!StartsComponent) {
+    assert(!Path.empty() && "the first step starts a component");
+    Path.back().Lowest = std::min(Path.back().Lowest, Done.Lowest);
+    return;
+  }
+  while (Open.size() >= Done.Lowest) {
+    Found.push_back(Open.pop_back_val());
+    States[Found.back()] = Erased;
+  }
+}
+
 /// Tarjan's search along uses, which ends at the first effect: a component that
 /// is complete before then leads to none, and all others lead to it.
 void Eraser::findCycles(Instruction &Start) {
-  struct Step {
-    Instruction *I;
-    Value::user_iterator NextUser;
-    /// A write leads only to its variable.
-    Instruction *Slot;
-    unsigned Lowest;
-  };
-  SmallVector<Step, 32> Path;
-  SmallVector<Instruction *, 32> Open;
-  for (Instruction *Next = &Start; Next || !Path.empty();) {
-    if (Instruction *I = std::exchange(Next, nullptr)) {
-      auto [State, IsNew] = States.try_emplace(I, Open.size() + 1);
-      if (!IsNew && State->second == Live)
-        break;
-      if (!IsNew) {
-        if (!Path.empty())
-          Path.back().Lowest = std::min(Path.back().Lowest, State->second);
-        continue;
-      }
-      Open.push_back(I);
-      Path.push_back({I, I->user_begin(), getWrittenSlot(*I), State->second});
-      if (!Path.back().Slot && hasEffect(*I))
-        break;
-    } else if (Step &Top = Path.back(); Top.Slot) {
-      Next = std::exchange(Top.Slot, nullptr);
-    } else if (Top.NextUser != Top.I->user_end()) {
-      Next = cast<Instruction>(*Top.NextUser++);
-    } else if (Step Done = Path.pop_back_val();
-               Open[Done.Lowest - 1] != Done.I) {
-      Path.back().Lowest = std::min(Path.back().Lowest, Done.Lowest);
-    } else {
-      while (Open.size() >= Done.Lowest)
-        States[Found.emplace_back(Open.pop_back_val())] = Erased;
-    }
+  bool MayBeDead = enter(Start);
+  while (MayBeDead && !Path.empty()) {
+    Step &Top = Path.back();
+    if (Top.Slot)
+      MayBeDead = enter(*std::exchange(Top.Slot, nullptr));
+    else if (Top.NextUser != Top.I->user_end())
+      MayBeDead = enter(*cast<Instruction>(*Top.NextUser++));
+    else
+      leave();
   }
   for (Instruction *I : Open)
     States[I] = Live;
+  Open.clear();
+  Path.clear();
 }
 
 /// Erases Found, which has all users of its members, and what only they used.
@@ -110,14 +132,17 @@ void Eraser::erase() {
     for (Use &Operand : I->operands()) {
       auto *Source = dyn_cast<Instruction>(Operand);
       Operand = nullptr;
-      if (Source && Source->use_empty() &&
-          (Index >= Given || States.lookup(Source) != Erased) &&
-          !hasEffect(*Source))
+      if (!Source || !Source->use_empty())
+        continue;
+      bool IsListed = Index < Given && States.lookup(Source) == Erased;
+      if (!IsListed && !hasEffect(*Source))
         Found.push_back(Source);
     }
   }
-  for (Instruction *I : Found)
+  for (Instruction *I : Found) {
+    assert(I->use_empty() && "something live uses a dead value");
     I->eraseFromParent();
+  }
 }
 
 bool Eraser::run(Function &F) {

@@ -58,6 +58,7 @@ static bool isRealFork(const BasicBlock *Block) {
          !isa<Constant>(Block->getTerminator()->getOperand(0));
 }
 
+/// The ends of the sides of each [branch], which must not become selects.
 static SmallVector<Instruction *, 8> findFencePlaces(Function &F) {
   SmallVector<Instruction *, 8> Places;
   for (BasicBlock &Block : F)

@@ -69,11 +69,13 @@ static uint64_t getSizeLimit(const Loop &L,
 static uint64_t measure(const Loop &L) {
   uint64_t Size = 0;
   for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : *Block)
+    for (const Instruction &I : *Block) {
       // DXC charges a call for each of its arguments.
-      Size += isa<CallInst>(I)
-                  ? I.getNumOperands()
-                  : !isa<PHINode, GetElementPtrInst, BitCastInst>(I);
+      if (isa<CallInst>(I))
+        Size += I.getNumOperands();
+      else if (!isa<PHINode, GetElementPtrInst, BitCastInst>(I))
+        ++Size;
+    }
   constexpr uint64_t CompareAndBranch = 2;
   return std::max(Size, CompareAndBranch + 1) - CompareAndBranch;
 }
@@ -81,6 +83,7 @@ static uint64_t measure(const Loop &L) {
 /// Sends the first trip of a dead loop straight to its exit.
 static void skip(const Loop &L) {
   BasicBlock *Header = L.getHeader(), *Exit = L.getUniqueExitBlock();
+  assert(Exit && "a dead loop has one exit");
   BasicBlock *Inside = *find_if(
       predecessors(Exit), [&](BasicBlock *From) { return L.contains(From); });
   for (PHINode &Phi : Exit->phis())

@@ -84,6 +84,11 @@ static SmallPtrSet<const Function *, 8> findShaders(const Module &M) {
   return Shaders;
 }
 
+static bool isMutableStatic(const GlobalVariable &Variable) {
+  return Variable.hasLocalLinkage() && Variable.hasDefinitiveInitializer() &&
+         !Variable.isConstant() && Variable.getAddressSpace() == 0;
+}
+
 bool optimize::simplifyStatics(Module &M, bool IsLibrary) {
   constexpr uint64_t LargestLocalBytes = 4096;
   SmallPtrSet<const Function *, 8> Shaders;
@@ -95,8 +100,7 @@ bool optimize::simplifyStatics(Module &M, bool IsLibrary) {
   bool Changed = false;
   SlotLists Promotable;
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
-    if (!Variable.hasLocalLinkage() || !Variable.hasDefinitiveInitializer() ||
-        Variable.isConstant() || Variable.getAddressSpace() != 0)
+    if (!isMutableStatic(Variable))
       continue;
     Variable.removeDeadConstantUsers();
     Accesses Found;

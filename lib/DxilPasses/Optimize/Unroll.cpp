@@ -56,8 +56,10 @@ bool Counter::trace(Value *Condition) {
     if (!I || isa<CallInst>(I) || !L.contains(I))
       return false;
     if (auto *Phi = dyn_cast<PHINode>(I)) {
-      if (!Phis.emplace_back(Phi, getStart(*Phi)).second)
+      Constant *Start = getStart(*Phi);
+      if (!Start)
         return false;
+      Phis.emplace_back(Phi, Start);
       Pending.push_back(Phi->getIncomingValueForBlock(Latch));
     } else {
       append_range(Pending, I->operand_values());
@@ -92,7 +94,10 @@ dxc::optimize::findCountedExit(const Loop &L, const DominatorTree &Tree,
                                uint64_t MostTrips, uint64_t &Budget) {
   std::optional<CountedExit> Earliest;
   BasicBlock *Latch = L.getLoopLatch();
-  for (const DomTreeNode *Node = Latch ? Tree.getNode(Latch) : nullptr;
+  if (!Latch)
+    return std::nullopt;
+  // Only the blocks that dominate the latch run on every trip.
+  for (const DomTreeNode *Node = Tree.getNode(Latch);
        Node && L.contains(Node->getBlock()); Node = Node->getIDom()) {
     auto *Branch = dyn_cast<BranchInst>(Node->getBlock()->getTerminator());
     Counter Count(L);
@@ -105,8 +110,10 @@ dxc::optimize::findCountedExit(const Loop &L, const DominatorTree &Tree,
       ConstantInt *Condition = Count.advance(Branch->getCondition());
       if (!Condition)
         break;
-      if (!L.contains(Branch->getSuccessor(Condition->isZero())))
-        Earliest = {Branch, MostTrips = Trip};
+      if (!L.contains(Branch->getSuccessor(Condition->isZero()))) {
+        Earliest = {Branch, Trip};
+        MostTrips = Trip;
+      }
     }
   }
   return Earliest;
@@ -161,9 +168,11 @@ Unroller::Unroller(Loop &L, BranchInst &Exit) : L(L), Exit(Exit) {
     return;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block)
-      if (any_of(I.uses(), [&](const Use &U) { return isOutside(U); }))
-        Results.emplace_back(&I, std::make_unique<SSAUpdater>())
-            .second->Initialize(I.getType(), "");
+      if (any_of(I.uses(), [&](const Use &U) { return isOutside(U); })) {
+        auto Updater = std::make_unique<SSAUpdater>();
+        Updater->Initialize(I.getType(), "");
+        Results.emplace_back(&I, std::move(Updater));
+      }
 }
 
 static void jump(Instruction &Terminator, BasicBlock *To) {
@@ -220,6 +229,7 @@ void Unroller::finish() {
 }
 
 void dxc::optimize::unroll(Loop &L, CountedExit Exit) {
+  assert(Exit.Trip >= 1 && Exit.Branch->isConditional() && L.getLoopLatch());
   Unroller Trips(L, *Exit.Branch);
   for (uint64_t Trip = 1; Trip != Exit.Trip; ++Trip)
     Trips.copyTrip();

@@ -1,6 +1,10 @@
 // One sweep in dominance order that folds each instruction and then looks for
 // an equal one above it, so that a constant runs through a whole inlined call
 // at once.
+//
+// Memory is told apart only by time: each write starts a new epoch, and two
+// reads are equal only within one. Edges that a folded condition rules out are
+// noted and not removed, which keeps the dominator tree right.
 #include "DxilPasses/Optimize/Fold.h"
 #include "DxilPasses/Optimize/Steps.h"
 
@@ -13,9 +17,9 @@ using namespace llvm;
 using namespace dxc;
 
 namespace {
-class Sweep {
+class ValueNumbering {
 public:
-  Sweep(Function &F, DominatorTree &Dominators)
+  ValueNumbering(Function &F, DominatorTree &Dominators)
       : F(F), Guards(F), Dominators(Dominators),
         Query(F.getDataLayout(), nullptr, &Dominators),
         Builder(F.getContext(), ConstantFolder(),
@@ -30,14 +34,19 @@ private:
   Value *findStored(const Instruction &I) const;
   Value *fold(Instruction &I, const OpInfo *Op);
   Instruction *findEqual(Instruction &I, const OpInfo *Op);
-  unsigned getEpoch(const BasicBlock &Block);
+  unsigned findStartEpoch(const BasicBlock &Block);
   void markDeadEdges(BasicBlock &Block);
+  bool isDeadEdge(const BasicBlock *From, const BasicBlock *To) const {
+    auto Exit = OnlyExit.find(From);
+    return Exit != OnlyExit.end() && Exit->second != To;
+  }
   Value *foldPhi(PHINode &Phi);
 
   Function &F;
   GuardedOperators Guards;
   DominatorTree &Dominators;
   SimplifyQuery Query;
+  /// What the last rewrite has inserted, still to be visited.
   SmallVector<Instruction *, 4> Built;
   IRBuilder<ConstantFolder, IRBuilderCallbackInserter> Builder;
   struct Entry {
@@ -63,14 +72,15 @@ private:
 };
 } // namespace
 
-/// True if the first two operands of \p I may be swapped; for an op, those
-/// after the opcode.
-static bool commutes(const Instruction &I, const OpInfo *Op) {
-  return Op ? Op->has(OpProperty::Commutative) : I.isCommutative();
-}
-
-/// Stands for the position of operands that may be swapped, if none may.
 constexpr unsigned NoPair = ~0U - 1;
+
+/// The position of the first of two operands that may be swapped, or NoPair.
+static unsigned findSwappablePair(const Instruction &I, const OpInfo *Op) {
+  // An op's opcode comes first.
+  if (Op)
+    return Op->has(OpProperty::Commutative) ? 1 : NoPair;
+  return I.isCommutative() ? 0 : NoPair;
+}
 
 static hash_code hashValue(const Instruction &I, unsigned Pair,
                            unsigned Epoch) {
@@ -82,6 +92,7 @@ static hash_code hashValue(const Instruction &I, unsigned Pair,
                   (Extract ? uint64_t(Extract->getIndices()[0]) << 32 : 0);
   unsigned Position = 0;
   for (const Value *Operand : I.operand_values()) {
+    // Both of the pair are hashed as its first, and a sum has no order.
     uint64_t Part = Mix(Operand, Position - (Position == Pair + 1));
     Hash += Part ^ Part >> 29;
     ++Position;
@@ -91,31 +102,53 @@ static hash_code hashValue(const Instruction &I, unsigned Pair,
 
 static bool hasSameOperands(const User &A, const User &B, unsigned Pair) {
   bool IsSwapped = Pair != NoPair && A.getOperand(Pair) != B.getOperand(Pair);
-  return all_of(seq(A.getNumOperands()), [&](unsigned I) {
-    return A.getOperand(I) ==
-           B.getOperand(IsSwapped && I - Pair < 2 ? 2 * Pair + 1 - I : I);
-  });
+  for (unsigned I : seq(A.getNumOperands())) {
+    unsigned Other = I;
+    if (IsSwapped && I == Pair)
+      Other = Pair + 1;
+    else if (IsSwapped && I == Pair + 1)
+      Other = Pair;
+    if (A.getOperand(I) != B.getOperand(Other))
+      return false;
+  }
+  return true;
 }
 
-static bool isFixed(const Instruction &I, const OpInfo *Op) {
+// These three ask about binary operators first, as most of a shader is those.
+
+/// Whether an equal instruction can stand in for \p I.
+static bool isMergeable(const Instruction &I, const OpInfo *Op) {
+  if (Op)
+    return Op->Effects < OpEffects::Writes;
+  return I.isBinaryOp() ||
+         !(I.mayHaveSideEffects() || isa<AllocaInst, PHINode>(I));
+}
+
+static bool startsEpoch(const Instruction &I, const OpInfo *Op) {
+  if (Op)
+    return Op->Effects >= OpEffects::Writes;
+  return !I.isBinaryOp() && I.mayWriteToMemory() && !I.isLifetimeStartOrEnd();
+}
+
+static bool ignoresMemory(const Instruction &I, const OpInfo *Op) {
   if (Op)
     return Op->Effects == OpEffects::Pure;
+  if (I.isBinaryOp() || !I.mayReadFromMemory())
+    return true;
   const auto *Load = dyn_cast<LoadInst>(&I);
   const auto *Source = dyn_cast_or_null<GlobalVariable>(
       Load ? Load->getPointerOperand()->stripInBoundsOffsets() : nullptr);
-  return I.isBinaryOp() || !I.mayReadFromMemory() ||
-         (Source && Source->isConstant() && !Source->isExternallyInitialized());
+  return Source && Source->isConstant() && !Source->isExternallyInitialized();
 }
 
-Instruction *Sweep::findEqual(Instruction &I, const OpInfo *Op) {
-  if (Op ? Op->Effects >= OpEffects::Writes
-         : !I.isBinaryOp() &&
-               (I.mayHaveSideEffects() || isa<AllocaInst, PHINode>(I)))
+Instruction *ValueNumbering::findEqual(Instruction &I, const OpInfo *Op) {
+  if (!isMergeable(I, Op))
     return nullptr;
   const auto *Call = dyn_cast<CallInst>(&I);
-  bool IsFixed = isFixed(I, Op);
-  unsigned Now = IsFixed ? 0 : Epoch;
-  unsigned Pair = commutes(I, Op) ? Op != nullptr : NoPair;
+  bool IgnoresMemory = ignoresMemory(I, Op);
+  unsigned Now = IgnoresMemory ? 0 : Epoch;
+  unsigned Pair = findSwappablePair(I, Op);
+  assert(Epoch && "zero is for what ignores memory");
   unsigned &Last = Latest[hashValue(I, Pair, Now)];
   // The latest is the likeliest to dominate; the limit keeps the sweep linear.
   constexpr unsigned MostTried = 8;
@@ -136,7 +169,7 @@ Instruction *Sweep::findEqual(Instruction &I, const OpInfo *Op) {
       return Other;
     // Both sides of a branch compute it, so it is computed either way.
     BasicBlock *Fork = Block->getSinglePredecessor();
-    if (IsFixed && Fork && Fork == Theirs->getSinglePredecessor() &&
+    if (IgnoresMemory && Fork && Fork == Theirs->getSinglePredecessor() &&
         succ_size(Fork) == 2) {
       Other->moveBefore(Fork->getTerminator()->getIterator());
       Other->applyMergedLocation(Other->getDebugLoc(), I.getDebugLoc());
@@ -148,12 +181,10 @@ Instruction *Sweep::findEqual(Instruction &I, const OpInfo *Op) {
 }
 
 /// The one value that reaches \p Phi by the edges that can be taken.
-Value *Sweep::foldPhi(PHINode &Phi) {
+Value *ValueNumbering::foldPhi(PHINode &Phi) {
   Value *Only = nullptr;
   for (auto [Incoming, From] : zip(Phi.incoming_values(), Phi.blocks())) {
-    auto Exit = OnlyExit.find(From);
-    if (Incoming == &Phi ||
-        (Exit != OnlyExit.end() && Exit->second != Phi.getParent()))
+    if (Incoming == &Phi || isDeadEdge(From, Phi.getParent()))
       continue;
     if (Only && Only != Incoming)
       return nullptr;
@@ -168,7 +199,7 @@ static bool isSamePlace(const StoreInst *Store, const Instruction &Access) {
          getLoadStoreType(Store) == getLoadStoreType(&Access);
 }
 
-void Sweep::noteStore(StoreInst &Store) {
+void ValueNumbering::noteStore(StoreInst &Store) {
   if (isSamePlace(Unread, Store)) {
     Unread->eraseFromParent();
     Changed = true;
@@ -176,14 +207,14 @@ void Sweep::noteStore(StoreInst &Store) {
   FirstStore[Epoch] = Unread = &Store;
 }
 
-Value *Sweep::findStored(const Instruction &I) const {
+Value *ValueNumbering::findStored(const Instruction &I) const {
   const auto *Load = dyn_cast<LoadInst>(&I);
   StoreInst *Store =
       Load && Load->isSimple() ? FirstStore.lookup(Epoch) : nullptr;
   return isSamePlace(Store, I) ? Store->getValueOperand() : nullptr;
 }
 
-Value *Sweep::fold(Instruction &I, const OpInfo *Op) {
+Value *ValueNumbering::fold(Instruction &I, const OpInfo *Op) {
   Value *Equal = nullptr;
   if (Op) {
     auto &Call = cast<CallInst>(I);
@@ -201,10 +232,9 @@ Value *Sweep::fold(Instruction &I, const OpInfo *Op) {
   return Equal ? Equal : optimize::combine(I, Op, Builder);
 }
 
-void Sweep::visit(Instruction &I) {
+void ValueNumbering::visit(Instruction &I) {
   const OpInfo *Op = getOpInfo(&I);
-  if (Op ? Op->Effects >= OpEffects::Writes
-         : !I.isBinaryOp() && I.mayWriteToMemory() && !I.isLifetimeStartOrEnd())
+  if (startsEpoch(I, Op))
     Epoch = ++LastEpoch;
   if (auto *Store = dyn_cast<StoreInst>(&I); Store && Store->isSimple())
     noteStore(*Store);
@@ -230,7 +260,8 @@ void Sweep::visit(Instruction &I) {
     visit(*New);
 }
 
-unsigned Sweep::getEpoch(const BasicBlock &Block) {
+/// That of its predecessors, if all have been visited and end in the same.
+unsigned ValueNumbering::findStartEpoch(const BasicBlock &Block) {
   unsigned Common = 0;
   for (const BasicBlock *From : predecessors(&Block)) {
     unsigned Theirs = EpochAtEnd.lookup(From);
@@ -241,7 +272,7 @@ unsigned Sweep::getEpoch(const BasicBlock &Block) {
   return Common ? Common : ++LastEpoch;
 }
 
-void Sweep::markDeadEdges(BasicBlock &Block) {
+void ValueNumbering::markDeadEdges(BasicBlock &Block) {
   Instruction *End = Block.getTerminator();
   auto *Condition = dyn_cast_or_null<ConstantInt>(
       End->getNumSuccessors() > 1 ? End->getOperand(0) : nullptr);
@@ -251,19 +282,18 @@ void Sweep::markDeadEdges(BasicBlock &Block) {
     OnlyExit[&Block] = End->getSuccessor(Condition->isZero());
 }
 
-bool Sweep::run() {
+bool ValueNumbering::run() {
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
     if (!Block->isEntryBlock() &&
         all_of(predecessors(Block), [&](const BasicBlock *From) {
-          auto Exit = OnlyExit.find(From);
-          return Exit != OnlyExit.end() && Exit->second != Block;
+          return isDeadEdge(From, Block);
         })) {
       OnlyExit[Block] = nullptr;
       continue;
     }
     Changed |=
         isa<PHINode>(Block->front()) && EliminateDuplicatePHINodes(Block);
-    Epoch = getEpoch(*Block);
+    Epoch = findStartEpoch(*Block);
     Unread = nullptr;
     for (Instruction &I : make_early_inc_range(*Block))
       visit(Guards.reveal(I));
@@ -274,5 +304,5 @@ bool Sweep::run() {
 }
 
 bool optimize::numberValues(Function &F, DominatorTree &Dominators) {
-  return Sweep(F, Dominators).run();
+  return ValueNumbering(F, Dominators).run();
 }
