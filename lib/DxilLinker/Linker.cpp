@@ -102,7 +102,8 @@ Error Steps::flatten() {
   if (any_of(P.Contributors,
              [](Library *L) { return L->Info.Model.Minor < 6; }))
     addUnlessFailed(Passes, UnifyHandlesPass());
-  addUnlessFailed(Passes, InlinePass());
+  // The plan has refused recursion, and what would grow too large.
+  addUnlessFailed(Passes, InlinePass(/*IsChecked=*/true));
   addUnlessFailed(Passes, EmulateHelperLanesPass());
   addUnlessFailed(Passes, FlattenPass());
   // Before anything folds by fast math.

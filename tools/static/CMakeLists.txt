@@ -9,4 +9,6 @@ endfunction()
 if(DXC_STATIC_PROGRAMS)
   dxc_add_allocator_peer(dxlink-malloc)
   dxc_add_allocator_peer(dxlink-jemalloc -ljemalloc)
+  # LLVM names mallinfo2, which brings the C library's malloc too. The first wins.
+  target_link_options(dxlink-jemalloc PRIVATE LINKER:--allow-multiple-definition)
 endif()

@@ -10,7 +10,8 @@ from benchmarks.measuring import Race, Result, mean, measure
 from programs import ROOT, Command, our_program
 
 PEERS = {"dxlink-malloc": "it with malloc", "dxlink-jemalloc": "it with jemalloc"}
-BATCH_LINES = 256
+# Many short runs show a difference of a few percent better than a few long ones.
+BATCH_LINES, BATCH_RUNS = 32, 60
 
 
 def link_words(name: str, output: Path) -> list[str]:
@@ -42,6 +43,6 @@ def run(work: Path) -> Iterator[Result]:
     (work / "batch").write_text(
         "".join(" ".join(f'"{word}"' for word in line) + "\n" for line in lines))
     batches: list[Command] = [[each, "--batch", work / "batch", "-j1"] for each in programs]
-    ours, *theirs = measure(batches, 5, MATERIAL)
+    ours, *theirs = measure(batches, BATCH_RUNS, MATERIAL)
     for peer, usage in zip(PEERS.values(), theirs):
-        yield Race("A batch, for its allocator", peer, ours, usage)
+        yield Race(f"{BATCH_LINES} links, for their allocator", peer, ours, usage)
