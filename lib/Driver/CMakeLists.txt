@@ -1,4 +1,4 @@
-dxc_add_library(DxilDriver DxilIO DxilLinker)
+dxc_add_library(DxilDriver DxilIO DxilLinker DxilRun)
 set_source_files_properties(Tool.cpp PROPERTIES
   COMPILE_DEFINITIONS DXC_VERSION="${PROJECT_VERSION}")
 

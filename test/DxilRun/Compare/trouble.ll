@@ -1,0 +1,28 @@
+; What cannot be run is never the same, and a difference elsewhere prevails over it.
+; RUN: bash -c 'dxdiff "$0" "$0"; echo status $?' %s | FileCheck %s
+; RUN: sed 's/ret i32 1/ret i32 2/' %s > %t.ll
+; RUN: bash -c 'dxdiff "$0" "$1" -E plain; echo status $?' %s %t.ll | FileCheck %s --check-prefix=DIFFERENT
+; RUN: bash -c 'dxdiff "$0" "$1"; echo status $?' %s %t.ll | FileCheck %s --check-prefix=DIFFERENT
+
+; CHECK: plain: the same
+; DIFFERENT: plain: different
+define i32 @plain() {
+  ret i32 1
+}
+
+; CHECK: legacy: cannot be compared: {{.*}}TempRegLoad
+define i32 @legacy() {
+  %value = call i32 @dx.op.tempRegLoad.i32(i32 0, i32 0)
+  ret i32 %value
+}
+
+; CHECK: status 2
+; DIFFERENT: status 1
+declare i32 @dx.op.tempRegLoad.i32(i32, i32)
+
+!dx.version = !{!0}
+!dx.shaderModel = !{!1}
+!dx.entryPoints = !{!2}
+!0 = !{i32 1, i32 6}
+!1 = !{!"lib", i32 6, i32 6}
+!2 = !{null, !"", null, null, null}

@@ -1,0 +1,16 @@
+// The options of dxdiff.
+include "Driver/Options/Spellings.td"
+
+// No slash, as there is no program of DXC's to stand in for.
+defvar Short = ["-", "--"];
+defvar Long = ["--", "-"];
+
+def Comparing : Section<"1", "Comparing">;
+let Group = Comparing in {
+  defm E : Valued<Short, "E", "NAME", "Of libraries, compare only this shader or function">;
+  defm set : Valued<Long, "set", "NAME=VALUE", "Give a cbuffer member of A this value in every input">;
+  defm seed : Valued<Long, "seed", "N", "The seed of the first input (default 1)">;
+  defm inputs : Valued<Long, "inputs", "N", "Try this many inputs, and not as many as the code needs">;
+  defm wave_size : Valued<Long, "wave-size", "N", "Use only this wave size, from 4 to 128">;
+  def json : Switch<Long, "json", "Print the report as JSON">;
+}
