@@ -2,6 +2,7 @@
 
 #include "DXIL/Diagnostics.h"
 #include "DXIL/ImportedForm.h"
+#include "Driver/Compare.h"
 #include "Driver/CompileFlags.h"
 #include "Driver/LinkCache.h"
 #include "Driver/LinkOutputs.h"
@@ -76,6 +77,8 @@ struct LibrarySet::State {
   Expected<LoadedFiles> load(ArrayRef<std::string> Names);
   Expected<LinkResult> link(const LinkRequest &Request,
                             const LoadedFiles &Inputs);
+  Expected<LinkResult> linkAndCheck(const LinkRequest &Request,
+                                    const LoadedFiles &Inputs);
   Expected<LinkResult> findOrLink(const LinkRequest &Request);
 
   Loader Load;
@@ -344,18 +347,33 @@ Expected<LinkResult> LibrarySet::State::link(const LinkRequest &Request,
   return joinErrors(Diagnostics.takeErrors(), Result.takeError());
 }
 
+Expected<LinkResult>
+LibrarySet::State::linkAndCheck(const LinkRequest &Request,
+                                const LoadedFiles &Inputs) {
+  Expected<LinkResult> Result = link(Request, Inputs);
+  if (!Result || !Request.Check)
+    return Result;
+  SmallSetVector<StringRef, 4> Libraries;
+  for (const std::shared_ptr<LibraryFile> &File : Inputs)
+    Libraries.insert(File->Bytes.Value->getBuffer());
+  if (Error E = checkLink(Libraries.getArrayRef(),
+                          Result->Outputs[ContainerOutput], Request.Options))
+    return E;
+  return Result;
+}
+
 Expected<LinkResult> LibrarySet::State::findOrLink(const LinkRequest &Request) {
   Expected<LoadedFiles> Inputs = load(Request.Libraries);
   if (!Inputs)
     return Inputs.takeError();
   if (!Cache)
-    return link(Request, *Inputs);
+    return linkAndCheck(Request, *Inputs);
   std::string Key = Cache->makeKey(
       Request, to_vector<4>(map_range(
                    *Inputs, [](const auto &File) { return *File->Content; })));
   if (std::optional<LinkResult> Known = Cache->find(Key))
     return std::move(*Known);
-  Expected<LinkResult> Result = link(Request, *Inputs);
+  Expected<LinkResult> Result = linkAndCheck(Request, *Inputs);
   if (Result)
     Cache->store(Key, *Result);
   return Result;

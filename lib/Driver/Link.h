@@ -56,6 +56,8 @@ struct LinkRequest {
   std::string HeaderVariable;
   /// Also checks the result, unless it is not to be signed.
   const DxcValidator *Validator = nullptr;
+  /// Compare what the result computes with the unlinked libraries.
+  bool Check = false;
 };
 
 struct LinkResult {

@@ -68,7 +68,7 @@ std::string LinkCache::makeKey(const LinkRequest &Request,
   // This fails to compile when a field is added and is not in the key.
   const auto &[Names, Options, EmulateLinAlg, EmulatedMinor, WarningsAreErrors,
                HidesWarnings, CompileFlags, HidesCompileFlags, Container,
-               Wanted, HeaderVariable, Validator] = Request;
+               Wanted, HeaderVariable, Validator, Check] = Request;
   ByteWriter Key;
   addText(Key, ToolKey);
   // Warnings name the libraries.
@@ -78,7 +78,7 @@ std::string LinkCache::makeKey(const LinkRequest &Request,
   addText(Key, getKeyWithoutValues(Options));
   addTexts(Key, Options.Constants);
   Key.u8(EmulateLinAlg, EmulatedMinor.value_or(0), WarningsAreErrors,
-         HidesWarnings, HidesCompileFlags, Validator != nullptr);
+         HidesWarnings, HidesCompileFlags, Validator != nullptr, Check);
   addParts(Key, Container);
   for (bool IsWanted : Wanted)
     Key.u8(IsWanted);

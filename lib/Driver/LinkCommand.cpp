@@ -156,6 +156,9 @@ static Error apply(LinkCommand &C, const opt::Arg &A, const Word &Typed,
   case OPT_res_may_alias:
     Request.Options.ResourcesMayAlias = true;
     break;
+  case OPT_check:
+    Request.Check = true;
+    break;
   case OPT_same_matrix_order:
     Request.Options.SameMatrixOrder = true;
     break;

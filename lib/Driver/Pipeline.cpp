@@ -2,6 +2,7 @@
 #include "DXIL/Diagnostics.h"
 #include "DXIL/VerifyIR.h"
 #include "DXIL/WellFormed.h"
+#include "Driver/PassChecker.h"
 #include "DxilAnalysis/Analyses.h"
 #include "DxilAnalysis/UpdateMetadata.h"
 #include "DxilIO/Text.h"
@@ -157,6 +158,10 @@ Expected<Change> Pipeline::run(Module &M) {
   if (Options->Extra)
     Options->Extra->registerAnalyses(Managers);
 
+  std::optional<PassChecker> Checker;
+  if (Options->CheckEach)
+    if (Error E = PassChecker::create(M).moveInto(Checker))
+      return E;
   DiagnosticCollector Diagnostics(M.getContext());
   Watcher Watch(*Options, M);
   Change Total = Change::None;
@@ -201,6 +206,9 @@ Expected<Change> Pipeline::run(Module &M) {
       if (Error E = verifyIR(M))
         return addContext("after " + Pass.Text, std::move(E));
     Watch.afterPass(Pass.Text, Made, Taken.count());
+    if (Checker && Made != Change::None)
+      if (Error E = Checker->check(M, Pass))
+        return addContext("after " + Pass.Text, std::move(E));
   }
   Watch.finish();
   return Total;

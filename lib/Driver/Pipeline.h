@@ -23,6 +23,7 @@ struct PipelineOptions {
   std::vector<PassSpec> Passes;
   ExtraPasses *Extra = nullptr;
   bool VerifyEach = false;
+  bool CheckEach = false;
   bool PrintChanged = false;
   bool PrintAfterAll = false;
   bool TimePasses = false;

@@ -43,6 +43,7 @@ static bool *findFlag(CommandLine &Line, unsigned Id) {
       {OPT_print_changed, &Line.Passes.PrintChanged},
       {OPT_print_after_all, &Line.Passes.PrintAfterAll},
       {OPT_verify_each, &Line.Passes.VerifyEach},
+      {OPT_check_each, &Line.Passes.CheckEach},
       {OPT_time_passes, &Line.Passes.TimePasses},
       {OPT_stats, &Line.Passes.Statistics}};
   for (auto [Option, Flag] : Flags)

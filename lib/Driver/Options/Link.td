@@ -52,6 +52,7 @@ def Checks : Section<"4", "Validation and warnings">;
 let Group = Checks in {
   defm validator : Valued<AsOurs, "validator", "LIBRARY", "Also run DXC's validator (default: $DXC_LIBRARY)">;
   defm validator_version : Valued<AsInDxc, "validator-version", "M.N", "Write for this validator">;
+  def check : Switch<AsOurs, "check", "Run the result and the unlinked libraries, and compare them">;
   def Vd : Switch<AsInDxc, "Vd", "Neither verify nor sign">;
   def WX : Switch<AsInDxc, "WX", "Make errors of the warnings about the code">;
   def no_warnings : Switch<AsInDxc, "no-warnings", "Hide the warnings about the code">;

@@ -35,6 +35,7 @@ let Group = Watching in {
   def print_changed : Switch<AsOurs, "print-changed", "Print the module after each pass that changed it">;
   def print_after_all : Switch<AsOurs, "print-after-all", "Print the module after each pass">;
   def verify_each : Switch<AsOurs, "verify-each", "Check the IR after each pass">;
+  def check_each : Switch<AsOurs, "check-each", "Validate the shader after each pass, and compare what it\ncomputes with the input">;
   def time_passes : Switch<AsOurs, "time-passes", "Show the time that each pass took">;
   def stats : Switch<AsOurs, "stats", "Show what each pass did to the size of the code">;
 }

@@ -44,6 +44,7 @@ struct SpecializePass : llvm::PassInfoMixin<SpecializePass> {
   explicit SpecializePass(llvm::ArrayRef<std::string> Arguments);
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
+  llvm::ArrayRef<std::string> getSettings() const { return Settings; }
 
 private:
   std::vector<std::string> Settings;

@@ -1,0 +1,54 @@
+#include "Driver/PassChecker.h"
+
+#include "Driver/Pipeline.h"
+#include "DxilIO/Parts/ContainerIO.h"
+#include "DxilPasses/Optimize/Specialize.h"
+#include "Support/Error.h"
+#include "dxc/DxilIO/Shader.h"
+
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace dxc;
+
+/// Writing adds metadata, which \p M must not get.
+static std::string save(const Module &M) {
+  return cantFail(writeShader(*CloneModule(M), FileKind::LLVMBitcode));
+}
+
+/// What dxopt would write, in a context of its own as that names new structs.
+static Expected<std::string> finishCopy(StringRef Saved) {
+  LLVMContext Context;
+  Expected<Shader> Copy = readShader(Saved, Context);
+  if (!Copy)
+    return Copy.takeError();
+  if (Error E = finishModule(*Copy->Module))
+    return E;
+  ContainerOptions Parts;
+  Parts.Sign = false;
+  return writeContainer(*Copy->Module, Parts);
+}
+
+Expected<PassChecker> PassChecker::create(const Module &Input) {
+  PassChecker Result;
+  if (Error E = Result.Input.add(save(Input)))
+    return E;
+  return Result;
+}
+
+Error PassChecker::check(const Module &M, const PassSpec &Pass) {
+  if (Pass.Name == "dxil-specialize")
+    if (Error E =
+            Input.fix(SpecializePass(Pass.Arguments).getSettings(), Options))
+      return E;
+  Expected<std::string> Written = finishCopy(save(M));
+  if (!Written)
+    return Written.takeError();
+  if (*Written == Passed)
+    return Error::success();
+  ComparedShaders Now("the result of " + Pass.Text);
+  if (Error E = Now.add(*Written))
+    return E;
+  Passed = std::move(*Written);
+  return checkSame(Input, Now, Options);
+}
