@@ -3,6 +3,7 @@
 #include "DXIL/DerivativeInputs.h"
 #include "DXIL/ImportedForm.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"

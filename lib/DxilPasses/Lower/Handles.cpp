@@ -11,6 +11,8 @@
 #include "dxc/DXIL/OpCall.h"
 #include "dxc/DXIL/Types.h"
 
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
