@@ -3,9 +3,10 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(programs dxopt dxopt-llvm dxlink dxlink-dynamic dxrun)
+set(programs dxopt dxopt-llvm dxlink dxlink-dynamic dxval dxrun)
 set(shared_libraries DxilPassesC dxcpasses dxcpasses-llvm DxilPassesPlugin)
-set(static_libraries DxilLLVM DxilSupport DxilContainer DxilIR DxilAnalysis DxilIO DxilPasses)
+set(static_libraries DxilLLVM DxilSupport DxilContainer DxilIR DxilAnalysis DxilIO DxilValidate
+  DxilPasses)
 if(DXC_HAVE_SPIRV)
   list(APPEND programs dxspv)
   # SPIRV-Tools may be outside the system's folders.

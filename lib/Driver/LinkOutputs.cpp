@@ -4,6 +4,7 @@
 #include "Driver/SplitShader.h"
 #include "DxilContainer/Pdb.h"
 #include "DxilIO/Text.h"
+#include "DxilValidate/Validate.h"
 #include "Support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -75,7 +76,7 @@ Error dxc::makeOutputs(Module &M, const LinkRequest &Request,
       M.getNamedMetadata("llvm.dbg.cu") && Options.DebugInfoPart.value_or(true);
   Options.DebugNamePart = HasDebugInfo || Request.Wanted[PdbOutput];
   std::string &Bytes = Result.Outputs[ContainerOutput];
-  if (Error E = writeContainer(M, Options).moveInto(Bytes))
+  if (Error E = writeValidContainer(M, Options).moveInto(Bytes))
     return E;
 
   const auto &Wanted = Request.Wanted;
@@ -92,7 +93,7 @@ Error dxc::makeOutputs(Module &M, const LinkRequest &Request,
     return Error::success();
   Options.ReflectionPart = Options.DebugInfoPart = Options.RootSignaturePart =
       true;
-  Expected<std::string> Full = writeContainer(M, Options);
+  Expected<std::string> Full = writeValidContainer(M, Options);
   if (!Full)
     return Full.takeError();
   Container Parts = cantFail(Container::parse(*Full));

@@ -3,7 +3,7 @@
 #include "DxilContainer/Pdb.h"
 #include "DxilIO/Parts/CarriedParts.h"
 #include "DxilIO/Parts/ContainerIO.h"
-#include "DxilValidate/Legality.h"
+#include "DxilValidate/Validate.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -24,9 +24,24 @@ static bool isLLVM(FileKind Kind) {
   return Kind == FileKind::LLVMBitcode || Kind == FileKind::LLVMText;
 }
 
-Expected<std::string> OptimizedShader::write(FileKind Kind, bool Reencode) {
-  if (Kind == Read.Kind && !hasChanged() && !Reencode)
+Expected<std::string> dxc::copyContainer(StringRef Input, bool Validate) {
+  Container Parts = cantFail(Container::parse(Input));
+  if (Parts.Signing == DigestKind::Unsigned)
     return Input.str();
+  if (!Validate) {
+    Parts.Signing = DigestKind::Unsigned;
+    return Parts.write();
+  }
+  if (Error E = toError(validateFile(Input)))
+    return std::move(E);
+  return Input.str();
+}
+
+Expected<std::string> OptimizedShader::write(FileKind Kind,
+                                             WriteOptions Options) {
+  if (Kind == Read.Kind && !hasChanged() && !Options.Reencode)
+    return Kind == FileKind::Container ? copyContainer(Input, Options.Validate)
+                                       : Input.str();
   // Stock opt may have been at LLVM's form, and a person at text.
   bool MayBeStale =
       Made == Change::Code || isLLVM(Read.Kind) ||
@@ -34,12 +49,12 @@ Expected<std::string> OptimizedShader::write(FileKind Kind, bool Reencode) {
   if (MayBeStale && !isLLVM(Kind) && !std::exchange(IsFinished, true))
     if (Error E = finishModule(getModule()))
       return std::move(E);
-  if ((Made == Change::Code || isLLVM(Read.Kind)) && !isLLVM(Kind))
-    if (Error E = checkLegal(getModule(),
-                             "remove it, or leave out the pass that made it; "
-                             "--emit=llvm can write the module as it is"))
-      return std::move(E);
-  return writeShader(getModule(), Kind);
+  if (Kind != FileKind::Container)
+    return writeShader(getModule(), Kind);
+  ContainerOptions Parts;
+  if (!Options.Validate)
+    Parts.Sign = false;
+  return writeValidContainer(getModule(), Parts);
 }
 
 /// The name of a PDB that was written with \p Old and does not match \p New.
@@ -90,16 +105,16 @@ std::vector<std::string> OptimizedShader::findLosses(StringRef Written) const {
 
 Expected<std::optional<SplitShader>>
 dxc::optimizeSplitShader(const SplitShader &Input, Pipeline &Passes,
-                         bool Reencode) {
+                         WriteOptions Options) {
   Expected<std::string> Whole = Input.join();
   if (!Whole)
     return Whole.takeError();
   Expected<OptimizedShader> Shader = OptimizedShader::create(*Whole, Passes);
   if (!Shader)
     return Shader.takeError();
-  if (!Shader->hasChanged() && !Reencode)
+  if (!Shader->hasChanged() && !Options.Reencode)
     return std::nullopt;
-  Expected<std::string> Written = Shader->write(FileKind::Container, Reencode);
+  Expected<std::string> Written = Shader->write(FileKind::Container, Options);
   if (!Written)
     return Written.takeError();
   return Input.splitLikeThis(*Written);

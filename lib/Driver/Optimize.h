@@ -8,6 +8,13 @@
 
 namespace dxc {
 
+struct WriteOptions {
+  /// Write the module even if no pass changed it.
+  bool Reencode = false;
+  /// Without it a container is not signed.
+  bool Validate = true;
+};
+
 /// A shader that has been through a pipeline.
 class OptimizedShader {
 public:
@@ -19,8 +26,9 @@ public:
   bool hasChanged() const { return Made != Change::None; }
   llvm::Module &getModule() { return *Read.Module; }
 
-  /// The input itself if it is of this kind and unchanged, unless \p Reencode.
-  llvm::Expected<std::string> write(FileKind Kind, bool Reencode = false);
+  /// The input itself if it is of this kind and unchanged, unless it is to be
+  /// re-encoded. A signed container is valid, or else an error.
+  llvm::Expected<std::string> write(FileKind Kind, WriteOptions Options = {});
 
   /// Warnings about what \p Written, a result of write, does not bring along.
   std::vector<std::string> findLosses(llvm::StringRef Written) const;
@@ -35,11 +43,15 @@ private:
   bool IsFinished = false;
 };
 
+/// \p Input is a container that can be read. Its signature is not trusted: with
+/// \p Validate a signed one must be valid, and without, the copy is unsigned.
+llvm::Expected<std::string> copyContainer(llvm::StringRef Input, bool Validate);
+
 /// Runs \p Passes on a container together with the files that describe it.
-/// Nothing if they changed nothing, unless \p Reencode.
+/// Nothing if they changed nothing, unless it is to be re-encoded.
 llvm::Expected<std::optional<SplitShader>>
 optimizeSplitShader(const SplitShader &Input, Pipeline &Passes,
-                    bool Reencode = false);
+                    WriteOptions Options = {});
 
 } // namespace dxc
 

@@ -11,7 +11,6 @@
 #include "Support/LLVMInput.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 
 using namespace llvm;
@@ -120,26 +119,4 @@ Expected<Shader> dxc::readShader(StringRef Bytes, LLVMContext &Context) {
         "this is not a DXIL container, bitcode or UTF-8 text, or "
         "its start is corrupt\nnote: give what dxc -Fo or -Fc wrote");
   return markIfExtract(readText(Text->rtrim('\0'), Context), *Text);
-}
-
-Expected<std::string> dxc::writeShader(Module &M, FileKind Kind) {
-  std::string Bytes;
-  raw_string_ostream OS(Bytes);
-  switch (Kind) {
-  case FileKind::Container:
-    return writeContainer(M);
-  case FileKind::Bitcode:
-    return writeDxilBitcode(M);
-  case FileKind::Text:
-    return writeDxilText(M);
-  case FileKind::LLVMBitcode:
-    listPointees(M);
-    WriteBitcodeToFile(M, OS);
-    break;
-  case FileKind::LLVMText:
-    listPointees(M);
-    M.print(OS, nullptr);
-    break;
-  }
-  return Bytes;
 }

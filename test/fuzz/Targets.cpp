@@ -45,7 +45,7 @@ static std::string convert(StringRef Input, ArrayRef<PassSpec> Passes,
   auto Result = Steps
                     ? expectedToOptional(OptimizedShader::create(Input, *Steps))
                     : std::nullopt;
-  return Result ? expectedToOptional(Result->write(Kind, /*Reencode=*/true))
+  return Result ? expectedToOptional(Result->write(Kind, {/*Reencode=*/true}))
                       .value_or("")
                 : "";
 }
@@ -106,7 +106,7 @@ static bool runContainer(StringRef Input) {
   PipelineOptions NoPasses;
   Pipeline Steps = cantFail(Pipeline::create(NoPasses));
   return !errorToBool(
-      optimizeSplitShader({Shader, Input.str()}, Steps, /*Reencode=*/true)
+      optimizeSplitShader({Shader, Input.str()}, Steps, {/*Reencode=*/true})
           .takeError());
 }
 

@@ -38,6 +38,7 @@ static bool *findFlag(CommandLine &Line, unsigned Id) {
   const std::pair<unsigned, bool *> Flags[] = {
       {OPT_S, &Line.PrintText},
       {OPT_reencode, &Line.Reencode},
+      {OPT_Vd, &Line.SkipValidation},
       {OPT_info, &Line.Info},
       {OPT_json, &Line.Json},
       {OPT_print_changed, &Line.Passes.PrintChanged},

@@ -16,6 +16,7 @@ struct CommandLine {
   std::string Emit;
   bool PrintText = false;
   bool Reencode = false;
+  bool SkipValidation = false;
   bool Info = false;
   bool Json = false;
   std::vector<std::string> Plugins;

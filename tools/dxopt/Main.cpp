@@ -30,14 +30,18 @@ static Error render(const CommandLine &Line, StringRef Input,
   if (ToScreen || !Line.Output.empty())
     // -S shows what was understood, not the input's own comments.
     if (Error E =
-            Shader.write(Kind, Line.Reencode || (Line.PrintText && ToScreen))
+            Shader
+                .write(Kind, {Line.Reencode || (Line.PrintText && ToScreen),
+                              !Line.SkipValidation})
                 .moveInto(Written))
       return E;
 
   if (Line.Info) {
     std::string Changed;
     if (Shader.hasChanged())
-      if (Error E = Shader.write(Shader.getInputKind()).moveInto(Changed))
+      if (Error E =
+              Shader.write(Shader.getInputKind(), {false, !Line.SkipValidation})
+                  .moveInto(Changed))
         return E;
     raw_string_ostream OS(Screen);
     if (Error E = printInfo(Shader.hasChanged() ? Changed : Input,
@@ -52,7 +56,7 @@ static Error render(const CommandLine &Line, StringRef Input,
   // As in DXC, -S prints even when a binary goes to a file.
   if (!Line.PrintText || Kind == FileKind::Text || Kind == FileKind::LLVMText)
     return Error::success();
-  Error E = Shader.write(FileKind::Text, /*Reencode=*/true).moveInto(Written);
+  Error E = Shader.write(FileKind::Text, {/*Reencode=*/true}).moveInto(Written);
   Screen += Written;
   return E;
 }
@@ -76,7 +80,11 @@ static Error runWithPdb(const CommandLine &Line, StringRef Input,
   std::optional<SplitShader> New;
   Error E = Old.Pdb.empty()
                 ? makeError("the PDB is empty")
-                : optimizeSplitShader(Old, Passes, Line.Reencode).moveInto(New);
+                : optimizeSplitShader(Old, Passes,
+                                      {Line.Reencode, !Line.SkipValidation})
+                      .moveInto(New);
+  if (!E && !New)
+    E = copyContainer(Input, !Line.SkipValidation).moveInto(Old.Container);
   if (E)
     return addContext(getInputName(Line) + " with " + Line.InputPdb,
                       std::move(E));

@@ -22,6 +22,7 @@ let Group = Output in {
   def S : Switch<AsInDxc, "S", "Print the result as text">;
   defm emit : Valued<AsOurs, "emit", "KIND", "Write a container, bitcode, text (DXC's) or llvm (22's)">;
   def reencode : Switch<AsOurs, "reencode", "Write the module even if no pass changed it">;
+  def Vd : Switch<AsInDxc, "Vd", "Do not validate a container, and leave it unsigned">;
   defm pdb : Valued<AsOurs, "pdb", "IN", "Rewrite the shader's PDB too, to -Fd">;
   defm Fd : Valued<AsInDxc, "Fd", "OUT", "Where the PDB of --pdb goes; it may be a folder/">;
   def info : Switch<AsOurs, "info", "Show parts, stage, resources, matrix types and ops">;

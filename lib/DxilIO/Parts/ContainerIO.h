@@ -3,6 +3,10 @@
 #ifndef DXC_LIB_DXILIO_PARTS_CONTAINERIO_H
 #define DXC_LIB_DXILIO_PARTS_CONTAINERIO_H
 
+#include "DXIL/ShaderInfo.h"
+#include "DxilContainer/Container.h"
+#include "DxilIO/Bitcode.h"
+
 #include "llvm/IR/Module.h"
 
 #include <optional>
@@ -42,10 +46,25 @@ struct ContainerOptions {
   std::optional<bool> Sign;
 };
 
+/// What the DXIL part will hold of a module.
+struct ProgramContents {
+  const ShaderInfo &Info;
+  const Selection &Selected;
+  /// Whether it has the annotations of structs.
+  bool HasReflection;
+};
+
+using ProgramCheck = llvm::function_ref<llvm::Error(const ProgramContents &)>;
+
+/// The signature that a valid shader gets.
+DigestKind getDigestKind(ShaderModel Model);
+
 /// Derives the parts from \p M, which is left as it was. Its metadata must be
-/// current: see updateMetadata.
-llvm::Expected<std::string>
-writeContainer(llvm::Module &M, const ContainerOptions &Options = {});
+/// current: see updateMetadata. If the result is to be signed, \p Validate must
+/// accept it first; writeValidContainer passes the validator.
+llvm::Expected<std::string> writeContainer(llvm::Module &M,
+                                           const ContainerOptions &Options,
+                                           ProgramCheck Validate);
 
 } // namespace dxc
 

@@ -22,7 +22,7 @@ public:
   ContainerWriter(const Module &M, const ShaderInfo &Info,
                   const CarriedParts &Carried, const ContainerOptions &Options);
 
-  Expected<std::string> write();
+  Expected<std::string> write(ProgramCheck Validate);
 
 private:
   void add(StringRef Name, std::string Bytes) {
@@ -31,7 +31,8 @@ private:
   Error add(StringRef Name, Expected<std::string> Bytes);
   void addProgram(StringRef Name, StringRef Bitcode);
   Error addInterface();
-  Error addPrograms();
+  Error addPrograms(const TypeAnnotations &Annotations,
+                    const Selection &Program);
   Error addDebugName(const ShaderHash &Hash);
   DigestKind getSigning() const;
 
@@ -116,21 +117,14 @@ Error ContainerWriter::addDebugName(const ShaderHash &Hash) {
              writeDebugName(Name.empty() ? Hash.getDebugName() : Name));
 }
 
-Error ContainerWriter::addPrograms() {
-  Expected<TypeAnnotations> Annotations = TypeAnnotations::read(M);
-  if (!Annotations)
-    return Annotations.takeError();
-
+Error ContainerWriter::addPrograms(const TypeAnnotations &Annotations,
+                                   const Selection &Program) {
   std::string Code, Debug, Reflection;
   size_t Instructions = 0;
-  if (Error E = writeDxilBitcode(M,
-                                 selectProgram(M, Info, *Annotations,
-                                               Layout.ReflectionInProgram),
-                                 &Instructions)
-                    .moveInto(Code))
+  if (Error E = writeDxilBitcode(M, Program, &Instructions).moveInto(Code))
     return E;
   if (Layout.DebugInfoPart || Layout.HashIncludesSource)
-    if (Error E = writeDxilBitcode(M, selectDebugProgram(M, Info, *Annotations))
+    if (Error E = writeDxilBitcode(M, selectDebugProgram(M, Info, Annotations))
                       .moveInto(Debug))
       return E;
   if (Layout.DebugInfoPart)
@@ -152,34 +146,46 @@ Error ContainerWriter::addPrograms() {
   return Error::success();
 }
 
+DigestKind dxc::getDigestKind(ShaderModel Model) {
+  return Model.Minor >= FirstPreviewMinor ? DigestKind::Preview
+                                          : DigestKind::Signed;
+}
+
 DigestKind ContainerWriter::getSigning() const {
   if (!Layout.Signed || Info.Model.isOffline())
     return DigestKind::Unsigned;
-  if (Layout.Bypass)
-    return DigestKind::Bypass;
-  return Info.Model.Minor >= FirstPreviewMinor ? DigestKind::Preview
-                                               : DigestKind::Signed;
+  return Layout.Bypass ? DigestKind::Bypass : getDigestKind(Info.Model);
 }
 
-Expected<std::string> ContainerWriter::write() {
+Expected<std::string> ContainerWriter::write(ProgramCheck Validate) {
+  Expected<TypeAnnotations> Annotations = TypeAnnotations::read(M);
+  if (!Annotations)
+    return Annotations.takeError();
+  Selection Program =
+      selectProgram(M, Info, *Annotations, Layout.ReflectionInProgram);
+  Result.Signing = getSigning();
+  if (Result.Signing != DigestKind::Unsigned)
+    if (Error E = Validate({Info, Program, Layout.ReflectionInProgram}))
+      return E;
+
   if (Error E = addInterface())
     return E;
-  if (Error E = addPrograms())
+  if (Error E = addPrograms(*Annotations, Program))
     return E;
   for (const Part &P : Carried.Parts)
     if (!isCompilerPart(P.Name))
       Result.Parts.push_back(P);
-  Result.Signing = getSigning();
   return Result.write();
 }
 
 Expected<std::string> dxc::writeContainer(Module &M,
-                                          const ContainerOptions &Options) {
+                                          const ContainerOptions &Options,
+                                          ProgramCheck Validate) {
   Expected<ShaderInfo> Info = ShaderInfo::read(M);
   if (!Info)
     return Info.takeError();
   Expected<CarriedParts> Carried = CarriedParts::read(M);
   if (!Carried)
     return Carried.takeError();
-  return ContainerWriter(M, *Info, *Carried, Options).write();
+  return ContainerWriter(M, *Info, *Carried, Options).write(Validate);
 }

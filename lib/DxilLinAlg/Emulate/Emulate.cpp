@@ -359,13 +359,8 @@ Expected<SmallVector<MatrixType, 8>> Emulator::run() {
   Expected<std::vector<Violation>> Violations = findViolations(M);
   if (!Violations)
     return Violations.takeError();
-  Error Invalid = Error::success();
-  for (const Violation &V : *Violations)
-    if (V.Kind != Violation::AgainstProposal)
-      Invalid =
-          joinErrors(std::move(Invalid), makeErrorAt(*V.Where, V.Message));
-  if (Invalid)
-    return Invalid;
+  if (Error E = toError(*Violations))
+    return E;
 
   Changed = true;
   if (Error E = flatten())

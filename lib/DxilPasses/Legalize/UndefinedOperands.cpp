@@ -1,5 +1,6 @@
 // Once constants have been propagated, a read of a variable that was never set,
 // or past its end, is an undef operand, which the validator mostly refuses.
+#include "DXIL/TextureShape.h"
 #include "DxilPasses/Legalize/Declarations.h"
 #include "DxilPasses/Legalize/Steps.h"
 
@@ -10,40 +11,10 @@ using namespace llvm;
 using namespace dxc;
 using namespace dxc::legalize;
 
-namespace {
-/// How many operands of each kind an access to a texture has.
-struct TextureShape {
-  unsigned Dimensions = 0;
-  bool IsArray = false;
-  bool HasOffsets = true;
-};
-} // namespace
-
-static TextureShape getShape(ResourceKind Kind) {
-  switch (Kind) {
-  case ResourceKind::Texture1D:
-  case ResourceKind::Texture1DArray:
-    return {1, Kind == ResourceKind::Texture1DArray};
-  case ResourceKind::Texture2D:
-  case ResourceKind::Texture2DMS:
-    return {2};
-  case ResourceKind::Texture2DArray:
-  case ResourceKind::Texture2DMSArray:
-    return {2, true};
-  case ResourceKind::Texture3D:
-    return {3};
-  case ResourceKind::TextureCube:
-  case ResourceKind::TextureCubeArray:
-    return {3, Kind == ResourceKind::TextureCubeArray, false};
-  default:
-    return {};
-  }
-}
-
 /// Whether \p Operand applies to the resource and the mask of \p Call.
 static bool mustBeDefined(const OpCall &Call, const OpOperand &Operand,
                           const ResourceProperties &Resource) {
-  TextureShape Shape = getShape(Resource.Kind);
+  TextureShape Shape = getTextureShape(Resource.Kind);
   switch (Operand.Need) {
   case OperandNeed::Optional:
     return false;
@@ -58,9 +29,9 @@ static bool mustBeDefined(const OpCall &Call, const OpOperand &Operand,
   case OperandNeed::PerDimension:
     return Operand.Position < Shape.Dimensions;
   case OperandNeed::PerCoordinate:
-    return Operand.Position < Shape.Dimensions + Shape.IsArray;
+    return Operand.Position < Shape.countCoordinates();
   case OperandNeed::AllOrNone:
-    return Operand.Position < Shape.Dimensions && Shape.HasOffsets &&
+    return Operand.Position < Shape.countOffsets() &&
            !isa<UndefValue>(Call.use(Operand.Role));
   }
   llvm_unreachable("unknown need");

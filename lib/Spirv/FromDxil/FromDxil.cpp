@@ -73,10 +73,12 @@ static Error checkOps(const Module &M) {
   Expected<std::vector<Violation>> Violations = findViolations(M);
   if (!Violations)
     return Violations.takeError();
-  for (const Violation &Found : *Violations)
-    if (Found.Kind == Violation::Invalid)
-      return makeErrorAt(*Found.Where, Found.Message);
-  return Error::success();
+  // Vulkan has no shader models.
+  erase_if(*Violations, [](const Violation &V) {
+    return V.Broken == Rule::OpForTarget ||
+           V.Broken == Rule::ExperimentalOpcode;
+  });
+  return toError(*Violations);
 }
 
 static Expected<ShaderInfo> readInfo(const Module &M,

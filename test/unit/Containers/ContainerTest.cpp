@@ -3,6 +3,7 @@
 
 #include "DXIL/MetadataRecord.h"
 #include "DXIL/ShaderInfo.h"
+#include "DxilValidate/Validate.h"
 
 #include "llvm/Support/Endian.h"
 
@@ -14,8 +15,8 @@ using namespace dxc;
 static std::string rewrite(StringRef Bytes,
                            const ContainerOptions &Options = {}) {
   LLVMContext Context;
-  return orDie(
-      writeContainer(*orDie(readContainerModule(Bytes, Context)), Options));
+  return orDie(writeValidContainer(*orDie(readContainerModule(Bytes, Context)),
+                                   Options));
 }
 
 static std::string refusal(StringRef Bytes) {
@@ -89,7 +90,7 @@ TEST(Container, ValidatorVersionSelectsTheLayout) {
   for (auto [Minor, Size] :
        {std::pair(0, 24U), {1, 36}, {5, 36}, {6, 48}, {8, 52}, {10, 56}}) {
     setValidatorVersion(*M, VersionTuple(1, Minor));
-    std::string Out = orDie(writeContainer(*M));
+    std::string Out = orDie(writeValidContainer(*M));
     EXPECT_EQ(support::endian::read32le(getPart(Out, "PSV0").data()), Size);
     EXPECT_EQ(StringRef(listParts(Out)).contains("HASH"), Minor >= 5);
   }
@@ -173,7 +174,7 @@ TEST(Container, MalformedMetadataIsAnError) {
         unsigned I = Random() % List->getNumOperands();
         MDNode *Sound = List->getOperand(I);
         List->setOperand(I, damage(Sound, Random));
-        std::string Message = messageOf(writeContainer(*M));
+        std::string Message = messageOf(writeValidContainer(*M));
         if (!Message.empty()) {
           EXPECT_SAYS(Message, "is malformed: ");
           ++Refused;

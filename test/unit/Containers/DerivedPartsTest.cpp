@@ -2,6 +2,7 @@
 #include "Samples.h"
 
 #include "DXIL/ShaderInfo.h"
+#include "DxilValidate/Validate.h"
 #include "DxilAnalysis/UpdateMetadata.h"
 #include "DxilIO/Bitcode.h"
 #include "DxilIO/Parts/Summary.h"
@@ -71,7 +72,7 @@ protected:
 } // namespace
 
 TEST_P(Sample, IsWrittenWithDxcsParts) {
-  auto Written = writeContainer(*M);
+  auto Written = writeValidContainer(*M);
   ASSERT_TRUE(bool(Written)) << messageOf(std::move(Written));
   ASSERT_EQ(listParts(*Written), listParts(Original));
   Container Ours = orDie(Container::parse(*Written));

@@ -138,13 +138,10 @@ Example::Example(const OpInfo &Op, size_t Variant)
   Builder.CreateRet(Call->getType()->isVoidTy() ? nullptr : Call);
 }
 
-/// A line for each violation of \p Kind.
-static std::string listViolations(const Module &M, Violation::KindType Kind) {
-  std::string Lines;
-  for (const Violation &V : orDie(findViolations(M)))
-    if (V.Kind == Kind)
-      Lines += V.Message + "\n";
-  return Lines;
+static bool hasViolation(const Module &M, StringRef Saying) {
+  return any_of(orDie(findViolations(M)), [&](const Violation &V) {
+    return StringRef(V.Message).contains(Saying);
+  });
 }
 
 static void expectSameAfterReading(Example &Made, FileKind Kind) {
@@ -156,7 +153,9 @@ static void expectSameAfterReading(Example &Made, FileKind Kind) {
 
   const Instruction &Call = Read->Module->getFunction("f")->front().front();
   EXPECT_EQ(getOpInfo(&Call), getOpInfo(Made.Call));
-  EXPECT_EQ(listViolations(*Read->Module, Violation::Invalid), "");
+  for (const Violation &V : orDie(findViolations(*Read->Module)))
+    EXPECT_TRUE(V.rule().isWarning() || V.Broken == Rule::OpForTarget)
+        << V.Message;
   EXPECT_EQ(orDie(writeShader(*Read->Module, FileKind::Text)),
             orDie(writeShader(*Made.M, FileKind::Text)));
 }
@@ -180,12 +179,12 @@ TEST(OpTable, EachOpIsRefusedOutsideItsStagesAndModels) {
                        Stage::Hull, Stage::Domain, Stage::Compute,
                        Stage::Library, Stage::Mesh, Stage::Amplification}) {
       setShaderModel(*Made.M, {Kind, ShaderModel::NewestMinor});
-      EXPECT_EQ(listViolations(*Made.M, Violation::WrongStage).empty(),
+      EXPECT_EQ(!hasViolation(*Made.M, "is not allowed in the stage"),
                 Op.allows(Kind));
     }
     for (unsigned Minor = 0; Minor <= ShaderModel::NewestMinor; ++Minor) {
       setShaderModel(*Made.M, {Stage::Compute, Minor});
-      EXPECT_EQ(listViolations(*Made.M, Violation::WrongModel).empty(),
+      EXPECT_EQ(!hasViolation(*Made.M, "needs shader model"),
                 Minor >= Op.MinMinor);
     }
   }

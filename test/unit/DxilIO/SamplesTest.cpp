@@ -22,7 +22,7 @@ static Expected<std::string> convert(StringRef Input, FileKind Kind,
   Options.VerifyEach = true;
   Pipeline Passes = cantFail(Pipeline::create(Options));
   Expected<OptimizedShader> Result = OptimizedShader::create(Input, Passes);
-  return Result ? Result->write(Kind, /*Reencode=*/true) : Result.takeError();
+  return Result ? Result->write(Kind, {/*Reencode=*/true}) : Result.takeError();
 }
 
 /// The instructions of a listing, without comments and the numbers of metadata.

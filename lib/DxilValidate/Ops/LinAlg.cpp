@@ -1,4 +1,4 @@
-#include "DxilValidate/LinAlgRules.h"
+#include "DxilValidate/Ops/OpRules.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -23,22 +23,28 @@ struct NamedValue {
 
 class OpChecker {
 public:
-  OpChecker(const LinAlgCall &Op, const LinAlgContext &Context,
-            std::vector<Violation> &Found)
-      : Op(Op), Context(Context), Found(Found) {}
+  OpChecker(Subject &S, const LinAlgCall &Op, const MatrixTypes &Types,
+            StageSet Stages)
+      : S(S), Op(Op), Types(Types), Stages(Stages) {}
 
   void run();
 
 private:
+  /// Past the validator's rules, any that is broken counts as the proposal's.
   template <typename... Ts>
-  bool require(bool Holds, const char *Format, Ts &&...Values) {
+  bool require(bool Holds, Rule Broken, const char *Format, Ts &&...Values) {
     if (!Holds)
-      Found.push_back(
-          {Kind, &Op.call(), &Op.op(),
-           (Op.op().Name + ": " + formatv(Format, std::forward<Ts>(Values)...))
-               .str()});
+      S.Found.add(IsInProposal ? Rule::LinAlgProposal : Broken, Op.call(),
+                  "{0}: {1}", Op.op().Name,
+                  formatv(Format, std::forward<Ts>(Values)...));
     return Holds;
   }
+  template <typename... Ts>
+  void advise(bool Holds, const char *Format, Ts &&...Values) {
+    require(Holds, Rule::LinAlgProposal, Format, std::forward<Ts>(Values)...);
+  }
+  /// A link may yet turn a parameter into a constant or a resource.
+  bool awaitsLink() const { return S.Info.Model.isOffline(); }
 
   bool checkOperands();
   bool checkMatrixType(NamedValue Matrix);
@@ -49,9 +55,11 @@ private:
   ComponentType requireComponent(OperandRole Role);
   void requireUse(const NamedMatrix &Matrix, MatrixUse Use);
   void requireThreadScope(const NamedMatrix &Matrix);
+  Rule getScopeRule() const;
   void requireSharedScope();
   void requireShape(const NamedMatrix &Matrix, uint32_t Rows, uint32_t Columns);
-  void requireLength(NamedValue Vector, uint64_t Length);
+  void requireLength(NamedValue Vector, uint64_t Length,
+                     Rule Broken = Rule::OutputLength);
   void requireBuffer(std::optional<bool> IsUAV);
   void requireScalar(NamedValue Vector, ComponentType Holds);
 
@@ -70,10 +78,11 @@ private:
     return {Operand, Op.describe(Operand).Name};
   }
 
+  Subject &S;
   const LinAlgCall &Op;
-  const LinAlgContext &Context;
-  std::vector<Violation> &Found;
-  Violation::KindType Kind = Violation::Invalid;
+  const MatrixTypes &Types;
+  StageSet Stages;
+  bool IsInProposal = false;
   /// The result first, if it is one, then the operands.
   SmallVector<NamedMatrix, 4> Matrices;
 };
@@ -87,19 +96,20 @@ bool OpChecker::checkMatrixType(NamedValue Matrix) {
   auto [V, Name] = Matrix;
   if (!isMatrixType(V->getType()))
     return true;
-  const MatrixType *T = Context.Types.lookup(V);
-  if (!require(T, "the type of {0}, %{1}, has no record in !dx.targetTypes",
-               Name, getObjectName(V->getType())))
+  const MatrixType *T = Types.lookup(V);
+  if (!require(T, Rule::LinAlgMetadataMissing,
+               "the type of {0}, %{1}, has no record in !dx.targetTypes", Name,
+               getObjectName(V->getType())))
     return false;
   Matrices.push_back({*T, Name});
-  require(isLinAlgComponent(T->Component),
+  require(isLinAlgComponent(T->Component), Rule::LinAlgIllegalComponentType,
           "{0} has the component type {1}, which LinAlg does not allow", Name,
           getComponentInfo(T->Component).Name);
   if (T->Use != MatrixUse::Accumulator) {
     uint32_t K = T->Use == MatrixUse::A ? T->Columns : T->Rows;
     bool IsGroup = T->Scope == MatrixScope::ThreadGroup;
     uint32_t Least = IsGroup ? 1 : 4, Most = IsGroup ? 1024 : 128;
-    require(K >= Least && K <= Most,
+    require(K >= Least && K <= Most, Rule::LinAlgIllegalKDim,
             "the K dimension of {0} is {1}, but {2} scope allows {3} to {4}",
             Name, K, getName(T->Scope), Least, Most);
   }
@@ -109,8 +119,8 @@ bool OpChecker::checkMatrixType(NamedValue Matrix) {
 bool OpChecker::checkOperands() {
   bool HasRecords = checkMatrixType(result());
   for (auto [Operand, V] : zip(Op.op().operands(), Op.operands())) {
-    require(!isa<UndefValue>(V), "{0} is undef; give it a value first",
-            Operand.Name);
+    require(!isUndefined(V), Rule::NoReadingUninitialized,
+            "{0} is undef; give it a value first", Operand.Name);
     HasRecords &= checkMatrixType({V, Operand.Name});
   }
   return HasRecords;
@@ -118,8 +128,8 @@ bool OpChecker::checkOperands() {
 
 std::optional<uint64_t> OpChecker::requireConstant(OperandRole Role) {
   std::optional<uint64_t> Number = Op.constant(Role);
-  require(Number || (Context.AwaitsLink && isa<Argument>(Op.use(Role))),
-          "{0} must be a constant", operand(Role).Name);
+  require(Number || (awaitsLink() && isa<Argument>(Op.use(Role))),
+          Rule::OpConst, "{0} must be a constant", operand(Role).Name);
   return Number;
 }
 
@@ -129,7 +139,7 @@ ComponentType OpChecker::requireComponent(OperandRole Role) {
   ComponentType Component = toComponentType(Number.value_or(0));
   if (Number &&
       require(
-          isLinAlgComponent(Component),
+          isLinAlgComponent(Component), Rule::LinAlgIllegalComponentType,
           "{0} is the component type {1} ({2}), which LinAlg does not allow",
           operand(Role).Name, *Number, getComponentInfo(Component).Name))
     return Component;
@@ -137,12 +147,13 @@ ComponentType OpChecker::requireComponent(OperandRole Role) {
 }
 
 void OpChecker::requireUse(const NamedMatrix &Matrix, MatrixUse Use) {
-  require(Matrix.Use == Use, "the use of {0} is {1}, but must be {2}",
-          Matrix.Name, getName(Matrix.Use), getName(Use));
+  require(Matrix.Use == Use, Rule::MatrixUse,
+          "the use of {0} is {1}, but must be {2}", Matrix.Name,
+          getName(Matrix.Use), getName(Use));
 }
 
 void OpChecker::requireThreadScope(const NamedMatrix &Matrix) {
-  require(Matrix.Scope == MatrixScope::Thread,
+  require(Matrix.Scope == MatrixScope::Thread, Rule::NeedsThreadScope,
           "the scope of {0} is {1}, but must be Thread", Matrix.Name,
           getName(Matrix.Scope));
 }
@@ -151,16 +162,22 @@ static bool isShared(const MatrixType &T) {
   return T.Scope == MatrixScope::Wave || T.Scope == MatrixScope::ThreadGroup;
 }
 
+Rule OpChecker::getScopeRule() const {
+  if (!Op.hasFactor())
+    return Rule::MatrixPair;
+  return Matrices.size() == 3 ? Rule::ProductScopes : Rule::AccumulatedScopes;
+}
+
 void OpChecker::requireSharedScope() {
   for (const NamedMatrix &Matrix : Matrices)
-    require(isShared(Matrix),
+    require(isShared(Matrix), Rule::NeedsSharedScope,
             "the scope of {0} is {1}, but must be Wave or ThreadGroup",
             Matrix.Name, getName(Matrix.Scope));
   // The validator lets SetElement change the type.
   if (Op.code() == OpCode::LinAlgMatrixSetElement)
     return;
   for (const NamedMatrix &Matrix : drop_begin(Matrices))
-    require(Matrix.Scope == Matrices[0].Scope,
+    require(Matrix.Scope == Matrices[0].Scope, getScopeRule(),
             "the scope of {0} is {1}, but that of {2} is {3}", Matrix.Name,
             getName(Matrix.Scope), Matrices[0].Name,
             getName(Matrices[0].Scope));
@@ -169,22 +186,24 @@ void OpChecker::requireSharedScope() {
 void OpChecker::requireShape(const NamedMatrix &Matrix, uint32_t Rows,
                              uint32_t Columns) {
   require(Matrix.Rows == Rows && Matrix.Columns == Columns,
+          Op.hasFactor() ? Rule::ProductDimensions : Rule::MatrixPair,
           "the dimensions of {0} are {1}x{2}, but must be {3}x{4}", Matrix.Name,
           Matrix.Rows, Matrix.Columns, Rows, Columns);
 }
 
-void OpChecker::requireLength(NamedValue Vector, uint64_t Length) {
+void OpChecker::requireLength(NamedValue Vector, uint64_t Length, Rule Broken) {
   unsigned Actual = getVectorLength(Vector.V);
-  require(Actual == Length, "the length of {0} is {1}, but must be {2}",
+  require(Actual == Length, Broken, "the length of {0} is {1}, but must be {2}",
           Vector.Name, Actual, Length);
 }
 
 void OpChecker::requireBuffer(std::optional<bool> IsUAV) {
-  auto Resource = Context.Resources.trace(Op.resource()).Properties;
-  if (!Resource && Context.AwaitsLink)
+  auto Resource = S.Handles.trace(Op.resource()).Properties;
+  if (!Resource && awaitsLink())
     return;
   require(Resource && Resource->Kind == ResourceKind::RawBuffer &&
               Resource->IsUAV == IsUAV.value_or(Resource->IsUAV),
+          IsUAV == true ? Rule::NeedsWritableBytes : Rule::NeedsReadOnlyBytes,
           "handle is {0}, but must be a {1}ByteAddressBuffer",
           Resource ? "a " + Resource->describe() : "of no known resource",
           !IsUAV   ? "[RW]"
@@ -195,7 +214,7 @@ void OpChecker::requireBuffer(std::optional<bool> IsUAV) {
 void OpChecker::requireScalar(NamedValue Vector, ComponentType Holds) {
   Type *Actual = Vector.getScalarType();
   Type *Native = getNativeType(Actual->getContext(), Holds);
-  require(Native ? Actual == Native : Actual->isIntegerTy(32),
+  require(Native ? Actual == Native : Actual->isIntegerTy(32), Rule::BiasType,
           "{0} has elements of type {1}, but {2} needs {3}", Vector.Name,
           to_string(*Actual), getComponentInfo(Holds).Name,
           Native ? to_string(*Native) : "i32");
@@ -214,6 +233,7 @@ void OpChecker::checkDescriptorOp() {
     requireBuffer(!Loads);
   if (std::optional<uint64_t> Align = requireConstant(OperandRole::Alignment))
     require(*Align && *Align % 128 == 0,
+            *Align ? Rule::ParamMultiple : Rule::ParamMinimumValue,
             "align is {0}, but must be a positive multiple of 128", *Align);
 
   std::optional<uint64_t> Number = requireConstant(OperandRole::Layout);
@@ -222,18 +242,21 @@ void OpChecker::checkDescriptorOp() {
   auto Layout = MatrixLayout(*Number);
   if (Stores || isShared(Matrix))
     require(isPlainLayout(*Number),
+            Stores ? Rule::LayoutForStore : Rule::LayoutForScope,
             "layout is {0}, but must be RowMajor or ColumnMajor",
             getName(Layout));
   else if (!Loads && IsThread)
     require(Layout == MatrixLayout::OuterProductOptimal ||
                 Layout == MatrixLayout::OuterProductOptimalTranspose,
+            Rule::LayoutForScope,
             "layout is {0}, but Thread scope needs OuterProductOptimal or "
             "OuterProductOptimalTranspose",
             getName(Layout));
   if (!Stores && !isPlainLayout(*Number))
     if (std::optional<uint64_t> Stride = requireConstant(OperandRole::Stride))
-      require(*Stride == 0, "stride is {0}, but the layout {1} needs 0",
-              *Stride, getName(Layout));
+      require(*Stride == 0, Rule::OpaqueStride,
+              "stride is {0}, but the layout {1} needs 0", *Stride,
+              getName(Layout));
 }
 
 void OpChecker::checkMultiply() {
@@ -241,7 +264,7 @@ void OpChecker::checkMultiply() {
   requireSharedScope();
   requireUse(A, MatrixUse::A);
   requireUse(B, MatrixUse::B);
-  require(A.Columns == B.Rows,
+  require(A.Columns == B.Rows, Rule::FactorDimensions,
           "the K dimension of {0} is {1}, but that of {2} is {3}", A.Name,
           A.Columns, B.Name, B.Rows);
   for (const NamedMatrix &Matrix : Matrices)
@@ -256,11 +279,12 @@ void OpChecker::checkAccumulate() {
                     &Right = Matrices[2];
   requireSharedScope();
   requireUse(Sum, MatrixUse::Accumulator);
-  require(Sum.IRType == Left.IRType, "the result is {0}, but {1} is {2}",
-          Sum.describe(), Left.Name, Left.describe());
+  require(Sum.IRType == Left.IRType, Rule::SumType,
+          "the result is {0}, but {1} is {2}", Sum.describe(), Left.Name,
+          Left.describe());
   require(Right.Use == MatrixUse::A || Right.Use == MatrixUse::B,
-          "the use of {0} is {1}, but must be A or B", Right.Name,
-          getName(Right.Use));
+          Rule::AddendUse, "the use of {0} is {1}, but must be A or B",
+          Right.Name, getName(Right.Use));
   requireShape(Right, Sum.Rows, Sum.Columns);
 }
 
@@ -271,11 +295,13 @@ void OpChecker::checkMatVecMul() {
   ComponentType Input = requireComponent(OperandRole::InputType);
   if (Input != ComponentType::Invalid)
     requireLength(operand(OperandRole::Vector),
-                  divideCeil(Matrix.Columns, getComponentsPerScalar(Input)));
+                  divideCeil(Matrix.Columns, getComponentsPerScalar(Input)),
+                  Rule::InputLength);
   requireLength(result(), Matrix.Rows);
   Type *Output = result().getScalarType();
   require(requireConstant(OperandRole::IsOutputSigned) != 0U ||
               Output->isIntegerTy(),
+          Rule::UnsignedFloat,
           "isOutputSigned must be true for a floating-point result");
   if (Op.hasAddend()) {
     requireLength(operand(OperandRole::Addend), Matrix.Rows);
@@ -336,10 +362,10 @@ void OpChecker::checkBounds(uint64_t Offset, uint64_t Stride, bool IsRowMajor) {
   uint64_t End = SaturatingMultiplyAdd(Lines - 1, Stride,
                                        Start.getZExtValue() + Offset + Line);
   uint64_t Size = Layout.getTypeAllocSize(Array->getValueType());
-  require(End <= Size,
-          "the access is out of bounds: it needs {0} bytes of a groupshared "
-          "array that has {1}",
-          End, Size);
+  advise(End <= Size,
+         "the access is out of bounds: it needs {0} bytes of a groupshared "
+         "array that has {1}",
+         End, Size);
 }
 
 void OpChecker::checkMemoryOp() {
@@ -353,23 +379,23 @@ void OpChecker::checkMemoryOp() {
   if (!isLinAlgComponent(Stored))
     return;
   Type *Element = Op.getMemoryType()->getScalarType();
-  require(Element->isIntegerTy(32) ||
-              Element == getNativeType(Element->getContext(), Stored),
-          "a groupshared array of {0} cannot hold {1}; use that type, or i32",
-          to_string(*Element), getComponentInfo(Stored).Name);
+  advise(Element->isIntegerTy(32) ||
+             Element == getNativeType(Element->getContext(), Stored),
+         "a groupshared array of {0} cannot hold {1}; use that type, or i32",
+         to_string(*Element), getComponentInfo(Stored).Name);
 
   std::optional<uint64_t> Layout = Op.constant(OperandRole::Layout);
-  require(isPlainLayout(Layout.value_or(0)),
-          "layout is {0}, but must be RowMajor or ColumnMajor",
-          getName(MatrixLayout(Layout.value_or(0))));
+  advise(isPlainLayout(Layout.value_or(0)),
+         "layout is {0}, but must be RowMajor or ColumnMajor",
+         getName(MatrixLayout(Layout.value_or(0))));
   // What is not known counts as the least that it can be.
   uint64_t Bytes = getComponentInfo(Stored).Bits / 8;
   uint64_t Offset = Op.constant(OperandRole::Start).value_or(0) * Bytes;
   uint64_t Stride = Op.constant(OperandRole::Stride).value_or(0) * Bytes;
-  require(Offset % 128 == 0,
-          "offset comes to {0} bytes, but must be a multiple of 128", Offset);
-  require(Stride % 16 == 0,
-          "stride comes to {0} bytes, but must be a multiple of 16", Stride);
+  advise(Offset % 128 == 0,
+         "offset comes to {0} bytes, but must be a multiple of 128", Offset);
+  advise(Stride % 16 == 0,
+         "stride comes to {0} bytes, but must be a multiple of 16", Stride);
   if (Layout && Stored == Matrix.Component)
     checkBounds(Offset, Stride, *Layout == uint64_t(MatrixLayout::RowMajor));
 }
@@ -402,22 +428,22 @@ void OpChecker::checkConvert() {
 
 void OpChecker::checkProposalRules() {
   for (const NamedMatrix &Matrix : Matrices)
-    require(Matrix.size() && Matrix.Use <= MatrixUse::Accumulator &&
-                Matrix.Scope <= MatrixScope::ThreadGroup,
-            "{0} has no valid type: {1}", Matrix.Name, Matrix.describe());
+    advise(Matrix.size() && Matrix.Use <= MatrixUse::Accumulator &&
+               Matrix.Scope <= MatrixScope::ThreadGroup,
+           "{0} has no valid type: {1}", Matrix.Name, Matrix.describe());
   if (Op.hasMemory())
     return checkMemoryOp();
   if (Op.hasLayout()) {
     const NamedMatrix &Matrix = Matrices[0];
-    require(Context.IsCompute || !isShared(Matrix) ||
-                !Op.op().allows(Stage::Pixel),
-            "{0} scope is only for compute shaders", getName(Matrix.Scope));
-    require(Op.constant(OperandRole::Layout).value_or(0) <=
-                uint64_t(MatrixLayout::OuterProductOptimalTranspose),
-            "layout is not one of the six");
+    bool IsCompute = !(Stages & ~toStageSet(Stage::Compute, Stage::Library));
+    advise(IsCompute || !isShared(Matrix) || !Op.op().allows(Stage::Pixel),
+           "{0} scope is only for compute shaders", getName(Matrix.Scope));
+    advise(Op.constant(OperandRole::Layout).value_or(0) <=
+               uint64_t(MatrixLayout::OuterProductOptimalTranspose),
+           "layout is not one of the six");
     uint64_t Stride = Op.constant(OperandRole::Stride).value_or(0);
-    require(Stride % 16 == 0, "stride is {0}, but must be a multiple of 16",
-            Stride);
+    advise(Stride % 16 == 0, "stride is {0}, but must be a multiple of 16",
+           Stride);
   }
 
   switch (Op.code()) {
@@ -426,9 +452,9 @@ void OpChecker::checkProposalRules() {
       requireBuffer(std::nullopt);
     return;
   case OpCode::LinAlgMatrixSetElement:
-    require(Matrices[0].IRType == Matrices[1].IRType,
-            "the result is {0}, but matrix is {1}", Matrices[0].describe(),
-            Matrices[1].describe());
+    advise(Matrices[0].IRType == Matrices[1].IRType,
+           "the result is {0}, but matrix is {1}", Matrices[0].describe(),
+           Matrices[1].describe());
     return;
   case OpCode::LinAlgMatrixOuterProduct:
     return checkOuterProduct();
@@ -437,7 +463,7 @@ void OpChecker::checkProposalRules() {
   case OpCode::LinAlgVectorAccumulateToDescriptor:
     requireBuffer(/*IsUAV=*/true);
     if (std::optional<uint64_t> Align = requireConstant(OperandRole::Alignment))
-      require(*Align >= 64, "align is {0}, but must be at least 64", *Align);
+      advise(*Align >= 64, "align is {0}, but must be at least 64", *Align);
     return;
   default:
     return;
@@ -448,11 +474,11 @@ void OpChecker::run() {
   if (!checkOperands())
     return;
   checkValidatorRules();
-  Kind = Violation::AgainstProposal;
+  IsInProposal = true;
   checkProposalRules();
 }
 
-void dxc::checkLinAlgOp(const LinAlgCall &Op, const LinAlgContext &Context,
-                        std::vector<Violation> &Found) {
-  OpChecker(Op, Context, Found).run();
+void dxc::checkLinAlgOp(Subject &S, const LinAlgCall &Op,
+                        const MatrixTypes &Types, StageSet Stages) {
+  OpChecker(S, Op, Types, Stages).run();
 }

@@ -1,0 +1,54 @@
+#include "DXIL/Names.h"
+#include "DxilValidate/Code/CodeRules.h"
+
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+
+using namespace llvm;
+using namespace dxc;
+
+void dxc::checkLoops(Subject &S, const Function &F) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>, 8> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  if (BackEdges.empty())
+    return;
+  DominatorTree Dominators(const_cast<Function &>(F));
+  // A graph is reducible if each edge back goes to a dominator.
+  for (auto [From, To] : BackEdges)
+    if (!Dominators.dominates(To, From))
+      return S.Found.add(Rule::Reducible, *From->getTerminator());
+  LoopInfo Loops(Dominators);
+  for (const Loop *Outermost : reverse(Loops))
+    S.Found.require(!Outermost->hasNoExitBlocks(), Rule::DeadLoop,
+                    *Outermost->getHeader()->getTerminator());
+}
+
+/// A depth-first search, in which a call of a function on the path closes a
+/// cycle. It has its own stack, as calls may be nested to any depth.
+void dxc::checkRecursion(Subject &S) {
+  enum class Mark { OnPath, Done };
+  DenseMap<const Function *, Mark> Marks;
+  SmallVector<std::pair<const Function *, size_t>, 8> Path;
+  auto Enter = [&](const Function &F) {
+    auto [Known, IsNew] = Marks.try_emplace(&F, Mark::OnPath);
+    if (IsNew)
+      Path.emplace_back(&F, 0);
+    else if (Known->second == Mark::OnPath)
+      S.Found.add(Rule::NoRecursion, F, "'{0}' calls itself",
+                  demangle(F.getName()));
+  };
+  for (const Function &Root : S.M) {
+    // Only a function that is called can be in a cycle.
+    if (Root.isDeclaration() || Root.use_empty())
+      continue;
+    for (Enter(Root); !Path.empty();) {
+      auto &[F, Next] = Path.back();
+      ArrayRef<const Function *> Callees = S.Reach.getCallees(*F);
+      if (Next != Callees.size())
+        Enter(*Callees[Next++]);
+      else
+        Marks[Path.pop_back_val().first] = Mark::Done;
+    }
+  }
+}

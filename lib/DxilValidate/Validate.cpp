@@ -1,0 +1,130 @@
+#include "DxilValidate/Validate.h"
+#include "DxilContainer/Program.h"
+#include "DxilIO/Parts/Selections.h"
+#include "DxilValidate/Container/ContainerRules.h"
+#include "DxilValidate/ModuleRules.h"
+#include "dxc/DxilIO/Shader.h"
+
+using namespace llvm;
+using namespace dxc;
+
+static void checkProgram(const Module &M, const ProgramContents &Program,
+                         Findings &Found) {
+  checkModule(M, Program, Found);
+  checkRootSignature(Program.Info, Found);
+}
+
+static void checkAsProgram(const Module &M, bool WithReflection,
+                           Findings &Found) {
+  if (std::optional<ShaderInfo> Info = readForValidation(M, Found))
+    checkProgram(
+        M, {*Info, selectProgram(M, *Info, {}, WithReflection), WithReflection},
+        Found);
+}
+
+std::vector<Violation> dxc::validateModule(const Module &M) {
+  Findings Found;
+  checkAsProgram(M, /*WithReflection=*/false, Found);
+  return describe(Found.all());
+}
+
+static void addIfError(Findings &Found, Rule Broken, Error E) {
+  handleAllErrors(std::move(E), [&](const ErrorInfoBase &Info) {
+    Found.add(Broken, {}, "{0}", Info.message());
+  });
+}
+
+/// Null if \p C lacks the part, or after a finding.
+static std::unique_ptr<Module> readPart(const Container &C, StringRef Name,
+                                        LLVMContext &Context, Findings &Found) {
+  std::unique_ptr<Module> M;
+  if (const Part *P = C.find(Name))
+    addIfError(Found, Rule::Unreadable,
+               readDxilBitcode(cantFail(Program::parse(*P)).Bitcode, Context)
+                   .moveInto(M));
+  return M;
+}
+
+static std::vector<Violation> validateContainer(StringRef Bytes,
+                                                std::string *Signed) {
+  Findings Found;
+  std::optional<Container> C = checkContainerFrame(Bytes, Found);
+  if (!C)
+    return describe(Found.all());
+
+  LLVMContext Context;
+  std::unique_ptr<Module> M = readPart(*C, ProgramPart, Context, Found);
+  std::unique_ptr<Module> Debug =
+      readPart(*C, DebugProgramPart, Context, Found);
+  std::optional<ShaderInfo> Info =
+      M ? readForValidation(*M, Found) : std::nullopt;
+  if (Info)
+    checkModule(*M, {*Info, Selection(), /*HasReflection=*/true}, Found);
+  if (Info && !Found.countErrors())
+    checkContainerParts(*C, *M, *Info, Found);
+
+  if (!Signed && !Found.countErrors())
+    addIfError(Found, Rule::ContentInvalid,
+               Container::parse(Bytes).takeError());
+  if (Signed && !Found.countErrors()) {
+    C->Signing = Info ? getDigestKind(Info->Model) : DigestKind::Signed;
+    *Signed = C->write();
+  }
+  return describe(Found.all(), Debug.get());
+}
+
+/// As DXC's assembler does, this leaves reflection in the program.
+static std::vector<Violation> validateLoose(StringRef Bytes,
+                                            std::string *Signed) {
+  Findings Found;
+  LLVMContext Context;
+  Shader Read;
+  addIfError(Found, Rule::Unreadable,
+             readShader(Bytes, Context).moveInto(Read));
+  if (Read.Module)
+    checkAsProgram(*Read.Module, /*WithReflection=*/true, Found);
+  if (Found.countErrors())
+    return describe(Found.all());
+
+  ContainerOptions Options;
+  Options.Sign = Options.ReflectionInProgram = true;
+  std::string Written;
+  auto IsChecked = [](const ProgramContents &) { return Error::success(); };
+  addIfError(
+      Found, Rule::Unreadable,
+      writeContainer(*Read.Module, Options, IsChecked).moveInto(Written));
+  if (Signed)
+    *Signed = std::move(Written);
+  return describe(Found.all());
+}
+
+std::vector<Violation> dxc::validateFile(StringRef Bytes, std::string *Signed) {
+  return looksLikeContainer(Bytes) ? validateContainer(Bytes, Signed)
+                                   : validateLoose(Bytes, Signed);
+}
+
+/// One finding for each instruction is enough to refuse a shader, and the
+/// others mostly follow from it.
+static Error refuse(const Findings &Found, FindingNotes AddNotes) {
+  std::vector<Finding> Shown;
+  SmallPtrSet<const Instruction *, 8> Blamed;
+  for (const Finding &Each : Found.all()) {
+    const Instruction *At = Each.Where.Instruction;
+    if (Each.rule().isWarning() || (At && !Blamed.insert(At).second))
+      continue;
+    Shown.push_back(Each);
+    if (AddNotes)
+      Shown.back().Message += AddNotes(Each);
+  }
+  return toError(describe(Shown));
+}
+
+Expected<std::string> dxc::writeValidContainer(Module &M,
+                                               const ContainerOptions &Options,
+                                               FindingNotes AddNotes) {
+  return writeContainer(M, Options, [&](const ProgramContents &Program) {
+    Findings Found;
+    checkProgram(M, Program, Found);
+    return refuse(Found, AddNotes);
+  });
+}

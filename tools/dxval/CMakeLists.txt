@@ -1,0 +1,3 @@
+dxc_add_program(dxval DxilDriver)
+dxc_add_options(dxval)
+dxc_link_statically(dxval)
