@@ -303,7 +303,7 @@ static Expected<LinkResult> linkAndWrite(Linker &Links,
       return E;
   if (auto Warning = checkCompileFlags(Request, Libraries, *Linked->Module))
     Result.Warnings.push_back(std::move(*Warning));
-  if (Error E = makeOutputs(*Linked->Module, Request, Result))
+  if (Error E = makeOutputs(*Linked, Request, Result))
     return E;
   Result.Instructions = countInstructions(*Linked->Module);
   ShaderInfo Info = cantFail(ShaderInfo::read(*Linked->Module));

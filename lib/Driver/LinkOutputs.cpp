@@ -67,8 +67,9 @@ static Error extractParts(const Container &Full, const LinkRequest &Request,
   return Error::success();
 }
 
-Error dxc::makeOutputs(Module &M, const LinkRequest &Request,
+Error dxc::makeOutputs(const LinkedModule &Linked, const LinkRequest &Request,
                        LinkResult &Result) {
+  Module &M = *Linked.Module;
   FinalStructNames Names(M);
   ContainerOptions Options = Request.Container;
   // A name without a PDB would send tools looking for one.
@@ -76,7 +77,8 @@ Error dxc::makeOutputs(Module &M, const LinkRequest &Request,
       M.getNamedMetadata("llvm.dbg.cu") && Options.DebugInfoPart.value_or(true);
   Options.DebugNamePart = HasDebugInfo || Request.Wanted[PdbOutput];
   std::string &Bytes = Result.Outputs[ContainerOutput];
-  if (Error E = writeValidContainer(M, Options).moveInto(Bytes))
+  if (Error E = writeValidContainer(M, Options, Linked.DescribeOrigin)
+                    .moveInto(Bytes))
     return E;
 
   const auto &Wanted = Request.Wanted;

@@ -4,6 +4,7 @@
 #include "DxilIO/Parts/CarriedParts.h"
 #include "DxilIO/Parts/ContainerIO.h"
 #include "DxilValidate/Validate.h"
+#include "DxilValidate/Verify.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -48,6 +49,12 @@ Expected<std::string> OptimizedShader::write(FileKind Kind,
       (Read.Kind == FileKind::Text && Kind == FileKind::Container);
   if (MayBeStale && !isLLVM(Kind) && !std::exchange(IsFinished, true))
     if (Error E = finishModule(getModule()))
+      return std::move(E);
+  if ((Made == Change::Code || isLLVM(Read.Kind)) && !isLLVM(Kind) &&
+      Options.Validate)
+    if (Error E = checkLegal(getModule(),
+                             "remove it, or leave out the pass that made it; "
+                             "-Vd writes the module as it is"))
       return std::move(E);
   if (Kind != FileKind::Container)
     return writeShader(getModule(), Kind);

@@ -5,7 +5,7 @@
 #include "DxilAnalysis/TypeSearch.h"
 #include "DxilLinker/ResourceMerger.h"
 #include "DxilLinker/TypeComparer.h"
-#include "DxilValidate/Container/ContainerRules.h"
+#include "DxilValidate/Metadata/Overlaps.h"
 #include "Support/Error.h"
 
 #include "dxc/DXIL/Types.h"
@@ -117,15 +117,20 @@ Error dxc::checkCalls(const SymbolTable &Symbols, const Plan &P,
   return Error::success();
 }
 
-/// Notes on where \p Call was before inlining, under the root \p From.
-static std::string describeSource(const CallInst &Call, const Function &From,
-                                  const SymbolTable &Symbols, const Plan &P) {
-  std::string Notes;
-  if (const DILocation *Where = Call.getDebugLoc())
-    Notes =
-        formatv("\nnote: at {0}:{1}", Where->getFilename(), Where->getLine());
+std::string dxc::describeOrigin(const Finding &Found,
+                                const SymbolTable &Symbols, const Plan &P) {
+  const Instruction *At = Found.Where.Instruction;
+  const OpInfo *Op = At ? getOpInfo(At) : nullptr;
+  if (!Op)
+    return "";
+  // A function that is no root, as a patch constant function, is under some.
+  StringRef Holder = At->getFunction()->getName();
+  auto IsHolder = [&](const Root &R) {
+    return is_contained(R.Symbols, Holder);
+  };
+  bool IsRoot = any_of(P.Roots, IsHolder);
   for (const Root &R : P.Roots) {
-    if (!is_contained(R.Symbols, From.getName()))
+    if (IsRoot && !IsHolder(R))
       continue;
     ReachableCode Code(Symbols);
     cantFail(Code.add(R.Source));
@@ -133,58 +138,11 @@ static std::string describeSource(const CallInst &Call, const Function &From,
       cantFail(Code.add(Initializer));
     for (const Function *F : Code.Functions)
       for (const Instruction &I : instructions(F))
-        if (getOpInfo(&I) == getOpInfo(&Call))
-          return Notes + "\nnote: used in " + Symbols.describe(F) +
+        if (getOpInfo(&I) == Op)
+          return "\nnote: used in " + Symbols.describe(F) +
                  Code.describeCallers(F);
   }
-  return Notes;
-}
-
-static std::string describeStage(Stage Kind) {
-  return Kind == Stage::Library ? "exported functions"
-                                : getStageName(Kind).str() + " shaders";
-}
-
-static Error checkOp(const CallInst &Call, Stage Kind, const ShaderInfo &Info,
-                     function_ref<std::string()> DescribeSource) {
-  Requirements Needs = getOpRequirements(Call, Info);
-  StringRef Name = getOpInfo(&Call)->Name;
-  if (Needs.Minor > Info.Model.Minor)
-    return makeError("{0} needs shader model 6.{1}, and the target is {2}{3}",
-                     Name, Needs.Minor, Info.Model.getProfile(),
-                     DescribeSource());
-  if (Needs.Stages >> unsigned(Kind) & 1)
-    return Error::success();
-  SmallVector<StringRef, 8> Allowed;
-  for (unsigned I = 0; I <= unsigned(Stage::Node); ++I)
-    if (Needs.Stages >> I & 1 && Stage(I) != Stage::Library)
-      Allowed.push_back(getStageName(Stage(I)));
-  return makeError("{0} is not allowed in {1}{2}\nnote: it is for {3} shaders",
-                   Name, describeStage(Kind), DescribeSource(),
-                   join(Allowed, ", "));
-}
-
-Error dxc::checkOps(const Module &M, const ShaderInfo &Info,
-                    const SymbolTable &Symbols, const Plan &P) {
-  if (Info.Model.isOffline())
-    return Error::success();
-  DenseMap<const Function *, Stage> Stages;
-  for (const EntryPoint &Entry : Info.getShaders())
-    Stages[Entry.Function] = Stages[Entry.PatchConstantFunction] = Entry.Kind;
-
-  for (const Function &F : M)
-    for (const Instruction &I : instructions(F)) {
-      if (!getOpInfo(&I))
-        continue;
-      const auto &Call = cast<CallInst>(I);
-      const Function *From =
-          F.hasLocalLinkage() && Info.Main.Function ? Info.Main.Function : &F;
-      if (Error E =
-              checkOp(Call, Stages.lookup_or(&F, Info.Model.Kind), Info,
-                      [&] { return describeSource(Call, *From, Symbols, P); }))
-        return E;
-    }
-  return Error::success();
+  return "";
 }
 
 static std::string describeBinding(const Resource &R,
@@ -208,16 +166,13 @@ Error dxc::checkBindings(const ShaderInfo &Info, const SymbolTable &Symbols,
                          const Plan &P) {
   if (Info.Model.isLibrary())
     return Error::success();
-  if (auto Overlap = findOverlap(Info.Resources))
-    return makeError("resources '{0}' and '{1}' overlap\nnote: {2}\nnote: {3}\n"
-                     "note: give one of them another register or space",
-                     Overlap->first->Name, Overlap->second->Name,
-                     describeBinding(*Overlap->first, Symbols, P),
-                     describeBinding(*Overlap->second, Symbols, P));
-  Findings Found;
-  checkRootSignature(Info, Found);
-  if (Found.countErrors())
-    return makeError("in '{0}': {1}", Info.Main.Name,
-                     Found.all().front().Message);
-  return Error::success();
+  auto Overlaps = findRegisterOverlaps(Info.Resources);
+  if (Overlaps.empty())
+    return Error::success();
+  auto [First, Second] = Overlaps.front();
+  return makeError("resources '{0}' and '{1}' overlap\nnote: {2}\nnote: {3}\n"
+                   "note: give one of them another register or space",
+                   First->Name, Second->Name,
+                   describeBinding(*First, Symbols, P),
+                   describeBinding(*Second, Symbols, P));
 }

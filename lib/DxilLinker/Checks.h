@@ -4,6 +4,7 @@
 #define DXC_LIB_DXILLINKER_CHECKS_H
 
 #include "DxilLinker/Plan.h"
+#include "DxilValidate/Findings.h"
 
 namespace dxc {
 
@@ -16,11 +17,11 @@ llvm::Error checkCalls(const SymbolTable &Symbols, const Plan &P,
 llvm::Error checkSignatures(const SymbolTable &Symbols, const Plan &P,
                             ShaderModel Target);
 
-/// Each op of \p M must suit its stage and the shader model.
-llvm::Error checkOps(const llvm::Module &M, const ShaderInfo &Info,
-                     const SymbolTable &Symbols, const Plan &P);
+/// Notes on where the op of \p Found, if it is about one, was before inlining.
+std::string describeOrigin(const Finding &Found, const SymbolTable &Symbols,
+                           const Plan &P);
 
-/// The registers of a shader must be distinct, and in its root signature.
+/// The registers of a shader must be distinct.
 llvm::Error checkBindings(const ShaderInfo &Info, const SymbolTable &Symbols,
                           const Plan &P);
 

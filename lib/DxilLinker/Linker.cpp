@@ -1,4 +1,5 @@
 #include "DxilLinker/Linker.h"
+#include "DXIL/TargetTypes.h"
 
 #include "DXIL/Diagnostics.h"
 #include "DxilAnalysis/Analyses.h"
@@ -13,7 +14,7 @@
 #include "DxilPasses/Lower/Steps.h"
 #include "DxilPasses/Optimize/Optimize.h"
 #include "DxilPasses/Pipeline/Pipelines.h"
-#include "DxilValidate/Legality.h"
+#include "DxilValidate/Metadata/Overlaps.h"
 #include "Support/Error.h"
 
 #include "dxc/DXIL/OpCall.h"
@@ -70,7 +71,7 @@ public:
   std::vector<std::string> takeWarnings() { return Diagnostics.takeWarnings(); }
 
 private:
-  Error lower(bool HasFinalHandles, bool Verify);
+  Error lower(bool HasFinalHandles);
   Error runPasses(ModulePassManager &Passes);
 
   Module &M;
@@ -155,7 +156,8 @@ Expected<bool> Steps::lowerHandlesEarly() {
     return Info.takeError();
   // A final handle names a register, and a constant may yet choose between two
   // resources that share one.
-  if (Options.Target.isLibrary() || findOverlap(Info->Resources) ||
+  if (Options.Target.isLibrary() ||
+      !findRegisterOverlaps(Info->Resources).empty() ||
       !canFinishHandles(M, *Info))
     return false;
   ModulePassManager Passes;
@@ -166,7 +168,7 @@ Expected<bool> Steps::lowerHandlesEarly() {
 }
 
 /// Gives handles and ops the target's forms.
-Error Steps::lower(bool HasFinalHandles, bool Verify) {
+Error Steps::lower(bool HasFinalHandles) {
   Expected<ShaderInfo> Info = ShaderInfo::read(M);
   if (!Info)
     return Info.takeError();
@@ -181,29 +183,27 @@ Error Steps::lower(bool HasFinalHandles, bool Verify) {
   if (!HasFinalHandles)
     addUnlessFailed(Passes, LowerHandlesPass());
   addUnlessFailed(Passes, LowerOpsPass());
-  if (Error E = runPasses(Passes); E || !Verify)
-    return E;
-  return checkOps(M, cantFail(ShaderInfo::read(M)), Symbols, P);
+  return runPasses(Passes);
 }
 
 Error Steps::finish(bool HasFinalHandles, bool Verify) {
   if (Error E = optimize())
     return E;
-  if (Error E = lower(HasFinalHandles, Verify))
+  if (Error E = lower(HasFinalHandles))
     return E;
   ModulePassManager Late;
-  if (Verify)
+  // The validator sees the result when it is signed. A lib_6_x never is, and
+  // LinAlg may be emulated by then.
+  if (Verify &&
+      (Options.Target.isOffline() || M.getNamedMetadata(TargetTypesMetadata)))
     addLatePipeline(Late);
   else
     addLateLowering(Late);
-  if (Error E = runPasses(Late); E || !Verify)
-    return E;
-  return checkLegal(M,
-                    "compile this shader in one piece, or for a newer model");
+  return runPasses(Late);
 }
 
 /// A link up to where its constants count.
-class Linker::Draft {
+class Linker::Draft : public std::enable_shared_from_this<Draft> {
 public:
   Draft(ArrayRef<Library *> Libraries, const LinkOptions &Options)
       : Libraries(Libraries), Key(getKeyWithoutValues(Options)) {}
@@ -307,6 +307,9 @@ Expected<LinkedModule> Linker::Draft::finish(const LinkOptions &Options,
   if (Error E = Run.finish(HasFinalHandles, Verify))
     return E;
   append_range(Result.Warnings, Run.takeWarnings());
+  Result.DescribeOrigin = [Self = shared_from_this()](const Finding &Found) {
+    return describeOrigin(Found, *Self->Symbols, *Self->P);
+  };
   return Result;
 }
 
@@ -319,7 +322,7 @@ Expected<LinkedModule> Linker::link(ArrayRef<Library *> Libraries,
                                     const LinkOptions &Options, bool Verify) {
   if (Last && Last->isFor(Libraries, Options))
     return Last->finish(Options, Verify);
-  auto Next = std::make_unique<Draft>(Libraries, Options);
+  auto Next = std::make_shared<Draft>(Libraries, Options);
   if (Error E = Next->make(Options))
     return E;
   if (Options.Constants.empty())

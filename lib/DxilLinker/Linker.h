@@ -4,12 +4,15 @@
 
 #include "DxilLinker/Library.h"
 #include "DxilLinker/Options.h"
+#include "DxilValidate/Findings.h"
 
 namespace dxc {
 
 struct LinkedModule {
   std::unique_ptr<llvm::Module> Module;
   std::vector<std::string> Warnings;
+  /// Notes that name the library behind what the validator finds in the module.
+  std::function<std::string(const Finding &)> DescribeOrigin;
 };
 
 /// Runs links, one at a time. Those in a row that differ only in their
@@ -30,7 +33,7 @@ public:
 
 private:
   class Draft;
-  std::unique_ptr<Draft> Last;
+  std::shared_ptr<Draft> Last;
 };
 
 } // namespace dxc

@@ -200,19 +200,3 @@ Error dxc::allotRegisters(MutableArrayRef<Resource> Resources) {
   }
   return Error::success();
 }
-
-std::optional<std::pair<const Resource *, const Resource *>>
-dxc::findOverlap(ArrayRef<Resource> Resources) {
-  auto Sorted = inBindingOrder(Resources);
-  sort(Sorted, [](const Resource *A, const Resource *B) {
-    return std::tie(A->Class, A->Space, A->LowerBound, A->Id) <
-           std::tie(B->Class, B->Space, B->LowerBound, B->Id);
-  });
-  for (size_t I = 1; I < Sorted.size(); ++I) {
-    const Resource *A = Sorted[I - 1], *B = Sorted[I];
-    if (A->Class == B->Class && A->Space == B->Space &&
-        A->getUpperBound() >= B->LowerBound)
-      return std::pair(A, B);
-  }
-  return std::nullopt;
-}

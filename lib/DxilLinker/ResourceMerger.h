@@ -51,10 +51,6 @@ private:
 /// in the order of \p Resources.
 llvm::Error allotRegisters(llvm::MutableArrayRef<Resource> Resources);
 
-/// The first two resources that share a register, if any do.
-std::optional<std::pair<const Resource *, const Resource *>>
-findOverlap(llvm::ArrayRef<Resource> Resources);
-
 } // namespace dxc
 
 #endif

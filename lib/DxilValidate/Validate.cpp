@@ -1,6 +1,7 @@
 #include "DxilValidate/Validate.h"
 #include "DxilContainer/Program.h"
 #include "DxilIO/Parts/Selections.h"
+#include "DxilIO/Read/Traces.h"
 #include "DxilValidate/Container/ContainerRules.h"
 #include "DxilValidate/ModuleRules.h"
 #include "dxc/DxilIO/Shader.h"
@@ -26,6 +27,13 @@ std::vector<Violation> dxc::validateModule(const Module &M) {
   Findings Found;
   checkAsProgram(M, /*WithReflection=*/false, Found);
   return describe(Found.all());
+}
+
+/// For a module as it was read. What we write of it has a zero there.
+static void checkTraces(const Module &M, Findings &Found) {
+  Found.require(!M.getNamedMetadata(UndefinedIndexMetadata),
+                Rule::NoReadingUninitialized, {},
+                "a constant address has an undefined index");
 }
 
 static void addIfError(Findings &Found, Rule Broken, Error E) {
@@ -58,8 +66,10 @@ static std::vector<Violation> validateContainer(StringRef Bytes,
       readPart(*C, DebugProgramPart, Context, Found);
   std::optional<ShaderInfo> Info =
       M ? readForValidation(*M, Found) : std::nullopt;
-  if (Info)
+  if (Info) {
+    checkTraces(*M, Found);
     checkModule(*M, {*Info, Selection(), /*HasReflection=*/true}, Found);
+  }
   if (Info && !Found.countErrors())
     checkContainerParts(*C, *M, *Info, Found);
 
@@ -81,8 +91,10 @@ static std::vector<Violation> validateLoose(StringRef Bytes,
   Shader Read;
   addIfError(Found, Rule::Unreadable,
              readShader(Bytes, Context).moveInto(Read));
-  if (Read.Module)
+  if (Read.Module) {
+    checkTraces(*Read.Module, Found);
     checkAsProgram(*Read.Module, /*WithReflection=*/true, Found);
+  }
   if (Found.countErrors())
     return describe(Found.all());
 

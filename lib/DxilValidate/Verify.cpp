@@ -41,7 +41,7 @@ static void checkOpsAndMatrices(Subject &S, const MatrixTypes &Types) {
     }
     for (const Instruction &I : instructions(F)) {
       const CallInst *Call = asOpFunctionCall(I);
-      if (!Call && HasMatrices && touchesMatrix(I, Matrices))
+      if (!isa<CallInst>(I) && HasMatrices && touchesMatrix(I, Matrices))
         checkInstruction(S, I);
       if (!Call || (Model.isOffline() && getHandleOp(Call)))
         continue;
@@ -69,6 +69,42 @@ Expected<std::vector<Violation>> dxc::findViolations(const Module &M) {
   Subject S(M, Info, Everything, Found);
   checkOpsAndMatrices(S, *Types);
   return describe(Found.all());
+}
+
+static bool isForLegalizer(const Finding &Found) {
+  return is_contained({Rule::ByteValue, Rule::IntWidth, Rule::NoMultiDim,
+                       Rule::NoVector, Rule::GroupSharedPointer,
+                       Rule::Reducible},
+                      Found.Broken);
+}
+
+Error dxc::checkLegal(const Module &M, StringRef WayOut) {
+  ShaderInfo Info;
+  if (Error E =
+          getModelOrDefault(M, ShaderModel::OfflineMinor).moveInto(Info.Model);
+      E || Info.Model.isOffline())
+    return E;
+  Findings Found;
+  Selection Everything;
+  Subject S(M, Info, Everything, Found);
+  for (const Function &F : M) {
+    for (const Instruction &I : instructions(F)) {
+      checkInstruction(S, I);
+      if (isa<PHINode, SelectInst>(I) &&
+          getObjectName(I.getType()).ends_with("Handle"))
+        return makeErrorAt(I, Info.Model.getProfile() +
+                                  " has no choice between different "
+                                  "resources\nnote: " +
+                                  WayOut);
+    }
+    if (!F.isDeclaration())
+      checkLoops(S, F);
+  }
+  const auto *First = find_if(Found.all(), isForLegalizer);
+  if (First == Found.all().end())
+    return Error::success();
+  return makeErrorAt(*First->Where.Instruction,
+                     First->Message + "\nnote: " + WayOut);
 }
 
 PreservedAnalyses VerifyPass::run(Module &M, ModuleAnalysisManager &) {

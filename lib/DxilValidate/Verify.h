@@ -13,6 +13,10 @@ namespace dxc {
 /// !dx.shaderModel, and in lib_6_x, no stage or model is wrong.
 llvm::Expected<std::vector<Violation>> findViolations(const llvm::Module &M);
 
+/// An error for the first thing that the legalizer had to leave in \p M, and
+/// that its shader model lacks.
+llvm::Error checkLegal(const llvm::Module &M, llvm::StringRef WayOut);
+
 /// Reports each of findViolations; \p Strict makes errors of the warnings.
 struct VerifyPass : llvm::PassInfoMixin<VerifyPass> {
   explicit VerifyPass(bool Strict = false) : Strict(Strict) {}

@@ -1,6 +1,6 @@
 ; A variable may be read and written through any type that has its bytes.
 ; main counts the wrong results.
-; RUN: dxopt %s --emit=container -o=%t.lib
+; RUN: dxopt %s -Vd --emit=container -o=%t.lib
 ; RUN: dxlink -T lib_6_8 %t.lib -Od -Fo %t && dxopt %t --emit=llvm -o=%t.ll
 ; RUN: FileCheck %s < %t.ll --implicit-check-not="alloca %%Mixed"
 ; The interpreter has no freeze.

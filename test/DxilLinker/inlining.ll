@@ -1,4 +1,4 @@
-; RUN: dxopt %s --emit=container -o=%t.dxil
+; RUN: dxopt %s -Vd --emit=container -o=%t.dxil
 ; RUN: dxlink -T lib_6_8 -Od -exports "exact;sideDoor" %t.dxil | FileCheck %s
 target triple = "dxil-ms-dx"
 

@@ -1,6 +1,7 @@
 #include "DxilIO/Read/FunctionReader.h"
 #include "DXIL/ImportedForm.h"
 #include "DxilIO/Legacy/Encoding.h"
+#include "DxilIO/Read/Traces.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/Bitcode/LLVMBitCodes.h"
@@ -78,6 +79,8 @@ private:
   std::vector<BasicBlock *> Blocks;
   size_t CurrentBlock = 0;
   std::vector<Instruction *> Instructions;
+  /// Each with its pointee.
+  SmallVector<std::pair<Instruction *, Type *>, 0> PointerCasts;
   DebugLoc LastLocation;
 };
 } // namespace
@@ -94,6 +97,11 @@ bool FunctionReader::read() {
     return false;
   if (Blocks.empty() || CurrentBlock != Blocks.size())
     return Stream.fail("a function ends in the middle of a block");
+  for (auto [Cast, Pointee] : PointerCasts)
+    if (Cast->use_empty())
+      Cast->setMetadata(UnusedCastAttachment,
+                        cast<MDNode>(makeTypedPointer(
+                            {PoisonValue::get(Cast->getType()), Pointee})));
   return true;
 }
 
@@ -251,7 +259,8 @@ Instruction *FunctionReader::readBinary(Record &R) {
 
 Instruction *FunctionReader::readCast(Record &R) {
   Value *Source = readTypedOperand(R);
-  Type *To = Types.getOpaque(R.next());
+  uint64_t TypeId = R.next();
+  Type *To = Types.getOpaque(TypeId);
   std::optional<Instruction::CastOps> Opcode = decode(Casts, R.next());
   if (!Source || !To || !Opcode)
     return nullptr;
@@ -259,7 +268,11 @@ Instruction *FunctionReader::readCast(Record &R) {
       (To->isTargetExtTy() || Source->getType()->isTargetExtTy()))
     return Stream.fail("a cast is invalid; only numbers, vectors and pointers "
                        "can be cast");
-  return CastInst::Create(*Opcode, Source, To);
+  Instruction *Cast = CastInst::Create(*Opcode, Source, To);
+  if (*Opcode == Instruction::BitCast && To->isPointerTy())
+    PointerCasts.emplace_back(Cast,
+                              Types.getTyped(TypeId)->getContainedType(0));
+  return Cast;
 }
 
 Instruction *FunctionReader::readCompare(Record &R) {

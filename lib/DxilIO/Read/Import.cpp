@@ -4,6 +4,7 @@
 #include "DXIL/VerifyIR.h"
 #include "DXIL/WellFormed.h"
 #include "DxilIO/Legacy/DebugLinks.h"
+#include "DxilIO/Read/Traces.h"
 #include "Support/Error.h"
 #include "dxc/DXIL/Types.h"
 
@@ -126,7 +127,36 @@ static void adoptStrayLocations(Function &F) {
                                     Context, Cache)));
 }
 
+/// A scope or a domain starts with its name, or with itself.
+static bool isAliasScope(const Metadata *MD, bool IsDomain = false) {
+  const auto *Node = dyn_cast_or_null<MDTuple>(MD);
+  unsigned Fields = IsDomain ? 1 : 2;
+  if (!Node || Node->getNumOperands() < Fields)
+    return false;
+  ArrayRef<MDOperand> Description = Node->operands().drop_front(Fields);
+  return (Node->getOperand(0) == Node ||
+          isa_and_nonnull<MDString>(Node->getOperand(0))) &&
+         (IsDomain || isAliasScope(Node->getOperand(1), /*IsDomain=*/true)) &&
+         (Description.empty() || (Description.size() == 1 &&
+                                  isa_and_nonnull<MDString>(Description[0])));
+}
+
+/// LLVM 3.7 takes any node for a list of alias scopes, and LLVM 22 does not.
+/// They are hints, so a malformed one can go.
+static void dropIdleAttachments(Instruction &I) {
+  for (unsigned Kind : {LLVMContext::MD_noalias, LLVMContext::MD_alias_scope})
+    if (const MDNode *List = I.getMetadata(Kind))
+      if (!all_of(List->operands(),
+                  [](const MDOperand &Scope) { return isAliasScope(Scope); }))
+        I.setMetadata(Kind, nullptr);
+  if (isa<BitCastInst>(I) && !I.use_empty())
+    I.setMetadata(UnusedCastAttachment, nullptr);
+}
+
 Error Importer::importBody(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (I.hasMetadataOtherThanDebugLoc())
+      dropIdleAttachments(I);
   if (Error E = Sizes.checkBody(F))
     return E;
   if (Error E = Checker.checkBody(F))
@@ -140,9 +170,11 @@ Error Importer::importBody(Function &F) {
   // Backwards, so that no run of records is handed on twice.
   for (auto [Call, Id] : reverse(Calls)) {
     bool IsWellFormed = Call->getType()->isVoidTy();
-    if (IsWellFormed && isLifetimeMarker(Id))
+    if (IsWellFormed && isLifetimeMarker(Id) && !Call->arg_empty() &&
+        isa<ConstantInt>(Call->getArgOperand(0)))
       upgradeLifetime(*Call, Id);
-    else if (!IsWellFormed || !upgradeDebugCall(*Call, Id))
+    else if (!IsWellFormed || isLifetimeMarker(Id) ||
+             !upgradeDebugCall(*Call, Id))
       return makeError("in @{0}: a call of @{1} is malformed", F.getName(),
                        getDxilName(*Call->getCalledFunction()));
   }

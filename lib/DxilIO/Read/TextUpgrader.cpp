@@ -1,6 +1,7 @@
 #include "DxilIO/Read/TextUpgrader.h"
 #include "DXIL/ImportedForm.h"
 #include "DxilIO/Legacy/DebugSchema.h"
+#include "DxilIO/Read/Traces.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -63,6 +64,8 @@ private:
   void upgradeMetadata(unsigned Begin, unsigned End);
   void upgradeDebugNode(unsigned Name, const NodeSchema &Schema);
   std::optional<std::string> upgradeMetadataPointer(unsigned First) const;
+  void traceCast(unsigned Begin, unsigned End);
+  void traceAddress(unsigned Opener);
   void upgradeLabels();
   std::string applyEdits();
 
@@ -210,8 +213,9 @@ void TextUpgrader::findTypes(unsigned Begin, unsigned End) {
   std::string Body = spell(Begin + 3, End);
   if (Body == "opaque")
     OpaqueStructs.insert(Name);
-  if (Name.starts_with("dx.types.") &&
-      (Body == "{ i8 * }" || Body == "{ ptr }")) {
+  bool IsOnePointer = at(Begin + 3) == "{" && getItems(Begin + 3).size() == 1 &&
+                      (at(End - 2) == "*" || Body == "{ ptr }");
+  if (Name.starts_with("dx.types.") && IsOnePointer) {
     Objects.insert(Name);
     replace(Begin, End, "");
   }
@@ -324,6 +328,25 @@ void TextUpgrader::upgradeMetadata(unsigned Begin, unsigned End) {
   }
 }
 
+/// Import takes the trace off again if the cast is used.
+void TextUpgrader::traceCast(unsigned Begin, unsigned End) {
+  while (Begin < End && at(Begin) != "to")
+    Begin = skip(Begin);
+  std::optional<ParsedType> T = parseType(Begin + 1);
+  if (Begin < End && T && T->PointeeEnd && T->End <= End)
+    insertAfter(End - 1,
+                formatv(", !{0} !{{!\"{1}\", ptr poison, {2}}",
+                        UnusedCastAttachment, TypedPointerTag, T->Pointee));
+}
+
+void TextUpgrader::traceAddress(unsigned Opener) {
+  if (at(Opener) != "(")
+    return;
+  for (unsigned Item : getItems(Opener))
+    if (at(Item + 1) == "undef")
+      Appendix += formatv("\n!{0} = !{{}", UndefinedIndexMetadata);
+}
+
 void TextUpgrader::upgradeStatement(unsigned Begin, unsigned End) {
   StringRef First = at(Begin);
   StringRef Verb = at(Begin + 1) == "=" ? at(Begin + 2) : First;
@@ -336,11 +359,15 @@ void TextUpgrader::upgradeStatement(unsigned Begin, unsigned End) {
   if (First == "define" || First == "declare")
     upgradeSignature(Begin, End);
 
+  if (Verb == "bitcast")
+    traceCast(Begin, End);
   bool HasAlignment = false;
   for (unsigned I = Begin; I < End; ++I) {
     HasAlignment |= at(I) == "align";
     if (at(I).starts_with("@") && at(I + 1) == "(")
       upgradeParameters(I + 1);
+    if (at(I) == "getelementptr")
+      traceAddress(I + 1 + (at(I + 1) == "inbounds"));
   }
   if (!HasAlignment && is_contained({"load", "store", "alloca"}, Verb))
     insertAfter(End - 1, ", !" + NoAlignAttachment + " !{}");

@@ -93,7 +93,7 @@ Type *TypeTable::defineStruct(ArrayRef<Type *> Fields, bool Packed) {
   std::string Name = std::exchange(StructName, "");
   StructType *Struct = Announced.lookup(Entries.size());
   if (!Struct && StringRef(Name).starts_with("dx.types.") &&
-      Fields.equals(TypedPointerType::get(Type::getInt8Ty(Context), 0)))
+      Fields.size() == 1 && isa<TypedPointerType>(Fields[0]))
     return getObjectType(Context, Name);
 
   auto Opaque = to_vector<16>(map_range(Fields, toOpaqueType));

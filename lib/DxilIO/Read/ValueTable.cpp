@@ -2,6 +2,7 @@
 #include "DXIL/ImportedForm.h"
 #include "DxilIO/Legacy/Encoding.h"
 #include "DxilIO/Read/Limits.h"
+#include "DxilIO/Read/Traces.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
@@ -165,6 +166,10 @@ Constant *ValueTable::buildAddress(ArrayRef<uint64_t> Fields, bool InBounds,
   if (!Source || !Operands[0]->getType()->isPointerTy() ||
       !getIndexedType(Source, Indices))
     return nullptr;
+  auto *Base =
+      dyn_cast<GlobalValue>(Operands[0]->stripInBoundsConstantOffsets());
+  if (Base && any_of(Indices, IsaPred<UndefValue>))
+    Base->getParent()->getOrInsertNamedMetadata(UndefinedIndexMetadata);
   return ConstantExpr::getGetElementPtr(
       Source, cast<Constant>(Operands[0]), Indices,
       InBounds ? GEPNoWrapFlags::inBounds() : GEPNoWrapFlags::none());

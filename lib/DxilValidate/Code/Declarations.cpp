@@ -21,6 +21,11 @@ static bool isUsed(const Constant &C) {
   });
 }
 
+static bool needsOtherPointee(Subject &S, const Use &Pointer) {
+  Type *Needed = S.Pointees.getNeededType(Pointer);
+  return Needed && Needed != S.Pointees.getType(Pointer);
+}
+
 void dxc::checkVariable(Subject &S, const GlobalVariable &Variable) {
   if (S.Written.OmittedGlobals.contains(&Variable))
     return;
@@ -31,8 +36,11 @@ void dxc::checkVariable(Subject &S, const GlobalVariable &Variable) {
   bool IsHelperFlag = S.isLibrary() && Variable.getName() == "dx.ishelper" &&
                       Variable.getValueType()->isIntegerTy(32);
   if (!IsMemory && !R && !IsHelperFlag) {
-    for (const User *U : Variable.users())
-      if (const auto *I = dyn_cast<Instruction>(U))
+    // DXC's validator does not look into constant addresses, which a use of an
+    // element is in DXIL.
+    for (const Use &U : Variable.uses())
+      if (const auto *I = dyn_cast<Instruction>(U.getUser());
+          I && !needsOtherPointee(S, U))
         return S.Found.add(Rule::NotUsedExternal, *I,
                            "'{0}' is not static, groupshared or a resource",
                            getShownName(Variable));
@@ -146,12 +154,16 @@ static void checkAttributes(Subject &S, const Function &F) {
   }
 }
 
+static bool isLifetimeMarker(const Function &F) {
+  return getDxilName(F).starts_with("llvm.lifetime.");
+}
+
 /// Whether \p F belongs to the imported form, or to what is not written.
 static bool isUnwritten(const Subject &S, const Function &F) {
   StringRef Name = F.getName();
   return Name == NonUniformMarker || isGuardFunction(F) ||
          Name.starts_with("dxil.llvm.dbg.") ||
-         (F.isIntrinsic() && F.use_empty()) ||
+         (isLifetimeMarker(F) && F.use_empty()) ||
          S.Written.OmittedGlobals.contains(&F);
 }
 
@@ -166,10 +178,7 @@ static bool hasUsedTwin(const Function &F) {
 }
 
 static void checkExternal(Subject &S, const Function &F) {
-  bool IsLifetime = F.getIntrinsicID() == Intrinsic::lifetime_start ||
-                    F.getIntrinsicID() == Intrinsic::lifetime_end ||
-                    F.getName().starts_with("dxil.llvm.lifetime.");
-  if (IsLifetime && S.hasModel(6))
+  if (isLifetimeMarker(F) && S.hasModel(6))
     return;
   bool IsOp = isOpFunction(F) && !F.arg_empty();
   if (!S.Found.require(IsOp || S.isLibrary(), Rule::DxilFnExtern, F))

@@ -1,6 +1,7 @@
 #include "DXIL/Guards.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/StructNames.h"
+#include "DxilIO/Read/Traces.h"
 #include "DxilValidate/Code/CodeRules.h"
 #include "dxc/DXIL/Types.h"
 
@@ -92,9 +93,9 @@ static void checkCast(Subject &S, const Instruction &I, Type *From, Type *To,
     To = stripArrays(To);
   }
   auto IsStruct = [](Type *T) { return T->isStructTy() || isObjectType(T); };
-  auto IsShort = [&](Type *T) {
-    unsigned Bits = T->getPrimitiveSizeInBits();
-    return Bits && Bits <= 24;
+  auto IsShort = [](Type *T) {
+    return (T->isIntegerTy() || T->isHalfTy()) &&
+           T->getScalarSizeInBits() <= 24;
   };
   if (!S.isLibrary() && (IsStruct(From) || IsStruct(To)))
     S.Found.add(Rule::StructBitCast, I, "{0} is cast to {1}",
@@ -225,7 +226,9 @@ static void checkByOpcode(Subject &S, const Instruction &I, unsigned Opcode) {
     const Value *Operand = I.getOperand(0);
     if (!I.getType()->isPointerTy())
       return checkCast(S, I, Operand->getType(), I.getType(), false);
-    Type *From = S.findPointee(Operand), *To = S.findPointee(&I);
+    Type *From = S.findPointee(Operand), *To = findUnusedCast(I);
+    if (!To)
+      To = S.findPointee(&I);
     if (From && To && From != To)
       checkCast(S, I, From, To, /*OfPointers=*/true);
     return;
@@ -262,7 +265,7 @@ void dxc::checkInstruction(Subject &S, const Instruction &I) {
 
   // An unused cast of a variable is what a lifetime marker leaves behind.
   bool IsForMarker = isa<BitCastInst>(I) && I.getType()->isPointerTy() &&
-                     I.use_empty() && S.hasModel(6);
+                     I.use_empty() && !findUnusedCast(I) && S.hasModel(6);
   if (Opcode == Instruction::Call || IsForMarker)
     return;
   checkOperands(S, I);

@@ -43,8 +43,9 @@ static void checkMesh(Subject &S, const EntryPoint &Entry,
   for (const OpCall &Call : Calls)
     if (writesMesh(Call.code()) &&
         S.Found.require(Counts, Rule::MissingSetMeshOutputCounts, Call.call()))
-      S.Found.require(Dominators.dominates(Counts->getParent(), Call.call().getParent()),
-                      Rule::NonDominatingSetMeshOutputCounts, Call.call());
+      S.Found.require(
+          Dominators.dominates(Counts->getParent(), Call.call().getParent()),
+          Rule::NonDominatingSetMeshOutputCounts, Call.call());
 
   const CallInst *Payload =
       findOnly(S, Calls, OpCode::GetMeshPayload, Rule::MultipleGetMeshPayload);

@@ -102,8 +102,12 @@ static void checkCBufferLoad(const CallRules &Rules,
     return;
   const Use &Place = Rules.Call.use(OperandRole::Coordinate);
   bool IsRow = Rules.Call.describe(Place).Range == OperandRange::CBufferRow;
+  // DXC's validator counts bytes in 32 bits, and accepts a negative offset.
+  uint32_t Index = Rules.Call.constant(OperandRole::Coordinate).value_or(0);
+  auto Byte = int32_t(IsRow ? Index * 16 : Index);
   Rules.requireBelow(Place, IsRow ? divideCeil(P.Size, 16) : P.Size,
-                     Rule::CBufferOutOfBound);
+                     Byte >= int64_t(P.Size) ? Rule::CBufferOutOfBound
+                                             : Rule::OperandSpecification);
 }
 
 void dxc::checkStoredValues(const CallRules &Rules, bool IsTyped) {

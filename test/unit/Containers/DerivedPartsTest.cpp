@@ -2,10 +2,10 @@
 #include "Samples.h"
 
 #include "DXIL/ShaderInfo.h"
-#include "DxilValidate/Validate.h"
 #include "DxilAnalysis/UpdateMetadata.h"
 #include "DxilIO/Bitcode.h"
 #include "DxilIO/Parts/Summary.h"
+#include "DxilValidate/Validate.h"
 
 #include "llvm/ADT/StringExtras.h"
 

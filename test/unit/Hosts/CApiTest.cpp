@@ -1,4 +1,5 @@
 #include "../Containers/Samples.h"
+#include "DxilValidate/Validate.h"
 #include "dxc/DxilIO/Shader.h"
 #include "dxc/dxilpasses.h"
 
@@ -83,7 +84,9 @@ TEST_F(CApiLink, SurvivesAnErrorInEmulation) {
   llvm::LLVMContext Context;
   Shader Endless = orDie(
       readShader(load("../../tools/Inputs/endless-when-emulated.ll"), Context));
-  add("endless", orDie(writeShader(*Endless.Module, FileKind::Container)));
+  ContainerOptions Unsigned;
+  Unsigned.Sign = false;
+  add("endless", orDie(writeValidContainer(*Endless.Module, Unsigned)));
   Outcome Failed = link({"-T", "cs_6_9", "--emulate-linalg", "endless"});
   EXPECT_FALSE(Failed.Succeeded);
   EXPECT_NE(Failed.Messages.find("this loop never ends"), std::string::npos);
