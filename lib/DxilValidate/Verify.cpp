@@ -12,13 +12,19 @@
 using namespace llvm;
 using namespace dxc;
 
-/// Whether \p I makes a matrix, or takes one from a variable of any type.
+/// Whether \p I has a matrix, or a pointer into a variable with one.
 static bool touchesMatrix(const Instruction &I, TypeSearch &Matrices) {
-  const Value *Pointer = getLoadStorePointerOperand(&I);
-  const Value *Variable = Pointer ? getUnderlyingObject(Pointer) : nullptr;
-  if (const auto *Slot = dyn_cast_or_null<AllocaInst>(Variable))
-    return Matrices.isIn(*Slot) || Matrices.isIn(I);
-  return Matrices.isIn(I);
+  if (const auto *Cast = dyn_cast<BitCastInst>(&I))
+    for (const User *U : Cast->users())
+      if (Matrices.isIn(*cast<Instruction>(U)))
+        return true;
+  return Matrices.isIn(I) || any_of(I.operand_values(), [&](const Value *V) {
+           const Value *Variable = getUnderlyingObject(V);
+           if (const auto *Slot = dyn_cast<AllocaInst>(Variable))
+             return Matrices.isIn(*Slot);
+           const auto *Global = dyn_cast<GlobalVariable>(Variable);
+           return Global && Matrices.isIn(*Global);
+         });
 }
 
 static void checkOpsAndMatrices(Subject &S, const MatrixTypes &Types) {

@@ -1,5 +1,6 @@
 #include "DxilIO/Write/PointeeInference.h"
 #include "DXIL/ImportedForm.h"
+#include "DXIL/Layout.h"
 #include "DxilIO/Read/Limits.h"
 #include "dxc/DXIL/Types.h"
 
@@ -186,6 +187,18 @@ Type *PointeeInference::inferFromUsers(const Value *V) {
   return Found;
 }
 
+/// LLVM folds the constant address of a first element into that of its
+/// variable, and a cast must keep the size of the pointee.
+Type *PointeeInference::findCastSource(const Instruction &Cast) {
+  const Value *Source = Cast.getOperand(0);
+  Type *To = getPointee(getType(&Cast)), *From = getPointee(getType(Source));
+  DxilLayout Layout(Cast.getDataLayout());
+  for (; To && From; From = getElement(From, 0))
+    if (Layout.getSize(toOpaqueType(From)) == Layout.getSize(toOpaqueType(To)))
+      return pointerTo(From, Source);
+  return nullptr;
+}
+
 Type *PointeeInference::getNeededType(const Use &Operand) {
   const Value *V = Operand.get();
   const auto *Op = dyn_cast<Operator>(Operand.getUser());
@@ -217,6 +230,10 @@ Type *PointeeInference::getNeededType(const Use &Operand) {
       return nullptr;
     return Signature->getContainedType(Call ? Operand.getOperandNo() + 1 : 0);
   }
+  case Instruction::BitCast:
+    return isa<Constant>(V) && isa<Instruction>(Op)
+               ? findCastSource(*cast<Instruction>(Op))
+               : nullptr;
   case Instruction::ICmp:
     return getType(Op->getOperand(isa<ConstantData>(Op->getOperand(0))));
   case Instruction::InsertValue: {

@@ -28,6 +28,7 @@ private:
   llvm::Type *inferFromUsers(const llvm::Value *V);
   llvm::Type *inferSignature(const llvm::Function &F);
   llvm::Type *inferAddress(const llvm::GEPOperator &Address);
+  llvm::Type *findCastSource(const llvm::Instruction &Cast);
   llvm::Type *inferContents(const llvm::Value &Slot);
   llvm::Type *getAccessedType(const llvm::Value *Pointer, llvm::Type *Opaque);
 

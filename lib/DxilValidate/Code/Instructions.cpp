@@ -97,7 +97,8 @@ static void checkCast(Subject &S, const Instruction &I, Type *From, Type *To,
     return (T->isIntegerTy() || T->isHalfTy()) &&
            T->getScalarSizeInBits() <= 24;
   };
-  if (!S.isLibrary() && (IsStruct(From) || IsStruct(To)))
+  bool HasMatrix = isMatrixType(From) || isMatrixType(To);
+  if (HasMatrix || (!S.isLibrary() && (IsStruct(From) || IsStruct(To))))
     S.Found.add(Rule::StructBitCast, I, "{0} is cast to {1}",
                 describeType(From), describeType(To));
   else if (S.hasMinPrecision() && (IsShort(From) || IsShort(To)))
@@ -112,6 +113,10 @@ static void checkImpliedCast(Subject &S, const Use &Pointer) {
   if (!Needed || !From || From == getPointeeOrSelf(Needed))
     return;
   Type *To = getPointeeOrSelf(Needed);
+  // A constant is cast in a constant, where only a matrix matters.
+  if (isa<Constant>(Pointer) && !isMatrixType(stripArrays(From)) &&
+      !isMatrixType(To))
+    return;
   // Or it takes the address of a struct for that of its first field.
   if (const auto *Address = dyn_cast<GetElementPtrInst>(Pointer)) {
     SmallVector<Value *, 4> Indices(Address->indices());
@@ -226,7 +231,9 @@ static void checkByOpcode(Subject &S, const Instruction &I, unsigned Opcode) {
     const Value *Operand = I.getOperand(0);
     if (!I.getType()->isPointerTy())
       return checkCast(S, I, Operand->getType(), I.getType(), false);
-    Type *From = S.findPointee(Operand), *To = findUnusedCast(I);
+    Type *Needed = S.Pointees.getNeededType(I.getOperandUse(0));
+    Type *From = Needed ? getPointeeOrSelf(Needed) : S.findPointee(Operand);
+    Type *To = findUnusedCast(I);
     if (!To)
       To = S.findPointee(&I);
     if (From && To && From != To)
@@ -260,7 +267,7 @@ void dxc::checkInstruction(Subject &S, const Instruction &I) {
     return S.Found.add(Rule::InstructionAllowed, I, "{0} has no such '{1}'",
                        S.Info.Model.getProfile(), I.getOpcodeName());
   for (const Use &Operand : I.operands())
-    if (Operand->getType()->isPointerTy() && !isa<Constant>(Operand))
+    if (Operand->getType()->isPointerTy() && !isa<Function>(Operand))
       checkImpliedCast(S, Operand);
 
   // An unused cast of a variable is what a lifetime marker leaves behind.
