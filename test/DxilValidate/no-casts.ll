@@ -9,7 +9,7 @@ define void @main() {
   %in = call %dx.types.Handle @dx.op.annotateHandle(i32 216, %dx.types.Handle %t0, %dx.types.ResourceProperties { i32 11, i32 0 })
   %variable = call i32 @dx.op.waveGetLaneCount(i32 112)
   %v1 = call %dx.types.LinAlgMatrixC9M8N8U2S1 @dx.op.linAlgFillMatrix.mC9M8N8U2S1.i32(i32 -2147483636, i32 0)
-; CHECK: error: {{.*}}%dx.types.LinAlgMatrixC9M8N8U2S1 is cast to i32 [INSTR.STRUCTBITCAST]
+; CHECK: error: {{.*}}a pointer to %dx.types.LinAlgMatrixC9M8N8U2S1 is used as one to i32
   %slot = alloca %dx.types.LinAlgMatrixC9M8N8U2S1
   store %dx.types.LinAlgMatrixC9M8N8U2S1 %v1, %dx.types.LinAlgMatrixC9M8N8U2S1* %slot
   %cast = bitcast %dx.types.LinAlgMatrixC9M8N8U2S1* %slot to i32*
