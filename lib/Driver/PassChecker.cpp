@@ -1,8 +1,8 @@
 #include "Driver/PassChecker.h"
 
 #include "Driver/Pipeline.h"
-#include "DxilIO/Parts/ContainerIO.h"
 #include "DxilPasses/Optimize/Specialize.h"
+#include "DxilValidate/Validate.h"
 #include "Support/Error.h"
 #include "dxc/DxilIO/Shader.h"
 
@@ -24,9 +24,10 @@ static Expected<std::string> finishCopy(StringRef Saved) {
     return Copy.takeError();
   if (Error E = finishModule(*Copy->Module))
     return E;
+  // Even an unsigned input is validated, unless it names no validator.
   ContainerOptions Parts;
-  Parts.Sign = false;
-  return writeContainer(*Copy->Module, Parts);
+  Parts.Sign = cantFail(getValidatorVersion(*Copy->Module)).getMajor() != 0;
+  return writeValidContainer(*Copy->Module, Parts);
 }
 
 Expected<PassChecker> PassChecker::create(const Module &Input) {
