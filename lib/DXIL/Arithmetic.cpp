@@ -548,6 +548,11 @@ Operation Operation::flushing() const {
   return {Run, {Numbers.OperandBits, Numbers.ResultBits, AllButSign}};
 }
 
+Operation Operation::forFlushing() {
+  auto Flush = [](Details Numbers, Word X) { return flush(X, Numbers); };
+  return Operation(withDetails<Word, Word>(Flush).Run, {32, 32}).flushing();
+}
+
 uint64_t Operation::evaluate(ArrayRef<uint64_t> Operands) const {
   assert(Operands.size() <= MaxOperands && "no operation has so many");
   uint32_t Words[MaxOperands][2], Result[2] = {};

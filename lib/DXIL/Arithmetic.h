@@ -29,9 +29,10 @@ public:
   forInstruction(unsigned Opcode, llvm::Type *Operand, llvm::Type *Result);
   static std::optional<Operation> forComparison(llvm::CmpInst::Predicate Test,
                                                 llvm::Type *Operand);
+  /// Takes a denormal float to the zero of its sign.
+  static Operation forFlushing();
 
-  /// The same, but a denormal float that it reads or gives becomes the zero of
-  /// its sign. Halves and doubles are never flushed.
+  /// The same, with its result flushed if that is a float.
   Operation flushing() const;
 
   uint64_t evaluate(llvm::ArrayRef<uint64_t> Operands) const;
@@ -47,7 +48,7 @@ public:
   /// What a kernel knows of its numbers beside their C++ types.
   struct Details {
     uint8_t OperandBits, ResultBits;
-    /// The bits that a denormal float loses.
+    /// The bits that a denormal result loses.
     uint32_t Flushed = 0;
   };
   using Kernel = void (*)(uint32_t *, const uint32_t *const *, unsigned,

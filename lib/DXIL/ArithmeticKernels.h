@@ -44,8 +44,6 @@ T read(const uint32_t *Row, unsigned Count, size_t I,
   BitsOf<T> Bits = Row[I];
   if constexpr (IsWide<T>)
     Bits |= uint64_t(Row[Count + I]) << 32;
-  if constexpr (std::is_same_v<T, float>)
-    Bits = flush(Bits, Numbers);
   if constexpr (std::is_same_v<T, Half>) {
     return Half::fromBits(Bits);
   } else if constexpr (std::is_integral_v<T> && std::is_signed_v<T>) {

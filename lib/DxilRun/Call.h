@@ -53,6 +53,8 @@ public:
   unsigned size() const { return Leaves.size(); }
   llvm::Type *type(unsigned I = 0) const { return Leaves[I].Type; }
 
+  /// The low word of the first scalar, for each lane.
+  const uint32_t *words() const { return Words; }
   LaneMask undefined(unsigned I = 0) const { return Undefined[Leaves[I].Row]; }
   uint64_t bits(unsigned Lane, unsigned I = 0) const {
     const uint32_t *Low = &Words[Leaves[I].Row * Width + Lane];

@@ -48,3 +48,7 @@ Error Interpreter::run(const Launch &Threads) { return State->run(Threads); }
 const BitVector &Interpreter::getCoverage() const { return State->Coverage; }
 
 uint64_t Interpreter::getSteps() const { return State->Steps; }
+
+bool Interpreter::hasWatchedAll() const {
+  return !State->Races.hasOverflowed();
+}

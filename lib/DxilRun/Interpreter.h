@@ -42,6 +42,9 @@ private:
   std::unique_ptr<Code> Decoded;
 };
 
+/// Races are found in this much memory, which takes twenty times as much.
+constexpr uint64_t MaxWatchedBytes = 16 << 20;
+
 struct Options {
   /// A power of two, from MinWaveSize to MaxWaveSize.
   unsigned WaveSize = 32;
@@ -87,6 +90,8 @@ public:
   /// For each of Program::getBlocks, whether a lane has entered it.
   const llvm::BitVector &getCoverage() const;
   uint64_t getSteps() const;
+  /// False once the threads have used more than MaxWatchedBytes.
+  bool hasWatchedAll() const;
 
 private:
   std::unique_ptr<Group> State;

@@ -36,7 +36,9 @@ public:
     return (Lane < 64 ? Low : High) >> (Lane % 64) & 1;
   }
   void set(unsigned Lane, bool Value = true) {
-    *this = Value ? *this | only(Lane) : *this & ~only(Lane);
+    // Most calls change nothing.
+    if (has(Lane) != Value)
+      (Lane < 64 ? Low : High) ^= uint64_t(1) << (Lane % 64);
   }
   unsigned count() const { return llvm::popcount(Low) + llvm::popcount(High); }
   /// MaxWaveSize if there is none.

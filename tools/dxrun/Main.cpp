@@ -42,13 +42,16 @@ static Error runShader(CommandLine &Line) {
     return Given.takeError();
 
   Line.How.Trace = &outs();
-  std::vector<std::string> Findings;
-  Error Failure = advise(run::dispatch(Modules, *Given, Line.How, Findings));
+  run::CheckReport Report;
+  Error Failure = advise(run::dispatch(Modules, *Given, Line.How, Report));
   outs().flush();
   Error Faults = Error::success();
-  for (const std::string &Message : Findings)
+  for (const std::string &Message : Report.Faults)
     Faults = joinErrors(std::move(Faults), createStringError(Message));
   StringRef Path = Line.Shaders.front();
+  for (const std::string &Warning : Report.Warnings)
+    printDiagnostic(errs(), ProgramName, "warning",
+                    (Path + ": " + Warning).str());
   if (Failure)
     return addContext(Path, joinErrors(std::move(Faults), std::move(Failure)));
 

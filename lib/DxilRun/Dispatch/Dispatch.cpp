@@ -18,12 +18,16 @@ namespace {
 class ReportingWorld : public BoundWorld {
 public:
   ReportingWorld(Arguments &Given, const DispatchOptions &How,
-                 std::vector<std::string> &Findings)
-      : BoundWorld(Given), How(How), Findings(Findings) {}
+                 CheckReport &Report)
+      : BoundWorld(Given), How(How), Report(Report) {}
 
   void report(const Finding &Found) override {
-    if (How.Checks)
-      Findings.push_back(Text.describe(Found));
+    if (!How.Checks)
+      return;
+    if (Report.Faults.size() != CheckReport::MaxFaults)
+      Report.Faults.push_back(Text.describe(Found));
+    else if (Report.Warnings.empty())
+      Report.Warnings.emplace_back("there are more faults than are shown");
   }
 
   void trace(const WaveView &Wave, const Instruction &Source,
@@ -38,7 +42,7 @@ public:
 
 private:
   const DispatchOptions &How;
-  std::vector<std::string> &Findings;
+  CheckReport &Report;
   Printer Text;
 };
 } // namespace
@@ -133,8 +137,7 @@ static Error checkGrid(const DispatchOptions &How, const Dimensions &Threads) {
 }
 
 Error run::dispatch(ArrayRef<const Module *> Modules, Arguments &Given,
-                    const DispatchOptions &How,
-                    std::vector<std::string> &Findings) {
+                    const DispatchOptions &How, CheckReport &Report) {
   Expected<ShaderInfo> Info = ShaderInfo::read(*Modules.front());
   if (!Info)
     return Info.takeError();
@@ -158,7 +161,7 @@ Error run::dispatch(ArrayRef<const Module *> Modules, Arguments &Given,
   if (!Decoded)
     return Decoded.takeError();
 
-  ReportingWorld Outside(Given, How, Findings);
+  ReportingWorld Outside(Given, How, Report);
   StringRef Root = Info->Model.isLibrary() ? Entry->Properties.RootSignature
                                            : Info->RootSignature;
   if (Error E =
@@ -179,5 +182,9 @@ Error run::dispatch(ArrayRef<const Module *> Modules, Arguments &Given,
           return E;
       }
   Outside.saveCounters();
+  if (!Machine.hasWatchedAll())
+    Report.Warnings.push_back(formatv(
+        "races were looked for only in the first {0} MiB that the shader used",
+        MaxWatchedBytes >> 20));
   return Error::success();
 }

@@ -20,12 +20,17 @@ struct DispatchOptions {
   llvm::raw_ostream *Trace = nullptr;
 };
 
-/// Leaves the results in \p Given, and adds a message to \p Findings for each
-/// fault that the checks find. The first of \p Modules has the shader, and the
-/// others are libraries that it may call.
+/// What the checks have to say.
+struct CheckReport {
+  static constexpr size_t MaxFaults = 20;
+  std::vector<std::string> Faults, Warnings;
+};
+
+/// Leaves the results in \p Given. The first of \p Modules has the shader, and
+/// the others are libraries that it may call.
 llvm::Error dispatch(llvm::ArrayRef<const llvm::Module *> Modules,
                      Arguments &Given, const DispatchOptions &How,
-                     std::vector<std::string> &Findings);
+                     CheckReport &Report);
 
 } // namespace dxc::run
 

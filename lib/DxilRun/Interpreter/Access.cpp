@@ -160,6 +160,8 @@ static bool isSameResource(const Descriptor &A, const Descriptor &B) {
 }
 
 void Wave::checkHandles(Values Handles) {
+  if (isUniform(Handles))
+    return;
   LaneMask Lanes = live() & ~Handles.undefined();
   unsigned First = Lanes.first();
   for (unsigned Lane : Lanes) {

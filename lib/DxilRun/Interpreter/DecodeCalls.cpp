@@ -66,6 +66,10 @@ bool Decoder::decodeArithmeticOp(const OpCall &Op) {
           {OpCode::FDot, OpCode::VectorReduceAnd, OpCode::VectorReduceOr},
           Op.code()))
     return decodeReduction(Op);
+  // These only move bits, and so flush nothing.
+  if (Op.code() == OpCode::BitcastI32toF32 ||
+      Op.code() == OpCode::BitcastF32toI32)
+    return alias(slot(Op.input()).Row);
   SmallVector<const Value *, Operation::MaxOperands> In(Op.operands());
   SmallVector<Type *, Operation::MaxOperands> Types;
   SmallVector<Slot, Operation::MaxOperands> Operands;

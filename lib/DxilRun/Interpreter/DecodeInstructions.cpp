@@ -36,11 +36,33 @@ static bool isInexact(const Instruction &I) {
   return hasPrecision(I) && !isa<CallInst>(I) && !isPrecise(I);
 }
 
+static bool isFloat(Slot Scalar) {
+  return Scalar.Form->Leaves[0].Type->isFloatTy();
+}
+
+/// Most operands are results, which need no second flushing.
+Slot Decoder::flush(Slot Scalar) {
+  if (!FlushesDenormals || !isFloat(Scalar) || Normal.contains(Scalar.Row))
+    return Scalar;
+  Slot &Known = FlushedInBlock[Scalar.Row];
+  if (!Known.Form) {
+    Known = allocate(Scalar.Form->Leaves[0].Type);
+    emit(steps::getComputation(1), Known, Scalar).Compute =
+        Operation::forFlushing();
+  }
+  return Known;
+}
+
 void Decoder::emitComputation(Operation Compute, Slot Result,
                               ArrayRef<Slot> In) {
-  Step &New = emit(steps::getComputation(In.size()), Result, In);
+  SmallVector<Slot, Operation::MaxOperands> Operands;
+  for (Slot Operand : In)
+    Operands.push_back(flush(Operand));
+  Step &New = emit(steps::getComputation(In.size()), Result, Operands);
   New.Compute = FlushesDenormals ? Compute.flushing() : Compute;
   New.IsInexact = isInexact(*Current);
+  if (FlushesDenormals && isFloat(Result))
+    Normal.insert(Result.Row);
 }
 
 bool Decoder::decodeElementwise(std::optional<Operation> Compute,

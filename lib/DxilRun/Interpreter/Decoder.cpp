@@ -81,6 +81,9 @@ bool Decoder::place(const Value *V) {
   if (!Known || !Globals.flatten(*Known, Scalars))
     return false;
   Slot New = Slots[V] = allocate(V->getType());
+  if (const auto *Real = dyn_cast<ConstantFP>(V);
+      Real && !Real->getValueAPF().isDenormal())
+    Normal.insert(New.Row);
   for (auto [Part, Number] : zip_equal(New.Form->Leaves, Scalars)) {
     uint32_t Row = New.Row + Part.Row;
     C.Constants.push_back({Row, Lo_32(Number.Bits), Number.IsUndefined});
@@ -166,6 +169,7 @@ bool Decoder::isTooLarge() const {
 }
 
 void Decoder::decodeBlock(const BasicBlock &Block) {
+  FlushedInBlock.clear();
   for (const Instruction &I : Block) {
     Current = &I;
     if (isTooLarge())

@@ -58,6 +58,7 @@ private:
   bool decodeOperator(unsigned Opcode, llvm::ArrayRef<const llvm::Value *> In);
   bool decodeElementwise(std::optional<Operation> Compute,
                          llvm::ArrayRef<const llvm::Value *> In);
+  Slot flush(Slot Scalar);
   void emitComputation(Operation Compute, Slot Result, llvm::ArrayRef<Slot> In);
   bool decodeBitCast(const llvm::Value *From);
   bool decodeSelect(const llvm::SelectInst &I);
@@ -86,6 +87,8 @@ private:
   /// The indices that have the non-uniform mark, or a term that does.
   llvm::SmallPtrSet<const llvm::Value *, 4> NonUniform;
   bool FlushesDenormals = false;
+  /// The rows that never hold a denormal float.
+  llvm::DenseSet<uint32_t> Normal;
 
   // Of the function at hand.
   const Unit *Home = nullptr;
@@ -93,6 +96,7 @@ private:
   const BlockOrder *Order = nullptr;
   const Routine *Self = nullptr;
   const llvm::Instruction *Current = nullptr;
+  llvm::DenseMap<uint32_t, Slot> FlushedInBlock;
   /// Those of the current terminator, by their targets.
   llvm::SmallDenseMap<const llvm::BasicBlock *, std::optional<Edge>> Edges;
   llvm::SmallVector<std::pair<const llvm::Instruction *, Slot>, 4> Ready;

@@ -91,6 +91,8 @@ bool MatrixOp::isWellFormed() const {
         T->size() - 1 >= MaxElements || T->Scope != Main->Scope)
       return false;
   }
+  if (Source.hasMemory() && !LinAlgCall::match(&Source.call())->getMemoryType())
+    return false;
   if (Source.hasInputType() &&
       !isLinAlgComponent(getComponent(OperandRole::InputType)))
     return false;
@@ -351,9 +353,12 @@ class ComponentMemory {
 public:
   /// \p Where is a handle, or a pointer if \p Array, its scalar, is not null.
   ComponentMemory(Wave &W, unsigned Lane, Scalar Where, const Type *Array,
-                  ComponentType Holds, LLVMContext &Context)
+                  ComponentType Holds, const Unit &Home)
       : W(W), Lane(Lane), Where(Where), Holds(Holds),
         Buffer(Array ? nullptr : W.open(Lane, Where)), IsShared(Array) {
+    IsPadded =
+        Array && Array->getScalarSizeInBits() == 16 && Home.HasMinimumPrecision;
+    LLVMContext &Context = Home.M->getContext();
     Type *Native = getNativeType(Context, Holds);
     Part = {Native ? Native : Type::getIntNTy(Context, getBits(Holds)), 0, 0,
             uint8_t(getBits(Holds))};
@@ -380,6 +385,8 @@ public:
 
 private:
   Scalar getAddress(uint64_t Offset) const {
+    if (IsPadded)
+      Offset += Offset / 2 * 2;
     return {(Pointer::unpack(Where.Bits) + int64_t(Offset)).pack(),
             Where.IsUndefined};
   }
@@ -390,6 +397,8 @@ private:
   ComponentType Holds;
   const OpenHandle *Buffer;
   bool IsShared;
+  /// Each two bytes take four.
+  bool IsPadded;
   Leaf Part;
 };
 } // namespace
@@ -398,7 +407,7 @@ void MatrixOp::accumulateVector(unsigned Lane) {
   Values Vector = operand(OperandRole::Stored);
   ComponentType T = getComponentType(Vector.type(), /*Signed=*/true);
   ComponentMemory Buffer(W, Lane, operand(OperandRole::Resource).get(Lane),
-                         nullptr, T, Source.call().getContext());
+                         nullptr, T, Home);
   Scalar Start = operand(OperandRole::Start).get(Lane);
   if (Start.IsUndefined)
     return W.report(Finding::UndefinedAddress, Lane,
@@ -426,7 +435,7 @@ void MatrixOp::transfer(unsigned Lane) {
   ComponentMemory Memory(
       W, Lane,
       getUniform(Array ? OperandRole::Memory : OperandRole::Resource, Lane),
-      Array, Holds, Source.call().getContext());
+      Array, Holds, Home);
 
   Scalar Start = getUniform(OperandRole::Start, Lane);
   Scalar Stride = getUniform(OperandRole::Stride, Lane);

@@ -8,17 +8,21 @@ using namespace dxc;
 using namespace dxc::run;
 
 void steps::computeAddress(Wave &W, const Step &S) {
-  Values Result = W.values(S.Result), Base = W.values(S.Operands[0]);
-  for (unsigned Lane : W.active()) {
-    bool IsUndefined = Base.undefined().has(Lane);
-    Pointer At = Pointer::unpack(Base.bits(Lane)) + int64_t(S.Constant);
-    for (size_t I = 0; I != S.Strides.size(); ++I) {
-      Values Index = W.values(S.Operands[I + 1]);
+  // Only the offset changes, which is a pointer's first row.
+  W.copy({S.Result.Row, S.Operands[0].Row, S.Result.countRows()}, W.active());
+  uint32_t *Offsets = W.words(S.Result.Row);
+  auto Add = [&](unsigned Lane, int64_t Bytes) {
+    Offsets[Lane] = (Pointer{0, int32_t(Offsets[Lane])} + Bytes).Offset;
+  };
+  for (unsigned Lane : S.Constant ? W.active() : LaneMask())
+    Add(Lane, int64_t(S.Constant));
+  for (auto [Operand, Stride] : zip_equal(S.Operands.drop_front(), S.Strides)) {
+    Values Index = W.values(Operand);
+    for (unsigned Lane : W.active()) {
       int64_t Steps = SignExtend64(Index.bits(Lane), Index.leaves()[0].Bits);
-      At = At + (isInt<32>(Steps) ? Steps * S.Strides[I] : INT64_MAX);
-      IsUndefined |= Index.undefined().has(Lane);
+      Add(Lane, isInt<32>(Steps) ? Steps * Stride : INT64_MAX);
     }
-    Result.set(Lane, {At.pack(), IsUndefined});
+    W.undefined(S.Result.Row) |= Index.undefined() & W.active();
   }
 }
 
@@ -56,6 +60,8 @@ void steps::updateAtomically(Wave &W, const Step &S) {
   Values Result = W.values(S.Result), Given = W.values(S.Operands[1]);
   const Leaf &Part = Given.leaves()[0];
   bool Compares = S.Operands.size() > 2;
+  bool Clears = !Compares && cast<AtomicRMWInst>(S.Source)->getOperation() ==
+                                 AtomicRMWInst::And;
   for (unsigned Lane : W.active()) {
     AtomicUpdate Update{S.Compute, Given.get(Lane)};
     if (Compares)
@@ -63,7 +69,10 @@ void steps::updateAtomically(Wave &W, const Step &S) {
     Scalar Address = W.values(S.Operands[0]).get(Lane);
     Scalar Old = W.load(Lane, Address, Part, 0, /*IsAtomic=*/true);
     Old.Bits &= maxUIntN(Part.Bits);
-    std::optional<Scalar> New = Update.apply(Old);
+    // Threads that share a word each clear their field and then set it. Marks
+    // are not for single bits, so the whole word counts as set.
+    std::optional<Scalar> New =
+        Update.apply({Old.Bits, Old.IsUndefined && !Clears});
     if (New)
       W.store(Lane, Address, Part, *New, 0, /*IsAtomic=*/true);
     Result.set(Lane, Old);

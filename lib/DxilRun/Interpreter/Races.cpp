@@ -1,11 +1,14 @@
 #include "DxilRun/Interpreter/Races.h"
 
+#include "llvm/IR/Instructions.h"
+
 using namespace llvm;
+using namespace dxc;
 using namespace dxc::run;
 
 void RaceDetector::startLaunch(unsigned Count) {
   Waves.assign(Count, Clocks());
-  GlobalFences.push_back(0);
+  GlobalFences.push_back(Time = 0);
 }
 
 void RaceDetector::fence(unsigned Wave, Fence Kinds) {
@@ -26,18 +29,34 @@ void RaceDetector::synchronize() {
 RaceDetector::Word *RaceDetector::findWord(const Storage *Memory,
                                            uint64_t Index) {
   std::pair Key(Memory, Index / WordsPerPage);
+  if (LastPage && Key == LastKey)
+    return &(*LastPage)[Index % WordsPerPage];
   auto Found = Pages.find(Key);
   if (Found == Pages.end()) {
-    if (Pages.size() * WordsPerPage >= MaxWords)
+    if (Memory && Pages.size() * WordsPerPage * 4 >= MaxWatchedBytes) {
+      HasOverflowed = true;
       return nullptr;
+    }
     Found = Pages.try_emplace(Key, std::make_unique<Page>()).first;
   }
-  return &(*Found->second)[Index % WordsPerPage];
+  LastKey = Key;
+  LastPage = Found->second.get();
+  return &(*LastPage)[Index % WordsPerPage];
+}
+
+/// A loop around a compare-exchange starts with a plain read, as a guess.
+static bool isGuess(const RaceDetector::Record &Read,
+                    const RaceDetector::Record &Other) {
+  return !Read.IsWrite && (isa<AtomicCmpXchgInst>(Other.Where) ||
+                           isOp(Other.Where, OpCode::AtomicCompareExchange));
 }
 
 bool RaceDetector::conflicts(const Record &Earlier, const Record &Now,
                              const Place &At) const {
   if (!(Earlier.Bytes & Now.Bytes) || (Earlier.IsAtomic && Now.IsAtomic))
+    return false;
+  if ((Now.IsAtomic && isGuess(Earlier, Now)) ||
+      (Earlier.IsAtomic && isGuess(Now, Earlier)))
     return false;
   bool IsResource = At.Memory;
   if (Earlier.Launch != Now.Launch)

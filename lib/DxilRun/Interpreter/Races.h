@@ -2,7 +2,7 @@
 #ifndef DXC_LIB_DXILRUN_INTERPRETER_RACES_H
 #define DXC_LIB_DXILRUN_INTERPRETER_RACES_H
 
-#include "DxilRun/Storage.h"
+#include "DxilRun/Interpreter.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -13,9 +13,6 @@ namespace dxc::run {
 /// and an atomic publishes all that its wave has fenced.
 class RaceDetector {
 public:
-  /// Words beyond this many are not watched.
-  static constexpr size_t MaxWords = 1 << 24;
-
   /// The kinds of memory that a barrier orders.
   struct Fence {
     bool Shared = false, Resources = false;
@@ -43,6 +40,9 @@ public:
   };
 
   explicit RaceDetector(unsigned WaveSize) : WaveSize(WaveSize) {}
+
+  /// Whether accesses went unwatched, as they were to over MaxWatchedBytes.
+  bool hasOverflowed() const { return HasOverflowed; }
 
   void startLaunch(unsigned Waves);
   void fence(unsigned Wave, Fence Kinds);
@@ -76,12 +76,17 @@ private:
                  const Place &At) const;
 
   unsigned WaveSize;
+  bool HasOverflowed = false;
+  /// Counts the fences of a launch.
   uint32_t Time = 0;
   std::vector<Clocks> Waves;
   /// For each launch, the time of its last global fence.
   std::vector<uint32_t> GlobalFences;
-  llvm::DenseMap<std::pair<const Storage *, uint64_t>, std::unique_ptr<Page>>
-      Pages;
+  using PageKey = std::pair<const Storage *, uint64_t>;
+  llvm::DenseMap<PageKey, std::unique_ptr<Page>> Pages;
+  /// Neighbouring lanes mostly use one page.
+  PageKey LastKey;
+  Page *LastPage = nullptr;
 };
 
 } // namespace dxc::run

@@ -9,23 +9,21 @@ using namespace llvm;
 using namespace dxc;
 using namespace dxc::run;
 
-/// Sets each lane's result to \p Make of its \p Operand, which is mostly the
-/// same in all.
-static void mapHandles(Wave &W, Values Operand, Values Result,
+/// Sets each lane's result to \p Make of the first word of its operand.
+static void mapHandles(Wave &W, const Step &S, OperandRole Role,
                        function_ref<Scalar(uint32_t)> Make) {
-  uint32_t Last = Operand.bits(W.active().first());
-  Scalar Made = Make(Last);
-  for (unsigned Lane : W.active()) {
-    if (uint32_t Own = Operand.bits(Lane); Own != Last)
-      Made = Make(Last = Own);
-    Result.set(Lane,
-               Operand.undefined().has(Lane) ? Scalar::undefined() : Made);
-  }
+  Values Operand = Call(W, S).operand(Role), Result = W.values(S.Result);
+  bool IsUniform = Operand.leaves()[0].Bits <= 32 && W.isUniform(Operand);
+  for (unsigned Lane :
+       IsUniform ? LaneMask::only(W.active().first()) : W.active())
+    Result.set(Lane, Operand.undefined().has(Lane) ? Scalar::undefined()
+                                                   : Make(Operand.bits(Lane)));
+  if (IsUniform)
+    W.broadcast(S.Result);
 }
 
 static void createHandle(Wave &W, const Step &S) {
-  Call Op(W, S);
-  mapHandles(W, Op.operand(OperandRole::Index), Op.result(), [&](uint32_t At) {
+  mapHandles(W, S, OperandRole::Index, [&](uint32_t At) {
     Descriptor Which = *S.Template;
     Which.Index = At - (Which.Declared ? Which.Declared->LowerBound : 0);
     return Scalar{W.group().makeHandle(Which, S.Template)};
@@ -33,16 +31,13 @@ static void createHandle(Wave &W, const Step &S) {
 }
 
 static void createHandleForLib(Wave &W, const Step &S) {
-  Call Op(W, S);
-  mapHandles(W, Op.operand(OperandRole::Variable), Op.result(),
+  mapHandles(W, S, OperandRole::Variable,
              [](uint32_t Loaded) { return Scalar{Loaded}; });
 }
 
 static void annotateHandle(Wave &W, const Step &S) {
-  Call Op(W, S);
   Group &G = W.group();
-  mapHandles(
-      W, Op.operand(OperandRole::Resource), Op.result(), [&](uint32_t Handle) {
+  mapHandles(W, S, OperandRole::Resource, [&](uint32_t Handle) {
         return G.findHandle({Handle}) ? Scalar{G.annotate(Handle, *S.Template)}
                                       : Scalar::undefined();
       });
@@ -71,6 +66,8 @@ class ResourceAccess {
 public:
   ResourceAccess(Wave &W, const Step &S);
 
+  /// Whether one lane may read for all.
+  bool isUniformRead() const;
   Target locate(unsigned Lane, bool Writes);
   /// \p Component counts scalars of the type of \p Part from \p At.
   Scalar load(unsigned Lane, const Target &At, unsigned Component,
@@ -107,6 +104,17 @@ ResourceAccess::ResourceAccess(Wave &W, const Step &S)
       Level.push_back(Op.operand(I));
   }
   W.checkHandles(Handles);
+}
+
+bool ResourceAccess::isUniformRead() const {
+  auto IsUniform = [&](Values Operand) { return W.isUniform(Operand); };
+  if (!IsUniform(Handles) || !all_of(Coordinates, IsUniform) ||
+      !all_of(Offsets, IsUniform) || !all_of(Level, IsUniform))
+    return false;
+  // Each reader of a UAV may be in a race.
+  const OpenHandle *Handle =
+      W.group().findHandle(Handles.get(W.active().first()));
+  return Handle && !Handle->Which.Properties.IsUAV;
 }
 
 /// Zero for an operand that the op lacks.
@@ -296,7 +304,9 @@ static void loadResource(Wave &W, const Step &S) {
   if (From.Op.count(OperandRole::Mask))
     Wanted &= From.Op.operand(OperandRole::Mask).bits(W.active().first());
 
-  for (unsigned Lane : W.active()) {
+  bool IsUniform = From.isUniformRead();
+  for (unsigned Lane :
+       IsUniform ? LaneMask::only(W.active().first()) : W.active()) {
     Target At = From.locate(Lane, /*Writes=*/false);
     for (unsigned I = 0; I != Count; ++I)
       Result.set(Lane,
@@ -311,6 +321,8 @@ static void loadResource(Wave &W, const Step &S) {
                   At.State == Target::Unknown},
                  Count);
   }
+  if (IsUniform)
+    W.broadcast(S.Result);
 }
 
 static void storeResource(Wave &W, const Step &S) {
@@ -354,7 +366,10 @@ static void updateResource(Wave &W, const Step &S) {
     Target At =
         W.live().has(Lane) ? In.locate(Lane, /*Writes=*/true) : Target();
     if (At.Format && At.Format->getBytes() < Bytes)
-      return W.fail(makeErrorAt(*S.Source, formatv("the format {0} of {1} is too narrow for this atomic", At.Format->Name, describe(At.Handle->Which))));
+      return W.fail(makeErrorAt(
+          *S.Source,
+          formatv("the format {0} of {1} is too narrow for this atomic",
+                  At.Format->Name, describe(At.Handle->Which))));
     // Out of bounds, Direct3D leaves the result undefined.
     if (At.State != Target::Inside ||
         At.Offset + Bytes > std::min(At.End, At.Handle->Memory->Size))

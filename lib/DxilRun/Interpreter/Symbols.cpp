@@ -3,6 +3,7 @@
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -161,8 +162,23 @@ std::optional<Pointer> Symbols::getAddress(const Value &V) {
   return Addresses[&V] = Found;
 }
 
+/// Stock passes fold an address to bytes of LLVM's layout, which lacks DXIL's
+/// padding in a vector of minimum-precision numbers.
+bool Symbols::countsOtherBytes(const GEPOperator &Address) {
+  if (!Address.getSourceElementType()->isIntegerTy(8))
+    return false;
+  const Value *Base = getUnderlyingObject(&Address);
+  const auto *Global = dyn_cast<GlobalVariable>(Base);
+  const auto *Local = dyn_cast<AllocaInst>(Base);
+  Type *T = Global  ? Global->getValueType()
+            : Local ? Local->getAllocatedType()
+                    : nullptr;
+  return T && T->isSized() &&
+         C.Entry.getDataLayout().getTypeAllocSize(T) != C.Types.getSize(T);
+}
+
 std::optional<AddressSum> Symbols::decompose(const GEPOperator &Address) {
-  if (Address.getType()->isVectorTy())
+  if (Address.getType()->isVectorTy() || countsOtherBytes(Address))
     return std::nullopt;
   AddressSum Sum;
   Type *T = nullptr;

@@ -41,6 +41,7 @@ private:
   bool initialize(MarkedBytes &Memory, uint64_t Offset,
                   const llvm::Constant &Value);
   std::optional<Pointer> placeGlobal(const llvm::GlobalVariable &Global);
+  bool countsOtherBytes(const llvm::GEPOperator &Address);
   std::optional<Pointer> evaluatePointer(const llvm::Constant &Value);
 
   Code &C;

@@ -46,6 +46,7 @@ void steps::copy(Wave &W, const Step &S) {
 void steps::select(Wave &W, const Step &S) {
   uint32_t Condition = S.Operands[0].Row;
   LaneMask True = W.test(Condition), Unsure = W.undefined(Condition);
+  W.addSteps(S.Result.countRows() / 4);
   const uint32_t *Flags = W.words(Condition);
   bool IsWhole = W.active() == W.launched();
   for (uint32_t I = 0; I != S.Result.countRows(); ++I) {
@@ -147,6 +148,7 @@ static AllBits apply(unsigned Opcode, const AllBits &A, const AllBits &B,
 
 void steps::computeOnBits(Wave &W, const Step &S) {
   Values Result = W.values(S.Result);
+  W.addSteps(W.active().count() * (Result.size() + S.Operands[0].countRows()));
   for (unsigned Lane : W.active())
     scatter(::apply(S.Constant, gather(W.values(S.Operands[0]), Lane),
                     gather(W.values(S.Operands[1]), Lane), countBits(Result)),

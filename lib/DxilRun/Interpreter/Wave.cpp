@@ -9,6 +9,14 @@ using namespace dxc::run;
 
 constexpr unsigned ScratchRows = 2;
 
+/// The bit of each lane. Loops that shift are not vectorised.
+constexpr auto Weights = [] {
+  std::array<uint32_t, 32> Powers = {};
+  for (unsigned I = 0; I != Powers.size(); ++I)
+    Powers[I] = 1U << I;
+  return Powers;
+}();
+
 uint64_t Wave::countBytes(const Code &C, unsigned Width) {
   return uint64_t(C.Rows) * (Width * sizeof(uint32_t) + sizeof(LaneMask)) +
          2 * C.Private.size() * Width;
@@ -102,16 +110,9 @@ void Wave::report(Finding::Category Kind, unsigned Lane, const Twine &Does) {
 }
 
 LaneMask Wave::test(uint32_t Row) {
-  static constexpr auto Weights = [] {
-    std::array<uint32_t, 32> Powers = {};
-    for (unsigned I = 0; I != Powers.size(); ++I)
-      Powers[I] = 1U << I;
-    return Powers;
-  }();
   const uint32_t *Flags = words(Row);
   uint32_t Parts[MaxWaveSize / 32] = {};
   for (unsigned First = 0; First < Width; First += 32) {
-    // Without shifts, so that it is vectorised.
     uint32_t Bits = 0;
     for (size_t I = 0, End = std::min(Width - First, 32U); I != End; ++I)
       Bits |= Flags[First + I] ? Weights[I] : 0;
@@ -123,14 +124,17 @@ LaneMask Wave::test(uint32_t Row) {
 const uint32_t *Wave::expand(LaneMask Lanes) {
   if (Lanes != Expanded) {
     Expanded = Lanes;
-    fill(Selector, 0);
-    for (unsigned Lane : Lanes)
-      Selector[Lane] = UINT32_MAX;
+    for (unsigned First = 0; First < Width; First += 32) {
+      uint32_t Bits = Lanes.word(First / 32), *Part = &Selector[First];
+      for (size_t I = 0, End = std::min(Width - First, 32U); I != End; ++I)
+        Part[I] = Bits & Weights[I] ? UINT32_MAX : 0;
+    }
   }
   return Selector.data();
 }
 
 void Wave::copy(Move Rows, LaneMask Lanes) {
+  addSteps(Rows.Rows / 4);
   if (Lanes == Launched) {
     std::copy_n(words(Rows.From), size_t(Rows.Rows) * Width, words(Rows.To));
     for (uint32_t I = 0; I != Rows.Rows; ++I)
@@ -145,6 +149,28 @@ void Wave::copy(Move Rows, LaneMask Lanes) {
       To[Lane] = (From[Lane] & Chosen[Lane]) | (To[Lane] & ~Chosen[Lane]);
     LaneMask &Marks = Undefined[Rows.To + I];
     Marks = (Undefined[Rows.From + I] & Lanes) | (Marks & ~Lanes);
+  }
+}
+
+bool Wave::isUniform(Values Scalar) {
+  assert(Scalar.leaves()[0].Bits <= 32 && "it must have one row");
+  LaneMask Marked = Scalar.undefined() & Active;
+  const uint32_t *Row = Scalar.words(), *Chosen = expand(Active);
+  uint32_t First = Row[Active.first()], Differences = 0;
+  for (size_t Lane = 0, End = Width; Lane != End; ++Lane)
+    Differences |= (Row[Lane] ^ First) & Chosen[Lane];
+  return !Differences && (!Marked || Marked == Active);
+}
+
+void Wave::broadcast(Slot Value) {
+  unsigned First = Active.first();
+  for (uint32_t Row : seq(Value.Row, Value.Row + Value.countRows())) {
+    uint32_t Target = Active == Launched ? Row : scratch();
+    uint32_t Word = words(Row)[First];
+    std::fill_n(words(Target), Width, Word);
+    Undefined[Target] = Undefined[Row].has(First) ? ~LaneMask() : LaneMask();
+    if (Target != Row)
+      copy({Row, Target, 1}, Active);
   }
 }
 

@@ -50,6 +50,10 @@ public:
   /// The lanes in which an i1 is true.
   LaneMask test(uint32_t Row);
   void copy(Move Rows, LaneMask Lanes);
+  /// Whether the active lanes agree on the first scalar, of at most 32 bits.
+  bool isUniform(Values Scalar);
+  /// Gives all active lanes what the first of them has.
+  void broadcast(Slot Value);
   /// Of the registers and the private memory.
   void forEachWord(llvm::function_ref<void(uint32_t)> Visit) const;
 
