@@ -1,5 +1,6 @@
 add_library(FuzzTargets STATIC)
-dxc_set_up_target(FuzzTargets SOURCES Mutators.cpp Targets.cpp USES DxilDriver)
+dxc_set_up_target(FuzzTargets SOURCES Mutators.cpp RunTarget.cpp Targets.cpp
+  USES DxilDriver DxilRun)
 set(definitions DXC_TEST_FOLDER="${PROJECT_SOURCE_DIR}/test")
 if(DXC_HAVE_SPIRV)
   target_sources(FuzzTargets PRIVATE SpirvTargets.cpp)

@@ -138,6 +138,15 @@ static std::vector<std::string> makeBitcodeSeeds() {
   return keepSmall(convertShaders(FileKind::Bitcode));
 }
 
+static std::vector<std::string> makeRunSeeds() {
+  std::vector<std::string> Seeds;
+  for (StringRef Folder :
+       {"Inputs/run", "Inputs/compile", "DxilRun/Inputs", "Spirv/Run/Inputs"})
+    for (StringRef Container : keepSmall(loadFiles(Folder, ".dxil")))
+      Seeds.push_back(convert(Container, "", FileKind::Bitcode));
+  return keepSmall(std::move(Seeds));
+}
+
 static std::vector<std::string> makeTextSeeds() {
   std::vector<std::string> Seeds;
   for (FileKind Kind : {FileKind::Text, FileKind::LLVMText})
@@ -192,6 +201,7 @@ constexpr Target Targets[] = {
     {"container", runContainer, mutateContainer, makeContainerSeeds},
     {"bitcode", runShader, mutateBitcode, makeBitcodeSeeds},
     {"text", runShader, mutateText, makeTextSeeds},
+    {"run", runInterpreter, mutateBitcode, makeRunSeeds},
     {"commands", runCommands, mutateText, makeCommandSeeds},
 #ifdef DXC_HAVE_SPIRV
     {"spirv", runSpirv, mutateWords, makeSpirvSeeds},

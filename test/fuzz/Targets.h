@@ -26,6 +26,7 @@ llvm::ArrayRef<Target> getTargets();
 std::vector<std::string> loadFiles(llvm::StringRef Folder,
                                    llvm::StringRef Ending);
 
+bool runInterpreter(llvm::StringRef Input);
 bool runSpirv(llvm::StringRef Input);
 std::vector<std::string> makeSpirvSeeds();
 bool runKernels(llvm::StringRef Input);

@@ -80,3 +80,17 @@ SHADER(traced) {
   float half_of = id * 0.5;
   results[id] = half_of > 4 ? tables[0][1] : 0;
 }
+
+SHADER(float_sum) {
+  uint seen = results[0], guess;
+  do {
+    guess = seen;
+    InterlockedCompareExchange(results[0], guess, asuint(asfloat(guess) + id), seen);
+  } while (seen != guess);
+}
+SHADER(fields) {
+  InterlockedAnd(slots[0], ~(15u << 4 * own));
+  InterlockedOr(slots[0], own << 4 * own);
+  GroupMemoryBarrierWithGroupSync();
+  results[0] = slots[0];
+}

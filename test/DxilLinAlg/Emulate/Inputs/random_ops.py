@@ -1,7 +1,9 @@
 """Emulates each op with random shapes, types and layouts, runs it on Vulkan, and compares
 the output with exact arithmetic. With DXC_BIN set, dxv checks each shader too.
 
-usage: random_ops.py FOLDER FIRST_SEED COUNT
+With --dxrun it is interpreted instead, at any wave size, both as it is and emulated.
+
+usage: random_ops.py FOLDER FIRST_SEED COUNT [--dxrun]
 """
 
 import math
@@ -18,6 +20,7 @@ from shader import IN, OUT, Shader, type_of
 A, B, ACCUMULATOR = range(3)
 THREAD, WAVE, GROUP = range(3)
 FILLER = b"\xa5"
+INTERPRETS = "--dxrun" in sys.argv
 
 
 def transposed(rows):
@@ -38,8 +41,8 @@ class Case:
         self.random = random.Random(seed)
         self.pick = self.random.choice
         # With waves of 16, lavapipe crashes on some 64-bit conversions.
-        self.wave_size = self.pick([4, 8, 8])
-        self.threads = self.pick([1, 6, 12, 16, 16, 24, 32, 32, 64])
+        self.wave_size = self.pick([4, 8, 16, 32, 64, 128] if INTERPRETS else [4, 8, 8])
+        self.threads = self.pick([1, 6, 12, 16, 16, 24, 32, 32, 64] + INTERPRETS * [96, 128, 256])
         self.scope = self.pick([WAVE, GROUP])
         # How many times an op of that scope runs.
         self.runs = math.ceil(self.threads / self.wave_size) if self.scope == WAVE else 1
@@ -324,10 +327,17 @@ def check(seed, folder):
     commands = [
         ["dxopt", "shader.ll", "-dxil-emulate-linalg", "--shader-model", case.pick(["6.6", "6.9"]),
          "--emit=container", "-o=emulated.dxil"],
-        ["dxspv", "run", "emulated.dxil", f"--wave-size={case.wave_size}",
-         "--bind", "t0=t0", "--bind", "u0=u0", "--save", "u0=found"],
-        ["cmp", "expected", "found"],
     ]
+    runs = [["dxspv", "run", "emulated.dxil"]]
+    if INTERPRETS:
+        runs = [["dxrun", "shader.ll"], ["dxrun", "emulated.dxil"]]
+        # A thread reads its narrow element with the whole word, while others update the rest.
+        if kind is Case.groupshared and case.scope == GROUP:
+            runs[1].append("--no-checks")
+    for run in runs:
+        commands += [[*run, f"--wave-size={case.wave_size}",
+                      "--bind", "t0=t0", "--bind", "u0=u0", "--save", "u0=found"],
+                     ["cmp", "expected", "found"]]
     if "DXC_BIN" in os.environ:
         commands.insert(1, [Path(os.environ["DXC_BIN"]) / "dxv", "emulated.dxil"])
     for command in commands:
