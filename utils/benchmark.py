@@ -9,17 +9,17 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import (allocators, dxopt, emulation, growth, kernels, link, matrix_handles,
-                        permutations, plugin, report, spirv_opt, vulkan)
+                        permutations, plugin, report, running, spirv_opt, vulkan)
 from benchmarks.measuring import Growth, Race, Result
 from programs import ROOT
 
 BENCHMARKS = {
     "permutations": permutations.run, "link": link.run, "dxopt": dxopt.run, "plugin": plugin.run,
     "growth": growth.run, "matrix-handles": matrix_handles.run, "emulation": emulation.run,
-    "vulkan": vulkan.run, "kernels": kernels.run, "spirv-opt": spirv_opt.run,
-    "allocators": allocators.run,
+    "vulkan": vulkan.run, "running": running.run, "kernels": kernels.run,
+    "spirv-opt": spirv_opt.run, "allocators": allocators.run,
 }
-NEED_DXC = {"permutations", "link", "dxopt", "plugin", "emulation", "vulkan"}
+NEED_DXC = {"permutations", "link", "dxopt", "plugin", "emulation", "vulkan", "running"}
 PAGE = ROOT / "docs" / "performance.md"
 
 
