@@ -42,6 +42,7 @@ class Case:
         self.pick = self.random.choice
         # With waves of 16, lavapipe crashes on some 64-bit conversions.
         self.wave_size = self.pick([4, 8, 16, 32, 64, 128] if INTERPRETS else [4, 8, 8])
+        self.wave_size = int(os.environ.get("WAVE_SIZE", self.wave_size))
         self.threads = self.pick([1, 6, 12, 16, 16, 24, 32, 32, 64] + INTERPRETS * [96, 128, 256])
         self.scope = self.pick([WAVE, GROUP])
         # How many times an op of that scope runs.

@@ -14,6 +14,7 @@ from shader import IN, OUT, Shader, type_of
 
 A, ACCUMULATOR, THREAD, WAVE = 0, 2, 0, 1
 SIDE, AREA = 8, 1024
+WAVE_SIZE = os.environ.get("WAVE_SIZE", 8)
 VALUES = [[1 + row * SIDE + column for column in range(SIDE)] for row in range(SIDE)]
 
 
@@ -123,7 +124,7 @@ def check(folder, mode, component, offset, stride, at_run_time):
         commands[0].append("-dxil-emulate-linalg")
         if "DXC_BIN" in os.environ:
             commands.append([Path(os.environ["DXC_BIN"]) / "dxv", "shader.dxil"])
-    commands += [["dxspv", "run", "shader.dxil", f"--linalg={mode}", "--wave-size=8",
+    commands += [["dxspv", "run", "shader.dxil", f"--linalg={mode}", f"--wave-size={WAVE_SIZE}",
                   "--bind", "t0=t0", "--bind", "u0=u0", "--save", "u0=found"],
                  ["cmp", "expected", "found"]]
     for command in commands:

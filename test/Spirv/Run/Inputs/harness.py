@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 
 RUNNER = os.environ.get("RUNNER", "dxspv run").split()
+# Lavapipe's. A GPU has another.
+WAVE_SIZE = int(os.environ.get("WAVE_SIZE", 8))
 
 
 def pack(code, values):

@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import pack, run, unpack
+from harness import WAVE_SIZE, pack, run, unpack
 
 EPSILON = {"e": 2**-10, "f": 2**-23, "d": 2**-52}
 rng = random.Random(0)
@@ -107,7 +107,7 @@ def compare(name, inputs, original, identical, equivalent):
     types, binds, flags = inputs
     # Some shaders ask for waves that lavapipe lacks. All versions get the same ones.
     # Lavapipe compiles emulated matrices several times faster than its own.
-    wanted, *others = (run(shader, binds, "--wave-size=8", "--linalg=emulate", *flags)
+    wanted, *others = (run(shader, binds, f"--wave-size={WAVE_SIZE}", "--linalg=emulate", *flags)
                        for shader in [original, *identical, *equivalent])
     for register, data in wanted.items():
         if data in (binds[register], bytes(len(data))):

@@ -9,10 +9,10 @@ from operator import or_, xor
 from pathlib import Path
 
 import harness
-from harness import expect, pack, unpack
+from harness import WAVE_SIZE, expect, pack, unpack
 
 NAME, *FLAGS = sys.argv[1:]
-WAVE = int(next((flag[12:] for flag in FLAGS if flag.startswith("--wave-size=")), 8))
+WAVE = int(next((flag[12:] for flag in FLAGS if flag.startswith("--wave-size=")), WAVE_SIZE))
 WORD = 2**32
 rng = random.Random(NAME)
 
