@@ -83,6 +83,7 @@ struct LibrarySet::State {
 
   Loader Load;
   LinkCache *Cache = nullptr;
+  ValidShaders Valid;
   std::mutex Lock;
   StringMap<std::shared_ptr<LibraryFile>> Files;
   std::vector<std::unique_ptr<Session>> Idle;
@@ -278,7 +279,7 @@ static Error promoteWarnings(ArrayRef<std::string> Warnings) {
   return All;
 }
 
-static Expected<LinkResult> linkAndWrite(Linker &Links,
+static Expected<LinkResult> linkAndWrite(Linker &Links, ValidShaders &Valid,
                                          ArrayRef<Library *> Libraries,
                                          const LinkRequest &Request) {
   Expected<std::optional<Part>> Version = getCompilerVersion(Libraries);
@@ -303,15 +304,12 @@ static Expected<LinkResult> linkAndWrite(Linker &Links,
       return E;
   if (auto Warning = checkCompileFlags(Request, Libraries, *Linked->Module))
     Result.Warnings.push_back(std::move(*Warning));
-  if (Error E = makeOutputs(*Linked, Request, Result))
+  if (Error E = makeOutputs(*Linked, Request, Valid, Result))
     return E;
   Result.Instructions = countInstructions(*Linked->Module);
   ShaderInfo Info = cantFail(ShaderInfo::read(*Linked->Module));
   for (const Resource *R : inBindingOrder(Info.Resources))
     Result.Bindings.push_back(Binding::of(*R));
-  if (Request.Validator && Verify && Validator.getMajor() != 0)
-    if (Error E = Request.Validator->validate(Result.Outputs[ContainerOutput]))
-      return E;
   return Result;
 }
 
@@ -339,7 +337,7 @@ Expected<LinkResult> LibrarySet::State::link(const LinkRequest &Request,
     Libraries.insert(&*L);
   }
   Expected<LinkResult> Result =
-      linkAndWrite(Own->Links, Libraries.getArrayRef(), Request);
+      linkAndWrite(Own->Links, Valid, Libraries.getArrayRef(), Request);
   if (!Diagnostics.hasErrors())
     return Result;
   // What was reported may be in a library, which would not report it again.

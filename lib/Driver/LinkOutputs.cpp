@@ -67,8 +67,64 @@ static Error extractParts(const Container &Full, const LinkRequest &Request,
   return Error::success();
 }
 
+Error ValidShaders::check(Fingerprint Key, function_ref<Error()> Validate) {
+  // A host may link for as long as it runs.
+  constexpr size_t MostKnown = 1 << 15;
+  if (std::scoped_lock Guard(Lock); Known.contains(Key))
+    return Error::success();
+  if (Error E = Validate())
+    return E;
+  std::scoped_lock Guard(Lock);
+  if (Known.size() == MostKnown)
+    Known.clear();
+  Known.insert(Key);
+  return Error::success();
+}
+
+/// As writeValidContainer, but it writes first, since only the bytes show
+/// whether the shader is a known one.
+static Expected<std::string> writeAndValidate(const LinkedModule &Linked,
+                                              const ContainerOptions &Options,
+                                              const DxcValidator *Theirs,
+                                              ValidShaders &Valid) {
+  Module &M = *Linked.Module;
+  std::optional<ShaderInfo> Info;
+  Selection Selected;
+  bool HasReflection = false;
+  Expected<std::string> Bytes =
+      writeContainer(M, Options, [&](const ProgramContents &Program) {
+        Info = Program.Info;
+        Selected = Program.Selected;
+        HasReflection = Program.HasReflection;
+        return Error::success();
+      });
+  // What is not signed is not validated.
+  if (!Info)
+    return Bytes;
+  auto Validate = [&] {
+    Error E = validateProgram(M, {*Info, Selected, HasReflection},
+                              Linked.DescribeOrigin);
+    if (E || !Theirs || !Bytes)
+      return E;
+    return Theirs->validate(*Bytes);
+  };
+  if (!Bytes) {
+    // The validator says better what is wrong.
+    if (Error E = Validate()) {
+      consumeError(Bytes.takeError());
+      return E;
+    }
+    return Bytes;
+  }
+  // The root signature must fit even if it is stripped.
+  std::string Key = *Bytes + Info->RootSignature.str() + (Theirs ? "1" : "0");
+  if (Error E = Valid.check(getFingerprint(Key), Validate))
+    return E;
+  return Bytes;
+}
+
 Error dxc::makeOutputs(const LinkedModule &Linked, const LinkRequest &Request,
-                       LinkResult &Result) {
+                       ValidShaders &Valid, LinkResult &Result) {
   Module &M = *Linked.Module;
   FinalStructNames Names(M);
   ContainerOptions Options = Request.Container;
@@ -77,7 +133,7 @@ Error dxc::makeOutputs(const LinkedModule &Linked, const LinkRequest &Request,
       M.getNamedMetadata("llvm.dbg.cu") && Options.DebugInfoPart.value_or(true);
   Options.DebugNamePart = HasDebugInfo || Request.Wanted[PdbOutput];
   std::string &Bytes = Result.Outputs[ContainerOutput];
-  if (Error E = writeValidContainer(M, Options, Linked.DescribeOrigin)
+  if (Error E = writeAndValidate(Linked, Options, Request.Validator, Valid)
                     .moveInto(Bytes))
     return E;
 
@@ -95,7 +151,8 @@ Error dxc::makeOutputs(const LinkedModule &Linked, const LinkRequest &Request,
     return Error::success();
   Options.ReflectionPart = Options.DebugInfoPart = Options.RootSignaturePart =
       true;
-  Expected<std::string> Full = writeValidContainer(M, Options);
+  auto IsValidated = [](const ProgramContents &) { return Error::success(); };
+  Expected<std::string> Full = writeContainer(M, Options, IsValidated);
   if (!Full)
     return Full.takeError();
   Container Parts = cantFail(Container::parse(*Full));

@@ -1,14 +1,32 @@
 #ifndef DXC_LIB_DRIVER_LINKOUTPUTS_H
 #define DXC_LIB_DRIVER_LINKOUTPUTS_H
 
+#include "Driver/Fingerprint.h"
 #include "Driver/Link.h"
 #include "DxilLinker/Linker.h"
 
+#include "llvm/ADT/DenseSet.h"
+
+#include <mutex>
+
 namespace dxc {
+
+/// The shaders that have been found valid, so that an equal one need not be
+/// validated again. Many threads may share it.
+class ValidShaders {
+public:
+  /// Calls \p Validate, unless that has succeeded for \p Key before.
+  llvm::Error check(Fingerprint Key,
+                    llvm::function_ref<llvm::Error()> Validate);
+
+private:
+  std::mutex Lock;
+  llvm::DenseSet<Fingerprint> Known;
+};
 
 /// Writes a linked module as a container, and as whatever else is wanted.
 llvm::Error makeOutputs(const LinkedModule &Linked, const LinkRequest &Request,
-                        LinkResult &Result);
+                        ValidShaders &Valid, LinkResult &Result);
 
 } // namespace dxc
 

@@ -93,10 +93,14 @@ static bool isExtendedForDoubles(const Instruction &I) {
 }
 
 void Collector::addTypes(const Instruction &I) {
-  auto GetFlags = [](Type *T) {
+  auto GetFlags = [](Type *T) -> uint64_t {
+    if (T->isFloatTy())
+      return 0;
+    if (auto *Integer = dyn_cast<IntegerType>(T))
+      return when(Integer->getBitWidth() == 64, flag::Int64Ops) |
+             when(Integer->getBitWidth() == 16, flag::LowPrecision);
     return when(T->isDoubleTy(), flag::Doubles) |
-           when(T->isIntegerTy(64), flag::Int64Ops) |
-           when(T->isHalfTy() || T->isIntegerTy(16), flag::LowPrecision) |
+           when(T->isHalfTy(), flag::LowPrecision) |
            when(T->isPointerTy() &&
                     T->getPointerAddressSpace() == GroupSharedAddressSpace,
                 flag::RequiresGroup);

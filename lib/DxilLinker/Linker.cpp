@@ -169,19 +169,17 @@ Expected<bool> Steps::lowerHandlesEarly() {
 
 /// Gives handles and ops the target's forms.
 Error Steps::lower(bool HasFinalHandles) {
-  Expected<ShaderInfo> Info = ShaderInfo::read(M);
-  if (!Info)
-    return Info.takeError();
-  size_t Count = Info->Resources.size();
-  dropUnusedResources(M, *Info);
-  if (Info->Resources.size() != Count)
-    writeResources(M, *Info);
-  if (Error E = checkBindings(*Info, Symbols, P))
-    return E;
-
   ModulePassManager Passes;
-  if (!HasFinalHandles)
+  if (!HasFinalHandles) {
+    Expected<ShaderInfo> Info = ShaderInfo::read(M);
+    if (!Info)
+      return Info.takeError();
+    if (!dropUnusedResources(M, *Info).empty())
+      writeResources(M, *Info);
+    if (Error E = checkBindings(*Info, Symbols, P))
+      return E;
     addUnlessFailed(Passes, LowerHandlesPass());
+  }
   addUnlessFailed(Passes, LowerOpsPass());
   return runPasses(Passes);
 }

@@ -131,12 +131,17 @@ static Error refuse(const Findings &Found, FindingNotes AddNotes) {
   return toError(describe(Shown));
 }
 
+Error dxc::validateProgram(const Module &M, const ProgramContents &Program,
+                           FindingNotes AddNotes) {
+  Findings Found;
+  checkProgram(M, Program, Found);
+  return refuse(Found, AddNotes);
+}
+
 Expected<std::string> dxc::writeValidContainer(Module &M,
                                                const ContainerOptions &Options,
                                                FindingNotes AddNotes) {
   return writeContainer(M, Options, [&](const ProgramContents &Program) {
-    Findings Found;
-    checkProgram(M, Program, Found);
-    return refuse(Found, AddNotes);
+    return validateProgram(M, Program, AddNotes);
   });
 }

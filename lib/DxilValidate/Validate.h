@@ -21,6 +21,11 @@ std::vector<Violation> validateModule(const llvm::Module &M);
 /// Gives notes to add to a finding's message, each after a line break.
 using FindingNotes = llvm::function_ref<std::string(const Finding &)>;
 
+/// An error if \p Program, which is to be written of \p M, is invalid.
+llvm::Error validateProgram(const llvm::Module &M,
+                            const ProgramContents &Program,
+                            FindingNotes AddNotes = nullptr);
+
 /// writeContainer, but if the result is to be signed, an invalid shader is an
 /// error.
 llvm::Expected<std::string>

@@ -121,6 +121,7 @@ private:
   Value *map(Value *Old);
   DILocation *locate(const DebugLoc &Old);
   Value *fold(Instruction &I);
+  Instruction *cloneWithOperands(Instruction &I);
   void clone(Instruction &I);
   void copyCall(CallInst &Call);
   void copyRecords(Instruction &I);
@@ -226,11 +227,22 @@ Value *Inliner::fold(Instruction &I) {
                : nullptr;
 }
 
-void Inliner::clone(Instruction &I) {
+Instruction *Inliner::cloneWithOperands(Instruction &I) {
+  // Most are these, and a clone would first become a user of the old operands.
+  if (auto *Math = dyn_cast<BinaryOperator>(&I); Math && !I.hasMetadata())
+    if (Value *Left = map(I.getOperand(0)), *Right = map(I.getOperand(1));
+        Left && Right)
+      return BinaryOperator::CreateWithCopiedFlags(Math->getOpcode(), Left,
+                                                   Right, Math);
   Instruction *New = I.clone();
   for (Use &Operand : New->operands())
     if (!isa<ConstantData>(Operand))
       Operand = map(Operand);
+  return New;
+}
+
+void Inliner::clone(Instruction &I) {
+  Instruction *New = cloneWithOperands(I);
   if (Source.KeepsNames)
     New->setName(I.getName());
   if (I.hasMetadataOtherThanDebugLoc()) {
