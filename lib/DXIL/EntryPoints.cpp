@@ -1,5 +1,7 @@
 #include "DXIL/EntryPoints.h"
 
+#include "DXIL/SystemValues.h"
+
 using namespace llvm;
 using namespace dxc;
 
@@ -179,13 +181,15 @@ EntryPoint dxc::readEntryPoint(const MetadataRecord &Record, Stage ModuleKind) {
   Entry.Function = Record.function(0);
   Entry.Name = Record.string(1);
   Entry.Kind = ModuleKind;
-  Entry.IO = readSignatures(Record.record(2, "the list of signatures"));
+  if (Entry.Function)
+    Entry.IO = readSignatures(Record.record(2, "the list of signatures"));
   MetadataRecord Tags = Record.record(4, "an entry point's properties");
   Entry.Tags = Tags.node();
   for (unsigned I = 0; I < Tags.size(); I += 2) {
     Tags.field(I + 1);
     readProperty(Tags, I + 1, Entry);
   }
+  resolveSemantics(Entry.IO, Entry.Kind);
   if (Entry.Kind == Stage::Node)
     Entry.Properties.Node = readNode(Tags);
   return Entry;

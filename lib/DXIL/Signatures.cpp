@@ -51,6 +51,9 @@ static SignatureElement readElement(const MetadataRecord &Record) {
   E.Node = Record.node();
   E.Name = Record.string(1);
   E.Type = Record.choice(2, ComponentType::Last, ComponentType::Invalid);
+  if (E.Type == ComponentType::PackedS8x32 ||
+      E.Type == ComponentType::PackedU8x32)
+    E.Type = ComponentType::U32;
   E.Kind = Record.choice(3, Semantic::Invalid, Semantic::Invalid);
   MetadataRecord Indices = Record.record(4, "a list of semantic indices");
   for (unsigned I = 0; I != Indices.size(); ++I)

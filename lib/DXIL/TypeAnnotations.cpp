@@ -51,7 +51,8 @@ static FieldAnnotation readField(const MetadataRecord &Tags) {
       Field.Offset = Tags.integer(I);
       break;
     case TypeTag:
-      Field.Type = Tags.choice(I, ComponentType::Last);
+      if (Tags.integer(I) <= uint32_t(ComponentType::Last))
+        Field.Type = ComponentType(Tags.integer(I));
       break;
     case UsedTag:
       Field.IsUsed = Tags.integer(I);

@@ -1,4 +1,5 @@
 #include "DxilValidate/Validate.h"
+#include "DXIL/ViewIdState.h"
 #include "DxilContainer/Program.h"
 #include "DxilIO/Parts/Selections.h"
 #include "DxilIO/Read/Traces.h"
@@ -83,6 +84,16 @@ static std::vector<Violation> validateContainer(StringRef Bytes,
   return describe(Found.all(), Debug.get());
 }
 
+/// As DXC's assembler does, if \p M names no validator.
+static void assumeNewestValidator(Module &M) {
+  LLVMContext &Context = M.getContext();
+  if (!M.getNamedMetadata("dx.valver"))
+    setNamedNode(
+        M, "dx.valver",
+        MDNode::get(Context, {makeInteger(Context, 1),
+                              makeInteger(Context, ShaderModel::NewestMinor)}));
+}
+
 /// As DXC's assembler does, this leaves reflection in the program.
 static std::vector<Violation> validateLoose(StringRef Bytes,
                                             std::string *Signed) {
@@ -92,19 +103,26 @@ static std::vector<Violation> validateLoose(StringRef Bytes,
   addIfError(Found, Rule::Unreadable,
              readShader(Bytes, Context).moveInto(Read));
   if (Read.Module) {
+    assumeNewestValidator(*Read.Module);
     checkTraces(*Read.Module, Found);
     checkAsProgram(*Read.Module, /*WithReflection=*/true, Found);
   }
   if (Found.countErrors())
     return describe(Found.all());
 
+  // The writer takes no stale state, and the validator does.
+  Module &M = *Read.Module;
+  std::optional<ShaderInfo> Info = expectedToOptional(ShaderInfo::read(M));
+  if (Info && !checkViewIdSizes(M, *Info, Found))
+    setNamedNode(M, ViewIdStateMetadata,
+                 ViewIdState::compute(*Info).makeNode(Context, *Info));
+
   ContainerOptions Options;
   Options.Sign = Options.ReflectionInProgram = true;
   std::string Written;
   auto IsChecked = [](const ProgramContents &) { return Error::success(); };
-  addIfError(
-      Found, Rule::Unreadable,
-      writeContainer(*Read.Module, Options, IsChecked).moveInto(Written));
+  addIfError(Found, Rule::Unreadable,
+             writeContainer(M, Options, IsChecked).moveInto(Written));
   if (Signed)
     *Signed = std::move(Written);
   return describe(Found.all());

@@ -320,20 +320,14 @@ std::string LibraryWriter::write(ArrayRef<Subobject> Subobjects) {
 }
 
 Expected<std::string> dxc::writeLibraryData(const Module &M,
-                                            const ShaderInfo &Info,
-                                            ArrayRef<Subobject> Subobjects) {
+                                            const ShaderInfo &Info) {
   Expected<ModuleRequirements> Needs = computeRequirements(M, Info);
   if (!Needs)
     return Needs.takeError();
-  return LibraryWriter(M, Info, *Needs).write(Subobjects);
-}
-
-Expected<std::string> dxc::writeLibraryData(const Module &M,
-                                            const ShaderInfo &Info) {
   Expected<std::vector<Subobject>> Subobjects = readSubobjects(M);
   if (!Subobjects)
     return Subobjects.takeError();
-  return writeLibraryData(M, Info, *Subobjects);
+  return LibraryWriter(M, Info, *Needs).write(*Subobjects);
 }
 
 Expected<std::vector<Subobject>> dxc::parseSubobjects(const Part &Data) {

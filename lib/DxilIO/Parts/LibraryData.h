@@ -11,11 +11,6 @@ namespace dxc {
 llvm::Expected<std::string> writeLibraryData(const llvm::Module &M,
                                              const ShaderInfo &Info);
 
-/// The same, with \p Subobjects in the place of the module's.
-llvm::Expected<std::string>
-writeLibraryData(const llvm::Module &M, const ShaderInfo &Info,
-                 llvm::ArrayRef<Subobject> Subobjects);
-
 /// The results point into \p Data.
 llvm::Expected<std::vector<Subobject>> parseSubobjects(const Part &Data);
 

@@ -2,6 +2,7 @@
 
 #include "DXIL/ShaderFlags.h"
 #include "DXIL/ViewIdState.h"
+#include "DxilContainer/ByteReader.h"
 #include "DxilContainer/ByteWriter.h"
 #include "DxilIO/Parts/SignatureParts.h"
 #include "Support/Error.h"
@@ -150,23 +151,46 @@ static void writeBindings(ByteWriter &Out, ArrayRef<Resource> Resources,
   }
 }
 
-static void writeDependencies(ByteWriter &Out, const ViewIdState &State,
+/// The tables have the sizes of the signatures, and take what !dx.viewIdState
+/// has by its own counts. False if that does not fit, or ends too soon.
+static bool writeDependencies(ByteWriter &Out, StringRef Stored,
                               const EntryPoint &Entry) {
-  SmallVector<const DependencyTable *, 4> Tables(
-      make_pointer_range(State.Streams));
-  if (State.Patch)
-    Tables.push_back(&*State.Patch);
-  if (Entry.Flags & flag::ViewID)
-    for (const DependencyTable *Table :
-         drop_end(Tables, Entry.Kind == Stage::Domain))
-      Out.words(toWords(Table->DependOnViewId, Table->Outputs));
-  for (const DependencyTable *Table : Tables)
-    for (unsigned Input = 0; Input != alignTo(Table->Inputs, 4); ++Input)
-      Out.words(toWords(Table->Affected[Input], Table->Outputs));
+  const Signature &Outputs = Entry.IO[OutputSignature];
+  const Signature &Patch = Entry.IO[PatchSignature];
+  unsigned InputRows = Entry.IO[InputSignature].countRows();
+  ByteReader State(Stored);
+  ByteWriter Masks, Tables;
+  bool Fits = true;
+  // A set has a bit for each of Components, and a row has four components.
+  auto CopySets = [&](ByteWriter &To, uint64_t Sets, uint64_t Components,
+                      unsigned RoomSets, unsigned RoomRows) {
+    size_t Room = RoomSets * divideCeil(RoomRows, 8) * 4,
+           End = To.size() + Room;
+    if (Room)
+      To.bytes(State.bytes(Sets * divideCeil(Components, 32) * 4));
+    Fits &= To.size() <= End;
+    To.resize(End);
+  };
+  uint32_t InputCount = State.u32(), OutputCount = 0;
+  auto CopyTable = [&](unsigned Rows) {
+    OutputCount = State.u32();
+    CopySets(Masks, 1, OutputCount, bool(Entry.Flags & flag::ViewID), Rows);
+    CopySets(Tables, InputCount, OutputCount, 4 * InputRows, Rows);
+  };
+  for (unsigned Stream : seq(Entry.Kind == Stage::Geometry ? MaxStreams : 1))
+    CopyTable(Outputs.countRows(Stream));
+  if (Entry.Kind == Stage::Hull || Entry.Kind == Stage::Mesh)
+    CopyTable(Patch.countRows());
+  else if (Entry.Kind == Stage::Domain)
+    CopySets(Tables, State.u32(), OutputCount, 4 * Patch.countRows(),
+             Outputs.countRows());
+  Out.bytes(Masks.str()).bytes(Tables.str());
+  return Fits && (Stored.empty() || !State.overran());
 }
 
 Expected<std::string> dxc::writePipelineState(const Module &M,
-                                              const ShaderInfo &Info) {
+                                              const ShaderInfo &Info,
+                                              Leniency Mode) {
   for (const Signature &Sig : Info.Main.IO)
     if (!isUInt<8>(Sig.size()))
       return makeError("a signature has {0} elements, and PSV0 holds 255",
@@ -187,9 +211,13 @@ Expected<std::string> dxc::writePipelineState(const Module &M,
   Out.u32(Tables.Indices.size()).words(Tables.Indices);
   if (Tables.Elements.size())
     Out.u32(16).bytes(Tables.Elements.str());
-  Expected<ViewIdState> State = ViewIdState::read(M, Info);
-  if (!State)
-    return State.takeError();
-  writeDependencies(Out, *State, Info.Main);
-  return Out.take();
+  if (Mode == Leniency::Strict)
+    if (Error E = ViewIdState::read(M, Info).takeError())
+      return E;
+  MetadataReader Reader(M, ViewIdStateMetadata);
+  StringRef Stored =
+      Reader.size() ? Reader.record(0, "the state").rawArray(0, 32) : "";
+  if (!writeDependencies(Out, Stored, Info.Main))
+    Reader.fail("its tables do not fit those of PSV0");
+  return Reader.finish(Out.take());
 }

@@ -12,8 +12,10 @@ unsigned getPipelineStateVersion(const ShaderInfo &Info);
 /// The size of the groupshared variables that the code uses.
 uint64_t getUsedGroupSharedSize(const llvm::Module &M);
 
-llvm::Expected<std::string> writePipelineState(const llvm::Module &M,
-                                               const ShaderInfo &Info);
+/// If lenient, !dx.viewIdState need not have the sizes of the signatures.
+llvm::Expected<std::string>
+writePipelineState(const llvm::Module &M, const ShaderInfo &Info,
+                   Leniency Mode = Leniency::Strict);
 
 } // namespace dxc
 

@@ -1,4 +1,5 @@
 #include "DxilIO/Read/Import.h"
+#include "DXIL/AliasTags.h"
 #include "DXIL/Guards.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/VerifyIR.h"
@@ -12,12 +13,16 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Verifier.h"
 
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::legacy;
 
 Error Importer::importGlobals(StringRef Layout) {
+  // In DXIL, only the address space says who shares a variable.
+  for (GlobalVariable &Variable : M.globals())
+    Variable.setThreadLocal(false);
   if (Error E = startImportedForm(M, Layout))
     return E;
   if (Error E = getModelOrDefault(M).takeError())
@@ -153,6 +158,13 @@ static void dropIdleAttachments(Instruction &I) {
     I.setMetadata(UnusedCastAttachment, nullptr);
 }
 
+/// The same goes for an alias tag that only LLVM 22 finds malformed.
+static void dropIdleAliasTag(Instruction &I, TBAAVerifier &Verifier) {
+  const MDNode *Tag = I.getMetadata(LLVMContext::MD_tbaa);
+  if (Tag && isAliasTag(Tag) && !Verifier.visitTBAAMetadata(&I, Tag))
+    I.setMetadata(LLVMContext::MD_tbaa, nullptr);
+}
+
 Error Importer::importBody(Function &F) {
   for (Instruction &I : instructions(F))
     if (I.hasMetadataOtherThanDebugLoc())
@@ -162,10 +174,13 @@ Error Importer::importBody(Function &F) {
   if (Error E = Checker.checkBody(F))
     return E;
   SmallVector<std::pair<CallInst *, Intrinsic::ID>, 16> Calls;
-  for (Instruction &I : instructions(F))
+  TBAAVerifier Verifier;
+  for (Instruction &I : instructions(F)) {
+    dropIdleAliasTag(I, Verifier);
     if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->getCalledFunction())
       if (Intrinsic::ID Id = getModernIntrinsic(*Call->getCalledFunction()))
         Calls.emplace_back(Call, Id);
+  }
 
   // Backwards, so that no run of records is handed on twice.
   for (auto [Call, Id] : reverse(Calls)) {

@@ -1,5 +1,5 @@
 // What LLVM 22 would lose of a module, and the validator must know. The readers
-// leave these traces of it; the writers ignore them.
+// leave these traces of it, which are not written.
 #ifndef DXC_LIB_DXILIO_READ_TRACES_H
 #define DXC_LIB_DXILIO_READ_TRACES_H
 

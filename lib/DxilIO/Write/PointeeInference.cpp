@@ -2,6 +2,7 @@
 #include "DXIL/ImportedForm.h"
 #include "DXIL/Layout.h"
 #include "DxilIO/Read/Limits.h"
+#include "DxilIO/Read/Traces.h"
 #include "dxc/DXIL/Types.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -133,13 +134,20 @@ Type *PointeeInference::infer(const Value *V) {
   switch (Op ? Op->getOpcode() : 0) {
   case Instruction::Alloca: {
     Type *T = cast<AllocaInst>(V)->getAllocatedType();
-    if (hasPointer(T))
+    // In a slot that nothing uses, any pointee will do.
+    if (T->isPointerTy() && V->use_empty())
+      T = TypedPointerType::get(Type::getInt32Ty(V->getContext()),
+                                T->getPointerAddressSpace());
+    else if (hasPointer(T))
       T = T->isPointerTy() ? inferContents(*V) : nullptr;
     return pointerTo(T, V);
   }
   case Instruction::GetElementPtr:
     return inferAddress(cast<GEPOperator>(*V));
   case Instruction::BitCast:
+    if (const auto *Cast = dyn_cast<Instruction>(V))
+      if (Type *Pointee = findUnusedCast(*Cast))
+        return pointerTo(Pointee, V);
     // What is left of the cast that a lifetime marker took.
     if (V->use_empty() && isa<AllocaInst>(Op->getOperand(0)))
       return pointerTo(Type::getInt8Ty(V->getContext()), V);

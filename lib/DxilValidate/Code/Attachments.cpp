@@ -1,3 +1,4 @@
+#include "DXIL/AliasTags.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/ShaderFlags.h"
 #include "DxilValidate/Code/CodeRules.h"
@@ -44,21 +45,6 @@ static bool isLoopNode(const MDNode *Node) {
     return Node->getNumOperands() == 2 && getNumber(Node->getOperand(1));
   return Name && (Name->getString() == "llvm.loop.unroll.full" ||
                   Name->getString() == "llvm.loop.unroll.disable");
-}
-
-/// A chain of parents that ends in a name.
-static bool isAliasNode(const MDNode *Node) {
-  SmallPtrSet<const MDNode *, 4> Seen;
-  for (; Node && Seen.insert(Node).second;
-       Node = dyn_cast_or_null<MDNode>(Node->getOperand(1))) {
-    unsigned Fields = Node->getNumOperands();
-    if (Fields == 1)
-      return isa_and_nonnull<MDString>(Node->getOperand(0));
-    if (Fields != 2 &&
-        (Fields != 3 || getNumber(Node->getOperand(2)).value_or(2) > 1))
-      return false;
-  }
-  return false;
 }
 
 /// The one number in a mark.
@@ -115,7 +101,7 @@ void dxc::checkAttachments(Subject &S, const Instruction &I) {
       S.Found.require(isLoopNode(Node), Rule::MetadataShape, I,
                       "!llvm.loop may only say how far to unroll");
     else if (Kind == LLVMContext::MD_tbaa)
-      S.Found.require(isAliasNode(Node), Rule::MetadataShape, I,
+      S.Found.require(isAliasTag(Node), Rule::MetadataShape, I,
                       "!tbaa is malformed");
     else
       S.Found.require(Name.starts_with(FormPrefix) ||

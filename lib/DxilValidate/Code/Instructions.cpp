@@ -233,9 +233,7 @@ static void checkByOpcode(Subject &S, const Instruction &I, unsigned Opcode) {
       return checkCast(S, I, Operand->getType(), I.getType(), false);
     Type *Needed = S.Pointees.getNeededType(I.getOperandUse(0));
     Type *From = Needed ? getPointeeOrSelf(Needed) : S.findPointee(Operand);
-    Type *To = findUnusedCast(I);
-    if (!To)
-      To = S.findPointee(&I);
+    Type *To = S.findPointee(&I);
     if (From && To && From != To)
       checkCast(S, I, From, To, /*OfPointers=*/true);
     return;

@@ -1,6 +1,7 @@
 #include "DxilValidate/Container/ContainerRules.h"
 
 #include "DXIL/ShaderFlags.h"
+#include "DXIL/ViewIdState.h"
 #include "DxilContainer/ByteReader.h"
 #include "DxilContainer/ByteWriter.h"
 #include "DxilContainer/Program.h"
@@ -27,11 +28,16 @@ static void checkRepeats(const Container &C, Findings &Found) {
 
 static bool checkProgramHeaders(const Container &C, Findings &Found) {
   for (StringRef Name : {ProgramPart, DebugProgramPart})
-    if (const Part *P = C.find(Name))
-      if (Error E = Program::parse(*P).takeError()) {
-        Found.add(Rule::ContentInvalid, {}, "{0}", toString(std::move(E)));
+    if (const Part *P = C.find(Name)) {
+      Expected<Program> Parsed = Program::parse(*P);
+      if (!Parsed) {
+        Found.add(Rule::ContentInvalid, {}, "{0}",
+                  toString(Parsed.takeError()));
         return false;
       }
+      Found.require(Parsed->Bitcode.size() % 4 == 0, Rule::Unreadable, {},
+                    "the bitcode of part {0} is not of whole words", Name);
+    }
   return true;
 }
 
@@ -75,7 +81,7 @@ static bool isCompilerVersion(StringRef Bytes) {
 namespace {
 class PartChecker {
 public:
-  PartChecker(const Container &C, const Module &M, const ShaderInfo &Info,
+  PartChecker(const Container &C, Module &M, const ShaderInfo &Info,
               Findings &Found)
       : C(C), M(M), Info(Info), Found(Found) {}
 
@@ -91,7 +97,7 @@ private:
   void checkLibraryData(const Part &P);
 
   const Container &C;
-  const Module &M;
+  Module &M;
   const ShaderInfo &Info;
   Findings &Found;
 };
@@ -166,16 +172,19 @@ void PartChecker::checkLibraryData(const Part &P) {
   if (!succeeded(P, Rule::PartMatches, readSubobjects(M).moveInto(Subobjects)))
     return;
   // As a rule the program is stripped of them, and only this part has them.
-  if (Subobjects.empty() &&
-      !succeeded(P, Rule::PartMatches, parseSubobjects(P).moveInto(Subobjects)))
-    return;
+  if (Subobjects.empty()) {
+    if (!succeeded(P, Rule::PartMatches,
+                   parseSubobjects(P).moveInto(Subobjects)))
+      return;
+    writeSubobjects(M, Subobjects);
+  }
   StringSet<> Names;
   for (const Subobject &S : Subobjects)
     Found.require(Names.insert(S.Name).second, Rule::PartMatches, {},
                   "part {0} has two subobjects named '{1}'", P.Name, S.Name);
   std::string Derived;
   if (succeeded(P, Rule::PartMatches,
-                writeLibraryData(M, Info, Subobjects).moveInto(Derived)))
+                writeLibraryData(M, Info).moveInto(Derived)))
     compare(P, "functions and resources", Derived);
 }
 
@@ -197,8 +206,9 @@ void PartChecker::checkContent(const Part &P) {
     checkSignature(P, PatchSignature, "patch constant or primitive signature");
   } else if (P.Name == PipelineStatePart) {
     std::string Derived;
-    if (succeeded(P, Rule::PartMatches,
-                  writePipelineState(M, Info).moveInto(Derived)))
+    if (succeeded(
+            P, Rule::PartMatches,
+            writePipelineState(M, Info, Leniency::Lenient).moveInto(Derived)))
       checkPipelineState(P.Bytes, Derived, Info, Found);
   } else if (P.Name == RuntimeDataPart) {
     checkLibraryData(P);
@@ -212,14 +222,22 @@ void PartChecker::checkContent(const Part &P) {
   }
 }
 
-void dxc::checkContainerParts(const Container &C, const Module &M,
+void dxc::checkContainerParts(const Container &C, Module &M,
                               const ShaderInfo &Info, Findings &Found) {
   PartChecker Checker(C, M, Info, Found);
   Checker.checkPresence();
+  checkViewIdSizes(M, Info, Found);
   StringSet<> Seen;
   for (const Part &P : C.Parts)
     if (Seen.insert(P.Name).second)
       Checker.checkContent(P);
+}
+
+bool dxc::checkViewIdSizes(const Module &M, const ShaderInfo &Info,
+                           Findings &Found) {
+  return Found.require(Info.Model.isLibrary() ||
+                           !errorToBool(ViewIdState::read(M, Info).takeError()),
+                       Rule::StaleViewIdState, {});
 }
 
 void dxc::checkRootSignature(const ShaderInfo &Info, Findings &Found) {

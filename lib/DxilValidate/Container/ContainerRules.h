@@ -16,9 +16,14 @@ std::optional<Container> checkContainerFrame(llvm::StringRef Bytes,
                                              Findings &Found);
 
 /// Checks the parts of \p C, which passed checkContainerFrame, against \p M.
-/// That is the module of its DXIL part alone, and it broke no rule.
-void checkContainerParts(const Container &C, const llvm::Module &M,
+/// That is the module of its DXIL part alone, and it broke no rule. It gains
+/// the subobjects that were stripped from it.
+void checkContainerParts(const Container &C, llvm::Module &M,
                          const ShaderInfo &Info, Findings &Found);
+
+/// Warns, and returns false, if the ViewID state of a valid module is stale.
+bool checkViewIdSizes(const llvm::Module &M, const ShaderInfo &Info,
+                      Findings &Found);
 
 /// Checks the root signature in \p Info, if any. That is all that can be wrong
 /// with the parts that we derive from a valid module.

@@ -2,28 +2,12 @@
 #ifndef DXC_LIB_DXILVALIDATE_METADATA_ELEMENTS_H
 #define DXC_LIB_DXILVALIDATE_METADATA_ELEMENTS_H
 
+#include "DXIL/SystemValues.h"
 #include "DxilValidate/Subject.h"
 
 namespace dxc {
 
-/// What an element is in the signature that holds it.
-enum class ElementUse : uint8_t {
-  Forbidden,
-  /// A user's value, even if it has a system value's name.
-  Arbitrary,
-  SystemValue,
-  /// Made by the hardware when the stage before does not write it.
-  Generated,
-  ClipOrCull,
-  TessFactor,
-  Target,
-  /// It has no register.
-  Unpacked,
-};
-
-ElementUse getElementUse(Semantic Kind, Stage Of, SignatureKind In);
-
-/// Arbitrary or Invalid where \p Kind has no special meaning, or is forbidden.
+/// Invalid where \p Kind is forbidden.
 Semantic getEffectiveSemantic(Semantic Kind, Stage Of, SignatureKind In);
 
 /// The name, type and index of one element.

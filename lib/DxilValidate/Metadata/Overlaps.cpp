@@ -4,7 +4,9 @@ using namespace llvm;
 using namespace dxc;
 
 static uint64_t getEnd(const Resource &R) {
-  return uint64_t(R.LowerBound) + R.Count;
+  // A count of zero from register 0 wraps around, to all registers.
+  return std::max(uint64_t(R.LowerBound) + R.Count,
+                  R.getUpperBound() + uint64_t(1));
 }
 
 SmallVector<std::pair<const Resource *, const Resource *>, 0>

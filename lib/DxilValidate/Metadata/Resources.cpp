@@ -65,6 +65,10 @@ static void checkUAV(Subject &S, const Resource &R) {
 static void checkCBuffer(Subject &S, const Resource &R) {
   constexpr unsigned LargestCBuffer = 65536;
   require(S, R.getStructType(), Rule::CBufferTemplateTypeMustBeStruct, R);
+  S.Found.require(R.Count == 1 || isa_and_nonnull<ArrayType>(R.HlslType),
+                  Rule::CBufferTemplateTypeMustBeStruct, {},
+                  "{0} has {1} registers, and its type is no array",
+                  describeResource(R), R.Count);
   require(S, R.Properties.Size <= LargestCBuffer, Rule::CBufferSize, R);
 }
 

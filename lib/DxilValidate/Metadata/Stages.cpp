@@ -142,10 +142,16 @@ void StageChecker::checkHull() {
   requireWithin(P.OutputControlPoints, 1, MostControlPoints,
                 Rule::OutputControlPointCountRange,
                 "the number of output control points");
-  requireWithin(P.Partitioning, 1, LastPartitioning, Rule::TessellatorPartition,
+  // DXC's validator knows only the numbers next to each range as wrong.
+  requireWithin(P.Partitioning, 1, LastPartitioning,
+                P.Partitioning ? Rule::UnknownEnumerator
+                               : Rule::TessellatorPartition,
                 "the partitioning");
   requireWithin(P.TessellatorOutput, Point, CounterClockwise,
-                Rule::TessellatorOutputPrimitive, "the output topology");
+                P.TessellatorOutput > CounterClockwise + 1
+                    ? Rule::UnknownEnumerator
+                    : Rule::TessellatorOutputPrimitive,
+                "the output topology");
   require(P.MaxTessFactor >= 1 && P.MaxTessFactor <= 64, Rule::MaxTessFactor);
   if (P.Domain == TessellatorDomain::IsoLine)
     require(P.TessellatorOutput != Clockwise &&
@@ -244,6 +250,10 @@ void StageChecker::run() {
   require(!F.isDeclaration() || Entry.Kind == Stage::Hull, Rule::EntryFunction);
   checkWaveSize();
   checkGroupShared();
+  require(Entry.Kind != Stage::Compute ||
+              !getNumber(TagList(F.getContext(), Entry.Tags).get(NodeLaunchTag))
+                   .value_or(0),
+          Rule::ComputeWithNode);
   switch (Entry.Kind) {
   case Stage::Node:
     checkNode();

@@ -2,6 +2,7 @@
 #include "DXIL/ImportedForm.h"
 #include "DXIL/MatrixHandleOps.h"
 #include "DxilValidate/Ops/OpRules.h"
+#include "dxc/DXIL/Types.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -26,10 +27,37 @@ static void explainUnknownOp(Subject &S, const CallInst &Call) {
               unsigned(Op->NumOperands));
 }
 
+/// DXC's validator knows the struct of a result by its name alone.
+static bool differsOnlyInResultFields(const OpInfo &Op,
+                                      const Function &Declared) {
+  auto *Typed = cast_or_null<FunctionType>(getTypedType(Declared));
+  auto *Result = dyn_cast<StructType>(Declared.getReturnType());
+  if (!is_contained({"ResRet", "CBufRet", "Dimensions"}, Op.Result) || !Typed ||
+      !Result || !Result->hasName() || !Result->getNumElements() ||
+      !Result->getElementType(0)->getScalarSizeInBits())
+    return false;
+  Module Scratch("", Declared.getContext());
+  Scratch.setDataLayout(Declared.getDataLayout());
+  const Function &Sound = *declareOp(
+      Scratch, Op.Code, Result->elements().take_front(!Op.Overloads.empty()));
+  auto *SoundType = cast<FunctionType>(getTypedType(Sound));
+  // LLVM has numbered the sound struct, since its name is taken.
+  StringRef SoundName =
+      SoundType->getReturnType()->getStructName().rsplit('.').first;
+  return getDxilName(Sound) == getDxilName(Declared) &&
+         SoundName == Result->getName() &&
+         SoundType->params() == Typed->params() &&
+         (Op.Overloads.empty() ||
+          is_contained(split(Op.Overloads, ' '),
+                       getDxilName(Declared).rsplit('.').second));
+}
+
 OpRecognizer::Fault OpRecognizer::findFault(const OpInfo &Op,
                                             const Function &Declared) {
   std::string Message = toString(getOverloads(Op, Declared).takeError());
   bool HasShape = Message.empty() || !errorToBool(checkOpShape(Op, Declared));
+  if (!HasShape && differsOnlyInResultFields(Op, Declared))
+    return {Rule::ResultFields, Message};
   return {HasShape ? Rule::Overload : Rule::OpSignature, Message};
 }
 
@@ -47,7 +75,7 @@ std::optional<OpCall> OpRecognizer::recognize(const CallInst &Call) {
   if (Result.Message.empty())
     return Known;
   S.Found.add(Result.Broken, Call, "{0}", Result.Message);
-  return std::nullopt;
+  return getRuleInfo(Result.Broken).isWarning() ? Known : std::nullopt;
 }
 
 static std::string describeStages(StageSet Stages) {
