@@ -5,6 +5,7 @@
 #include "Driver/Optimize.h"
 #include "DxilContainer/Pdb.h"
 #include "DxilIO/Parts/Info.h"
+#include "DxilValidate/Validate.h"
 #include "Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -74,7 +75,17 @@ static void link(StringRef Bytes, const ShaderInfo &Info) {
   consumeError(Libraries.link(Request).takeError());
 }
 
+/// What the validator signs must pass it again.
+static void validate(StringRef Input) {
+  std::string Signed;
+  validateFile(Input, &Signed);
+  if (!Signed.empty())
+    if (Error E = toError(validateFile(Signed)))
+      reportFatalInternalError(std::move(E));
+}
+
 static bool runShader(StringRef Input) {
+  validate(Input);
   LLVMContext Context;
   auto Read = expectedToOptional(readShader(Input, Context));
   if (!Read)
