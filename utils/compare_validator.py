@@ -24,7 +24,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Callable
 
-from programs import dxc_program, our_program
+from programs import Command, dxc_program, our_program
 from validation import sets
 from validation.judge import ACCEPTS, CRASHES, REFUSES, RuleFinder, ask_dxv
 
@@ -87,7 +87,7 @@ def prepare(name: str, context: sets.Context) -> None:
 
 def ask_dxval(paths: list[Path]) -> list[Answer]:
     """If dxval crashes or hangs, halves the list until the file is found."""
-    command = [our_program("dxval"), "--json", "-j1", *paths]
+    command: Command = [our_program("dxval"), "--json", "-j1", *paths]
     try:
         done = subprocess.run(command, capture_output=True, timeout=60, check=False)
         files = json.loads(done.stdout)["files"]

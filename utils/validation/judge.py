@@ -43,7 +43,9 @@ class RuleFinder:
         self.patterns: list[tuple[str, re.Pattern[str]]] = []
         for rule in rules:
             fixed = re.split(r"%\d", rule.err_msg.replace('\\"', '"').rstrip(". "))
-            self.patterns.append((rule.name, re.compile(".*".join(map(re.escape, fixed)), re.S)))
+            # A message that starts with an argument starts with a name, such as "Arg 2".
+            pattern = re.sub(r"^\.\*", r"\\S+( \\d+)?", ".*".join(map(re.escape, fixed)))
+            self.patterns.append((rule.name, re.compile(pattern, re.S)))
 
     def rule_of(self, message: str) -> str | None:
         return next((name for name, pattern in self.patterns if pattern.match(message)), None)
