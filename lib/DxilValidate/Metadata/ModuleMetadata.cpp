@@ -2,6 +2,8 @@
 #include "DXIL/ViewIdState.h"
 #include "DxilValidate/Metadata/MetadataRules.h"
 
+#include "llvm/IR/DebugInfo.h"
+
 using namespace llvm;
 using namespace dxc;
 
@@ -57,6 +59,12 @@ void dxc::checkModuleMetadata(Subject &S) {
 
   checkVersions(S);
   checkViewIdState(S);
+  S.Found.require(!S.M.getNamedMetadata("llvm.dbg.cu") ||
+                      getDebugMetadataVersionFromModule(S.M) ==
+                          DEBUG_METADATA_VERSION,
+                  Rule::MetadataShape, {},
+                  "debug info needs the module flag \"Debug Info Version\", "
+                  "with the value 3");
   StringRef Triple = S.M.getTargetTriple().str();
   S.Found.require(Triple == "dxil-ms-dx", Rule::TargetTriple, {},
                   "the target triple is '{0}', and must be dxil-ms-dx", Triple);

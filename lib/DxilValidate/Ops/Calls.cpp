@@ -27,7 +27,8 @@ static void explainUnknownOp(Subject &S, const CallInst &Call) {
               unsigned(Op->NumOperands));
 }
 
-/// DXC's validator knows the struct of a result by its name alone.
+/// DXC's validator knows the struct of a result by its name, and by the
+/// number of its fields.
 static bool differsOnlyInResultFields(const OpInfo &Op,
                                       const Function &Declared) {
   auto *Typed = cast_or_null<FunctionType>(getTypedType(Declared));
@@ -47,6 +48,8 @@ static bool differsOnlyInResultFields(const OpInfo &Op,
   return getDxilName(Sound) == getDxilName(Declared) &&
          SoundName == Result->getName() &&
          SoundType->params() == Typed->params() &&
+         SoundType->getReturnType()->getStructNumElements() ==
+             Result->getNumElements() &&
          (Op.Overloads.empty() ||
           is_contained(split(Op.Overloads, ' '),
                        getDxilName(Declared).rsplit('.').second));
