@@ -3,6 +3,7 @@
 #include "DXIL/ImportedForm.h"
 #include "DXIL/WellFormed.h"
 #include "DxilAnalysis/Callers.h"
+#include "DxilPasses/Legalize/Cycles.h"
 #include "DxilPasses/Legalize/Declarations.h"
 #include "DxilPasses/Legalize/Steps.h"
 #include "DxilPasses/Legalize/Unguard.h"
@@ -176,6 +177,7 @@ static bool legalizeVectors(Function &F, ShaderModel Model) {
 static bool legalizeFunction(Function &F, ShaderModel Model,
                              Declarations &Declared) {
   bool Changed = unguard(F);
+  Changed |= !Model.isOffline() && makeReducible(F);
   // A step may erase more than the instruction that it was given.
   SmallVector<WeakVH, 32> Candidates, Merges;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
