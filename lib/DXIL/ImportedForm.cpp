@@ -111,6 +111,11 @@ void dxc::protectOpDeclaration(Function &F, const OpInfo &Class) {
     Effects = std::max(Effects, Op.Effects);
     AreAllConvergent &= Op.has(OpTrait::Convergent);
   }
+  // IndVarSimplify sinks a pure call past a loop, even a convergent one, and
+  // helper lanes may not come out of that loop.
+  bool IsTwin = F.getName().ends_with(ConvergentSuffix);
+  if (IsTwin)
+    Effects = std::max(Effects, OpEffects::Reads);
 
   MemoryEffects Memory = MemoryEffects::unknown();
   if (Effects == OpEffects::Pure)
@@ -133,7 +138,7 @@ void dxc::protectOpDeclaration(Function &F, const OpInfo &Class) {
     Truth.addAttribute(Attribute::NoDuplicate);
   if (Class.has(OpProperty::EndsInvocation))
     Truth.addAttribute(Attribute::NoReturn);
-  if (F.getName().ends_with(ConvergentSuffix) || AreAllConvergent)
+  if (IsTwin || AreAllConvergent)
     Truth.addAttribute(Attribute::Convergent);
   F.setAttributes(
       AttributeList::get(F.getContext(), AttributeList::FunctionIndex, Truth));
