@@ -163,7 +163,7 @@ static bool isUnwritten(const Subject &S, const Function &F) {
   StringRef Name = F.getName();
   return Name == NonUniformMarker || isGuardFunction(F) ||
          Name.starts_with("dxil.llvm.dbg.") ||
-         (isLifetimeMarker(F) && F.use_empty()) ||
+         ((F.isIntrinsic() || isLifetimeMarker(F)) && F.use_empty()) ||
          S.Written.OmittedGlobals.contains(&F);
 }
 
