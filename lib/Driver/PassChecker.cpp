@@ -24,16 +24,25 @@ static Expected<std::string> finishCopy(StringRef Saved) {
     return Copy.takeError();
   if (Error E = finishModule(*Copy->Module))
     return E;
-  // Even an unsigned input is validated, unless it names no validator.
+  // Unsigned, it is not validated yet.
   ContainerOptions Parts;
-  Parts.Sign = cantFail(getValidatorVersion(*Copy->Module)).getMajor() != 0;
+  Parts.Sign = false;
   return writeValidContainer(*Copy->Module, Parts);
 }
 
 Expected<PassChecker> PassChecker::create(const Module &Input) {
   PassChecker Result;
-  if (Error E = Result.Input.add(save(Input)))
+  std::string Saved = save(Input);
+  if (Error E = Result.Input.add(Saved))
     return E;
+  Result.IsInputValid = Result.CanWriteInput =
+      !hasErrors(validateModule(Input));
+  if (Result.IsInputValid)
+    return Result;
+  // Text may lack only the metadata that writing it adds.
+  std::optional<std::string> Written = expectedToOptional(finishCopy(Saved));
+  Result.CanWriteInput = Written.has_value();
+  Result.IsInputValid = Written && !hasErrors(validateFile(*Written));
   return Result;
 }
 
@@ -42,11 +51,14 @@ Error PassChecker::check(const Module &M, const PassSpec &Pass) {
     if (Error E =
             Input.fix(SpecializePass(Pass.Arguments).getSettings(), Options))
       return E;
-  Expected<std::string> Written = finishCopy(save(M));
+  Expected<std::string> Written = CanWriteInput ? finishCopy(save(M)) : save(M);
   if (!Written)
     return Written.takeError();
   if (*Written == Passed)
     return Error::success();
+  if (IsInputValid)
+    if (Error E = toError(validateFile(*Written)))
+      return E;
   ComparedShaders Now("the result of " + Pass.Text);
   if (Error E = Now.add(*Written))
     return E;

@@ -19,6 +19,8 @@ public:
 private:
   ComparedShaders Input{"the input"};
   compare::Options Options;
+  /// No pass is blamed for what was wrong before it.
+  bool CanWriteInput = false, IsInputValid = false;
   /// The last container that passed.
   std::string Passed;
 };
