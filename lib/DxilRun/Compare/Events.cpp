@@ -43,6 +43,7 @@ static bool isSameForAllThreads(OpCode Code, Stage Of) {
 }
 
 Scalar Events::makeObject(Object New) {
+  ++Around.Result.Objects;
   Objects.push_back(std::move(New));
   return {FirstObject + Objects.size() - 1, Objects.back().Made.IsUndefined};
 }

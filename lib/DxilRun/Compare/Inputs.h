@@ -69,6 +69,8 @@ public:
   /// \p ScalarBytes. \p Wanted is called only if they are new.
   uint32_t getWord(Key Memory, uint64_t Word, unsigned ScalarBytes,
                    llvm::function_ref<const Usage &()> Wanted);
+  /// How many numbers have been asked for.
+  size_t size() const { return Chosen.size(); }
   void fixByte(Key Memory, uint64_t Offset, uint8_t Value);
 
 private:

@@ -21,6 +21,8 @@ constexpr unsigned FewInputs = 3;
 /// of the first few ends.
 constexpr uint64_t FirstStepLimit = 300'000, LastStepLimit = 5'000'000;
 constexpr unsigned MostUnfinished = 8;
+/// It bounds the memory of a run of A. B gets more, as it shares A's inputs.
+constexpr size_t MaxValues = 1'000'000;
 /// B may be this much slower than A before it counts as endless.
 constexpr uint64_t Slowdown = 1000;
 /// How many nudged runs of each side may try to explain a mismatch.
@@ -212,6 +214,7 @@ Expected<Ruling> Judge::rule(Trial &Input) {
     return Verdict;
   }
   Trial Patient = Input;
+  Patient.MaxValues *= 4;
   Patient.MaxSteps = std::clamp(OfA->Steps * Slowdown, Input.MaxSteps,
                                 std::max(LastStepLimit, Input.MaxSteps * 8));
   Expected<Outcome> OfB = Patient.run(B);
@@ -263,7 +266,8 @@ Expected<Ruling> Judge::tryInput(uint64_t Seed) {
   for (const FixedByte &Byte : How.Fixed)
     Scene::fixByte(Given, Byte.Buffer, Byte.Offset, Byte.Value);
   Trial Input = {Shared, Given,
-                 WaveSizes[(Key() / Seed).below(WaveSizes.size())], StepLimit};
+                 WaveSizes[(Key() / Seed).below(WaveSizes.size())], StepLimit,
+                 MaxValues};
   Expected<Ruling> Verdict = rule(Input);
   if (Verdict && Verdict->Differs)
     Verdict->Differs->Seed = Seed;

@@ -78,8 +78,17 @@ std::string Output::describe(std::optional<Scalar> Found) const {
 /// Without the top bit, which leaves room for the map's own keys.
 static uint64_t getSlot(Key Name) { return Name.bits() >> 1; }
 
+bool Outcome::isFull() {
+  if (Given.size() + Written.size() + Objects <= MaxValues)
+    return false;
+  if (Unfinished.empty())
+    Unfinished = formatv("it reads and writes more than {0} values", MaxValues);
+  return true;
+}
+
 void Outcome::add(const Output &New) {
-  Written[getSlot(New.At.getKey())] = New;
+  if (!isFull())
+    Written[getSlot(New.At.getKey())] = New;
 }
 
 const Output *Outcome::find(Spot At) const {

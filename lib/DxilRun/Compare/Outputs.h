@@ -80,7 +80,12 @@ struct Output {
 
 class Outcome {
 public:
-  explicit Outcome(Inputs &Given) : Given(Given) {}
+  Outcome(Inputs &Given, size_t MaxValues)
+      : Given(Given), MaxValues(MaxValues) {}
+
+  /// Whether the run has more than MaxValues inputs, outputs and objects. It is
+  /// then unfinished, and no more is recorded.
+  bool isFull();
 
   /// Replaces an earlier output at its spot.
   void add(const Output &New);
@@ -99,9 +104,9 @@ public:
   void note(const run::Finding &Found);
   const run::Finding *findFault(run::Finding::Category Kind) const;
 
-  /// The step limit's message, if the run met it.
+  /// Why the run was stopped, if it was.
   std::string Unfinished;
-  uint64_t Steps = 0;
+  uint64_t Steps = 0, Objects = 0;
 
 private:
   struct Word {
@@ -110,6 +115,7 @@ private:
     uint32_t Changed = 0, Undefined = 0;
   };
   Inputs &Given;
+  size_t MaxValues;
   llvm::MapVector<uint64_t, Output> Written;
   llvm::DenseMap<uint64_t, Word> Words;
   std::vector<run::Finding> Faults;

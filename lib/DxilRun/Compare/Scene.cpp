@@ -30,6 +30,8 @@ public:
   }
 
   Scalar read(uint64_t Offset, unsigned Bytes, const run::Access &By) override {
+    if (Owner.Result.isFull())
+      return {};
     return Owner.Result.read(
         {&Where, Instance, Offset}, Bytes, [&]() -> const Usage & {
           return Owner.Shared.Usages.get(By.Where, By.Component, By.Type);
@@ -37,6 +39,8 @@ public:
   }
   void write(uint64_t Offset, unsigned Bytes, Scalar Value,
              const run::Access &By) override {
+    if (Owner.Result.isFull())
+      return;
     Owner.Result.write(Output::make({&Where, Instance, Offset}, Value,
                                     Bytes * 8, By.Type, By.Where,
                                     findStored(By)));

@@ -29,6 +29,8 @@ public:
   }
   Error execute(run::Call &Op) override;
   Error callUndefined(const CallInst &Where, run::Invocation &Call) override {
+    if (Error E = checkRoom())
+      return E;
     return System.callUndefined(Where, Call);
   }
   Error enter(run::Invocation &Wave) override {
@@ -48,6 +50,13 @@ public:
   const Function *Running = nullptr;
 
 private:
+  Error checkRoom() {
+    if (!Around.Result.isFull())
+      return Error::success();
+    return make_error<run::StepLimitError>(Around.Result.Unfinished,
+                                           inconvertibleErrorCode());
+  }
+
   const Trial &How;
   Scene &Around;
   Events System;
@@ -55,6 +64,8 @@ private:
 } // namespace
 
 Error SeededWorld::execute(run::Call &Op) {
+  if (Error E = checkRoom())
+    return E;
   if (Varyings::accesses(Op.op()))
     return Signature.access(Op);
   if (readsThroughSampler(Op.op())) {
@@ -123,12 +134,13 @@ static Error launch(const Trial &How, Subject &Code, const run::Program &Each,
   if (!How.Nudges)
     Code.Reached[&Each] |= Machine.getCoverage();
   return handleErrors(std::move(E), [&](const run::StepLimitError &Limit) {
-    Result.Unfinished = Limit.getMessage();
+    if (Result.Unfinished.empty())
+      Result.Unfinished = Limit.getMessage();
   });
 }
 
 Expected<Outcome> Trial::run(Subject &Code) const {
-  Outcome Result(Given);
+  Outcome Result(Given, MaxValues);
   Scene Around(Shared, *Code.Info, Given, Result);
   std::deque<SeededWorld> Worlds;
   for (auto [Index, Each] : enumerate(Code.Stages)) {

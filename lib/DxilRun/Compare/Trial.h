@@ -12,6 +12,7 @@ struct Trial {
   Inputs &Given;
   unsigned WaveSize;
   uint64_t MaxSteps;
+  size_t MaxValues;
   /// Runs one thread of each stage, so that nothing can race.
   bool IsAlone = false;
   /// Null for a run without nudges.
