@@ -3,7 +3,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(programs dxopt dxopt-llvm dxlink dxlink-dynamic dxval dxrun)
+set(programs dxopt dxopt-llvm dxlink dxlink-dynamic dxval dxrun dxdiff)
 set(shared_libraries DxilPassesC dxcpasses dxcpasses-llvm DxilPassesPlugin)
 set(static_libraries DxilLLVM DxilSupport DxilContainer DxilIR DxilAnalysis DxilIO DxilValidate
   DxilPasses)

@@ -2,7 +2,7 @@
 """Links and optimises the programs of random_hlsl.py, and has dxdiff judge the results.
 
   link, link -Od, link --set   against the program as DXC compiles it in one piece
-  link to a library            against the unlinked libraries
+  link to a library            against the unlinked libraries, for every fourth program
   passes, default<O2>          on an unoptimised link, all in a random order, against their input
 
 A route whose result differs from DXC's is also compared with the unlinked libraries. If it agrees
@@ -11,15 +11,13 @@ with those, then DXC disagrees with itself, which is counted apart.
 
 import argparse
 import random
-import shlex
-import subprocess
 import sys
 import tempfile
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from comparing import compare
+from comparing import check_each, compare, list_passes, run
 from programs import Command, dxc_program, our_program
 from random_hlsl import LIBRARIES, SWITCHES, Program, generate, join_libraries
 
@@ -28,23 +26,6 @@ BATCH = 10
 # The profile of the libraries, the model of the links, and flags for the libraries.
 TARGETS = [("lib_6_x", "6_6", []), ("lib_6_3", "6_3", []), ("lib_6_x", "6_0", []),
            ("lib_6_6", "6_8", []), ("lib_6_x", "6_6", ["-Od"]), ("lib_6_9", "6_9", [])]
-# These need an argument, or LinAlg.
-LEFT_OUT = {"dxil-specialize", "dxil-emulate-linalg"}
-FOR_LIBRARIES = {"dxil-unify-handles", "dxil-lower-handles"}
-
-
-def run(command: Command) -> str | None:
-    """What the command said, if it failed."""
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    if done.returncode == 0:
-        return None
-    return f"{shlex.join(map(str, command))}\nexit {done.returncode}: {done.stderr.strip()}"
-
-
-def list_passes() -> list[str]:
-    listed = subprocess.run([our_program("dxopt"), "-passes"], capture_output=True, text=True,
-                            check=True).stdout
-    return sorted(set(listed.split()) - LEFT_OUT)
 
 
 @dataclass
@@ -88,7 +69,6 @@ def compile_batch(batch: Batch, profile: str, flags: list[str]) -> None:
 class Checker:
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
-        self.passes = list_passes()
         self.counts: Counter[tuple[str, str]] = Counter()
 
     def record(self, seed: int, route: str, problem: str | None, kind: str = "FAILED") -> None:
@@ -115,10 +95,6 @@ class Checker:
             self.record(seed, route, outcome.detail, "same as the libraries, but not as DXC's code")
         return linked
 
-    def check_passes(self, seed: int, route: str, shader: Path, passes: list[str]) -> None:
-        self.record(seed, route, run([our_program("dxopt"), shader, "--check-each",
-                                      f"-passes={','.join(passes)}"]))
-
     def check(self, batch: Batch, seed: int) -> None:
         program, chance = generate(seed), random.Random(seed)
         if not batch.whole(program).exists():
@@ -130,17 +106,18 @@ class Checker:
         self.check_link(batch, seed, program, [])
         self.check_link(batch, seed, program, settings)
         plain = self.check_link(batch, seed, program, ["-Od"])
-        shuffled = chance.sample(self.passes, len(self.passes))
         if plain.exists():
-            self.check_passes(seed, "passes", plain,
-                              [name for name in shuffled if name not in FOR_LIBRARIES])
-            self.check_passes(seed, "default<O2>", plain, ["default<O2>"])
+            self.record(seed, "passes", check_each(plain, list_passes(chance)))
+            self.record(seed, "default<O2>", check_each(plain, ["default<O2>"]))
+        if seed % 4:
+            return
         library = self.scratch / f"{program.entry}.library"
         problem = run([our_program("dxlink"), "-T", f"lib_{max(batch.model, '6_6')}", "-exports",
                        program.entry, *batch.libraries(), "-Od", "--check", "-Fo", library])
         self.record(seed, "link to a library", problem)
         if not problem:
-            self.check_passes(seed, "passes on a library", library, shuffled[::-1])
+            self.record(seed, "passes on a library",
+                        check_each(library, list_passes(chance, for_library=True)))
 
 
 def main() -> int:

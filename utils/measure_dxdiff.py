@@ -133,7 +133,8 @@ def measure_edits(work: Path, every: int, seed: int, count: int) -> bool:
         for number, line in make_edits(text, random.Random(f"{seed} {sample['name']}")):
             lines, edited = text.splitlines(), work / f"{sample['name']}.{made}.dxil"
             lines[number] = line
-            if compile_sample(sample, "\n".join(lines), "-O3", edited) and read_code(edited) != code:
+            compiles = compile_sample(sample, "\n".join(lines), "-O3", edited)
+            if compiles and read_code(edited) != code:
                 outcomes[f"{edited.stem}:{number + 1}: {line.strip()}"] = compare(original, edited)
                 made += 1
             if made == count:
