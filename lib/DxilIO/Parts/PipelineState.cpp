@@ -103,7 +103,10 @@ static std::string writeRuntimeInfo(const Module &M, const EntryPoint &Entry,
   static constexpr size_t Sizes[] = {24, 36, 48, 52, 56};
   const EntryProperties &P = Entry.Properties;
   const auto &[Inputs, Outputs, Patch] = Entry.IO;
-  uint64_t GroupSharedSize = P.NumThreads[0] ? getUsedGroupSharedSize(M) : 0;
+  // The tags of another stage count for nothing.
+  bool HasGroup = is_contained(
+      {Stage::Compute, Stage::Mesh, Stage::Amplification}, Entry.Kind);
+  uint64_t GroupSharedSize = HasGroup ? getUsedGroupSharedSize(M) : 0;
 
   ByteWriter Out;
   Out.bytes(writeStageInfo(Entry, GroupSharedSize))
@@ -112,11 +115,12 @@ static std::string writeRuntimeInfo(const Module &M, const EntryPoint &Entry,
   if (Entry.Kind == Stage::Geometry)
     Out.u16(P.MaxVertices);
   else
-    Out.u8(Patch.countRows(), P.OutputTopology);
+    Out.u8(Patch.countRows(), Entry.Kind == Stage::Mesh ? P.OutputTopology : 0);
   Out.u8(Inputs.size(), Outputs.size(), Patch.size(), Inputs.countRows());
   for (unsigned Stream = 0; Stream != MaxStreams; ++Stream)
     Out.u8(Outputs.countRows(Stream));
-  Out.words(P.NumThreads).u32(NameOffset, GroupSharedSize);
+  Out.words(HasGroup ? P.NumThreads : Dimensions())
+      .u32(NameOffset, GroupSharedSize);
   return Out.resize(Sizes[Version]).take();
 }
 

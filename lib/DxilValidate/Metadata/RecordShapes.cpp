@@ -280,7 +280,13 @@ void ShapeChecker::checkStruct(const Metadata *Key,
     return;
   size_t Count = Example->getType()->getStructNumElements();
   if (Members.size() == Count + 2)
-    checkTags(Members.back(), "n", "the template arguments of a struct");
+    checkTags(Members.back(), "n", "the template arguments of a struct",
+              [&](uint64_t, const Metadata *Arguments) {
+                // Each is a type, given by a constant, or a number.
+                for (const Metadata *Argument : getFields(Arguments))
+                  if (hasFields(Argument, 2, "a template argument"))
+                    checkTags(Argument, "ci", "a template argument");
+              });
   else if (!hasFields(Annotation, Count + 1, "the annotation of a struct"))
     return;
   for (const Metadata *Field : Members.slice(1, Count))
