@@ -29,6 +29,7 @@ Error Permutations::addAxes() {
                        "them over several commands",
                        MaxPermutations);
     Count *= A.Values.size();
+    Base.Request.Options.VariedConstants += !A.Library;
   }
   size_t Stride = Count;
   for (const Axis &A : Axes)
@@ -118,6 +119,14 @@ Expected<Permutations> Permutations::create(LinkCommand Command,
     if (StringRef Text = Result.Base.Paths[Kind]; !Text.empty())
       if (Error E = Result.addPattern(Kind))
         return addContext(Text, std::move(E));
+  for (StringRef Path : {Manifest, StringRef(Result.Base.DependencyFile),
+                         StringRef(Result.Base.ErrorFile)})
+    if (Path.contains(HashField) || any_of(Result.Axes, [&](const Axis &A) {
+          return Path.contains("{" + A.Name + "}");
+        }))
+      return makeError("{0} cannot be a pattern\nnote: --manifest, -MF and -Fe "
+                       "each write one file for all permutations",
+                       Path);
   if (Error E = Result.checkPaths(Manifest))
     return E;
   return Result;

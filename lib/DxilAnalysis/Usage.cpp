@@ -14,6 +14,8 @@
 using namespace llvm;
 using namespace dxc;
 
+constexpr StringLiteral KeepMetadata = "dxil.keep.resources";
+
 void dxc::forEachInstructionUsing(
     const Constant &C, function_ref<void(const Instruction &)> Visit) {
   SmallSetVector<const Constant *, 8> Constants;
@@ -175,6 +177,8 @@ void MemberMarker::markLoad(const CallInst &Load, StructAnnotation &Buffer) {
 
 void dxc::markUsedMembers(const Module &M, const ShaderInfo &Info,
                           TypeAnnotations &Annotations) {
+  // One permutation's reflection then serves for all.
+  bool KeepsAll = M.getNamedMetadata(KeepMetadata);
   DenseMap<const Resource *, StructAnnotation *> Buffers;
   for (const Resource &R : Info.Resources) {
     auto *Found = Annotations.Structs.find(R.getStructType());
@@ -185,7 +189,7 @@ void dxc::markUsedMembers(const Module &M, const ShaderInfo &Info,
       continue;
     Buffers[&R] = &Found->second;
     for (FieldAnnotation &Field : Found->second.Fields)
-      Field.IsUsed = false;
+      Field.IsUsed = KeepsAll;
   }
   if (Buffers.empty())
     return;
@@ -198,8 +202,6 @@ void dxc::markUsedMembers(const Module &M, const ShaderInfo &Info,
       Marker.markLoad(Load, *Buffer);
   });
 }
-
-constexpr StringLiteral KeepMetadata = "dxil.keep.resources";
 
 void dxc::keepUnusedResources(Module &M) {
   M.getOrInsertNamedMetadata(KeepMetadata);

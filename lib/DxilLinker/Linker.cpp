@@ -1,7 +1,7 @@
 #include "DxilLinker/Linker.h"
-#include "DXIL/TargetTypes.h"
 
 #include "DXIL/Diagnostics.h"
+#include "DXIL/TargetTypes.h"
 #include "DxilAnalysis/Analyses.h"
 #include "DxilAnalysis/Usage.h"
 #include "DxilLinAlg/MatrixHandles/MatrixHandles.h"
@@ -15,6 +15,7 @@
 #include "DxilPasses/Optimize/Optimize.h"
 #include "DxilPasses/Pipeline/Pipelines.h"
 #include "DxilValidate/Metadata/Overlaps.h"
+#include "DxilValidate/Verify.h"
 #include "Support/Error.h"
 
 #include "dxc/DXIL/OpCall.h"
@@ -72,6 +73,7 @@ public:
 
 private:
   Error lower(bool HasFinalHandles);
+  Error verify();
   Error runPasses(ModulePassManager &Passes);
 
   Module &M;
@@ -125,7 +127,11 @@ Error Steps::bindResources() {
   if (!Info)
     return Info.takeError();
   dropUnusedResources(M, *Info);
-  if (!Options.Target.isLibrary())
+  // A later link would see only what the constants leave, so the shaders of a
+  // library get their registers now, unless that link is to bring more code.
+  bool FixesShaders = !Options.Constants.empty() && !Info->Exported.empty() &&
+                      P.Linked.Undefined.empty();
+  if (!Options.Target.isLibrary() || FixesShaders)
     if (Error E = allotRegisters(Info->Resources))
       return E;
   writeResources(M, *Info);
@@ -190,14 +196,26 @@ Error Steps::finish(bool HasFinalHandles, bool Verify) {
   if (Error E = lower(HasFinalHandles))
     return E;
   ModulePassManager Late;
+  addLateLowering(Late);
+  if (Error E = runPasses(Late))
+    return E;
   // The validator sees the result when it is signed. A lib_6_x never is, and
   // LinAlg may be emulated by then.
-  if (Verify &&
-      (Options.Target.isOffline() || M.getNamedMetadata(TargetTypesMetadata)))
-    addLatePipeline(Late);
-  else
-    addLateLowering(Late);
-  return runPasses(Late);
+  bool NeedsVerifier =
+      Options.Target.isOffline() || M.getNamedMetadata(TargetTypesMetadata);
+  return Verify && NeedsVerifier ? verify() : Error::success();
+}
+
+/// As VerifyPass, but it names the library that an op comes from.
+Error Steps::verify() {
+  Expected<std::vector<Violation>> Found = findViolations(
+      M, [&](const Finding &Each) { return describeOrigin(Each, Symbols, P); });
+  if (!Found)
+    return Found.takeError();
+  for (const Violation &V : *Found)
+    report(M.getContext(), createStringError(V.str()),
+           V.rule().isWarning() ? DS_Warning : DS_Error);
+  return Diagnostics.hasErrors() ? Diagnostics.takeErrors() : Error::success();
 }
 
 /// A link up to where its constants count.
@@ -217,6 +235,7 @@ private:
   Error merge(const LinkOptions &Options);
   Error readSettableMembers();
   Error workAhead(Steps &Run);
+  Error checkAxes(const LinkOptions &Options);
 
   SmallVector<Library *, 4> Libraries;
   std::string Key;
@@ -227,7 +246,7 @@ private:
   // For a link with constants.
   std::optional<SettingParser> Settings;
   std::optional<Specializer> Copies;
-  bool HasFinalHandles = false;
+  bool HasFinalHandles = false, HasCheckedAxes = false;
 };
 
 Error Linker::Draft::merge(const LinkOptions &Options) {
@@ -290,6 +309,34 @@ Error Linker::Draft::make(const LinkOptions &Options) {
   return Error::success();
 }
 
+/// Two names may stand for one member, and the later setting would win. An axis
+/// may only refine a part of what --set gives.
+Error Linker::Draft::checkAxes(const LinkOptions &Options) {
+  std::map<std::pair<StringRef, uint64_t>, StringRef> AxisOfByte;
+  for (auto [Later, Setting] : enumerate(reverse(Options.Constants))) {
+    bool IsAxis = Later < Options.VariedConstants, IsHidden = true;
+    StringRef Name = StringRef(Setting).split('=').first, Other;
+    for (const auto &[Buffer, Rows] : cantFail(Settings->parse(Setting)))
+      for (const auto &[Number, Row] : Rows)
+        for (uint64_t I = 0; I != CBufferRowBytes; ++I) {
+          if (!Row.Bytes[I])
+            continue;
+          std::pair Byte(Buffer, Number * CBufferRowBytes + I);
+          auto Known = AxisOfByte.find(Byte);
+          IsHidden &= Known != AxisOfByte.end();
+          if (Known != AxisOfByte.end())
+            Other = Known->second;
+          else if (IsAxis)
+            AxisOfByte[Byte] = Name;
+        }
+    if (!Other.empty() && (IsAxis || IsHidden))
+      return makeError("'{0}' sets what the axis '{1}' varies\n"
+                       "note: leave out one of them",
+                       Name, Other);
+  }
+  return Error::success();
+}
+
 Expected<LinkedModule> Linker::Draft::finish(const LinkOptions &Options,
                                              bool Verify) {
   LinkedModule Result{nullptr, Warnings};
@@ -299,6 +346,11 @@ Expected<LinkedModule> Linker::Draft::finish(const LinkOptions &Options,
     Expected<FixedBuffers> Fixed = Settings->parse(Options.Constants);
     if (!Fixed)
       return Fixed.takeError();
+    if (Error E = HasCheckedAxes || !Options.VariedConstants
+                      ? Error::success()
+                      : checkAxes(Options))
+      return E;
+    HasCheckedAxes = true;
     Result.Module = Copies->copy(*Fixed);
   }
   Steps Run(*Result.Module, *Symbols, *P, Options);

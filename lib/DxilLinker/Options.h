@@ -18,6 +18,8 @@ struct LinkOptions {
   bool ExportShadersOnly = false;
   /// The values of --set, each NAME=VALUE.
   std::vector<std::string> Constants;
+  /// How many of the last are from the axes of --vary.
+  size_t VariedConstants = 0;
   /// What the constants or the optimiser remove stays in the binding table.
   bool KeepsUnusedResources = false;
   bool Optimize = true;

@@ -60,7 +60,9 @@ static void checkOpsAndMatrices(Subject &S, const MatrixTypes &Types) {
   }
 }
 
-Expected<std::vector<Violation>> dxc::findViolations(const Module &M) {
+Expected<std::vector<Violation>>
+dxc::findViolations(const Module &M,
+                    function_ref<std::string(const Finding &)> AddNotes) {
   ShaderInfo Info;
   if (Error E = M.getNamedMetadata(EntryPointsMetadata)
                     ? ShaderInfo::read(M).moveInto(Info)
@@ -74,7 +76,10 @@ Expected<std::vector<Violation>> dxc::findViolations(const Module &M) {
   Selection Everything;
   Subject S(M, Info, Everything, Found);
   checkOpsAndMatrices(S, *Types);
-  return describe(Found.all());
+  std::vector<Finding> All(Found.all().begin(), Found.all().end());
+  for (Finding &Each : All)
+    Each.Message += AddNotes ? AddNotes(Each) : "";
+  return describe(All);
 }
 
 static bool isForLegalizer(const Finding &Found) {

@@ -9,9 +9,14 @@
 
 namespace dxc {
 
+struct Finding;
+
 /// In the order of the code. An error if the metadata is malformed. Without
-/// !dx.shaderModel, and in lib_6_x, no stage or model is wrong.
-llvm::Expected<std::vector<Violation>> findViolations(const llvm::Module &M);
+/// !dx.shaderModel, and in lib_6_x, no stage or model is wrong. \p AddNotes
+/// gives text to append to a finding's message.
+llvm::Expected<std::vector<Violation>> findViolations(
+    const llvm::Module &M,
+    llvm::function_ref<std::string(const Finding &)> AddNotes = nullptr);
 
 /// An error for the first thing that the legalizer had to leave in \p M, and
 /// that its shader model lacks.

@@ -195,9 +195,12 @@ Error Runner::finish() {
 }
 
 Error Runner::run(unsigned Threads) {
+  for (StringRef Path : {ManifestPath, StringRef(Base.DependencyFile),
+                         StringRef(Base.ErrorFile)})
+    if (Error E = makeFolderFor(Path))
+      return E;
   if (!ManifestPath.empty()) {
-    if (Error E = joinErrors(checkNotInput(ManifestPath, All.getInputs()),
-                             makeFolderFor(ManifestPath)))
+    if (Error E = checkNotInput(ManifestPath, All.getInputs()))
       return E;
     if (Error E = Entries.open(ManifestPath))
       return E;
