@@ -29,7 +29,7 @@ template <typename Function>
 static TypedKernel withInteger(Type *T, Function F) {
   if (!T->isIntegerTy() || T->getIntegerBitWidth() > 64)
     return {};
-  return T->getIntegerBitWidth() > 32 ? F(uint64_t()) : F(uint32_t());
+  return T->getIntegerBitWidth() > 32 ? F(UINT64_C(0)) : F(UINT32_C(0));
 }
 
 template <typename Real> static Real addProduct(Real A, Real B, Real Sum) {

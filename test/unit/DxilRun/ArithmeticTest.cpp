@@ -13,6 +13,7 @@ using namespace llvm;
 using namespace dxc;
 
 namespace {
+// NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat.
 class Arithmetic : public testing::Test {
 protected:
   /// Mostly short numbers and those near a limit.
