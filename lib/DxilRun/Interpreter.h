@@ -42,7 +42,7 @@ private:
   std::unique_ptr<Code> Decoded;
 };
 
-/// Races are found in this much memory, which takes twenty times as much.
+/// Races are found in this much memory, which takes 32 times as much.
 constexpr uint64_t MaxWatchedBytes = 16 << 20;
 
 struct Options {

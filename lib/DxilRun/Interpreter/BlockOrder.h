@@ -26,6 +26,9 @@ public:
   unsigned getPlace(const llvm::BasicBlock *Block) const {
     return Starts.at(Block);
   }
+  bool isHeader(const llvm::BasicBlock *Block) const {
+    return Ends.contains(Block);
+  }
   /// Where the lanes go that branch from \p From to \p To.
   unsigned getTarget(const llvm::BasicBlock *From,
                      const llvm::BasicBlock *To) const;

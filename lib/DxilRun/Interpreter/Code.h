@@ -37,6 +37,9 @@ struct Edge {
   uint64_t Case = 0;
 };
 
+/// Loops are numbered from one.
+constexpr uint32_t NoLoop = 0;
+
 /// A function's blocks are numbered so that the lowest with waiting lanes is
 /// the one to run next.
 struct Block {
@@ -45,6 +48,8 @@ struct Block {
   uint32_t FirstStep = 0, Steps = 0;
   /// In Code::Counted.
   uint32_t Number = NotCounted;
+  /// The loop that it is the header of.
+  uint32_t Heads = NoLoop;
 };
 
 struct Routine {
@@ -82,6 +87,8 @@ struct Step {
 
   const llvm::Instruction *Source = nullptr;
   const Unit *Home = nullptr;
+  /// The innermost one around it.
+  uint32_t Loop = NoLoop;
   /// Whether World::nudge may change the result.
   bool IsInexact = false;
   /// For World::trace: the values that have become ready since the last step.
@@ -141,6 +148,8 @@ struct Code {
 
   std::vector<Step> Steps;
   std::vector<Block> Blocks;
+  /// For each loop, the one around it.
+  std::vector<uint32_t> OuterLoops = {NoLoop};
   std::vector<const llvm::BasicBlock *> Counted;
 
   uint32_t Rows = 0;

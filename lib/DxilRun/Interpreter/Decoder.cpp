@@ -53,6 +53,7 @@ Step &Decoder::emit(Handler Run, Slot Result, ArrayRef<Slot> Operands) {
   New.Operands = keep(Operands);
   New.Source = Current;
   New.Home = Home;
+  New.Loop = Loop;
   New.Ready = keep(ArrayRef(Ready));
   Ready.clear();
   return New;
@@ -226,8 +227,13 @@ Error Decoder::decodeFunction(const Function &F) {
     if (IsEndOfLoop) {
       Current = Source->getTerminator();
       Edge Back{Self->FirstBlock + Places.getPlace(Source)};
-      emit(steps::jump).Edges = keep(ArrayRef(Back));
+      emit(steps::goRound).Edges = keep(ArrayRef(Back));
+      Loop = C.OuterLoops[Loop];
     } else {
+      if (Places.isHeader(Source)) {
+        C.OuterLoops.push_back(Loop);
+        New.Heads = Loop = C.OuterLoops.size() - 1;
+      }
       New.Number = C.Counted.size();
       C.Counted.push_back(Source);
       decodeBlock(*Source);

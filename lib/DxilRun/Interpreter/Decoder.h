@@ -95,6 +95,7 @@ private:
   const HandleTracer *Handles = nullptr;
   const BlockOrder *Order = nullptr;
   const Routine *Self = nullptr;
+  uint32_t Loop = NoLoop;
   const llvm::Instruction *Current = nullptr;
   llvm::DenseMap<uint32_t, Slot> FlushedInBlock;
   /// Those of the current terminator, by their targets.

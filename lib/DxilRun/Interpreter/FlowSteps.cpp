@@ -11,6 +11,8 @@ using namespace dxc::run;
 
 void steps::jump(Wave &W, const Step &S) { W.jump(S.Edges[0]); }
 
+void steps::goRound(Wave &W, const Step &S) { W.goRound(S.Loop, S.Edges[0]); }
+
 /// The lanes that go on. A helper may well lack what a wave op gave the others,
 /// and then stops, so that it is in no endless loop.
 static LaneMask checkCondition(Wave &W, Slot Condition) {

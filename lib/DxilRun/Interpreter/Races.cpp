@@ -51,13 +51,8 @@ static bool isGuess(const RaceDetector::Record &Read,
                            isOp(Other.Where, OpCode::AtomicCompareExchange));
 }
 
-bool RaceDetector::conflicts(const Record &Earlier, const Record &Now,
-                             const Place &At) const {
-  if (!(Earlier.Bytes & Now.Bytes) || (Earlier.IsAtomic && Now.IsAtomic))
-    return false;
-  if ((Now.IsAtomic && isGuess(Earlier, Now)) ||
-      (Earlier.IsAtomic && isGuess(Now, Earlier)))
-    return false;
+bool RaceDetector::isUnordered(const Record &Earlier, const Record &Now,
+                               const Place &At) const {
   bool IsResource = At.Memory;
   if (Earlier.Launch != Now.Launch)
     return IsResource &&
@@ -69,6 +64,40 @@ bool RaceDetector::conflicts(const Record &Earlier, const Record &Now,
   bool IsSameWave = Earlier.Thread / WaveSize == Now.Thread / WaveSize;
   return Earlier.Time >=
          (IsSameWave ? Wave.Fenced : Wave.Published)[IsResource];
+}
+
+bool RaceDetector::conflicts(const Record &Earlier, const Record &Now,
+                             const Place &At) const {
+  if (!(Earlier.Bytes & Now.Bytes) || (Earlier.IsAtomic && Now.IsAtomic))
+    return false;
+  if ((Now.IsAtomic && isGuess(Earlier, Now)) ||
+      (Earlier.IsAtomic && isGuess(Now, Earlier)))
+    return false;
+  return isUnordered(Earlier, Now, At);
+}
+
+std::optional<RaceDetector::Record>
+RaceDetector::findConflict(ArrayRef<Record> Earlier, const Record &Now,
+                           const Place &At) const {
+  for (const Record &Other : Earlier)
+    if (conflicts(Other, Now, At))
+      return Other;
+  return std::nullopt;
+}
+
+/// Of the two earlier ones it keeps that which is harder to order.
+void RaceDetector::remember(Recent &Kept, const Record &Now,
+                            const Place &At) const {
+  auto Distance = [&](const Record &Other) {
+    if (!Other.Bytes || !isUnordered(Other, Now, At))
+      return 0;
+    return Other.Launch != Now.Launch                         ? 3
+           : Other.Thread / WaveSize != Now.Thread / WaveSize ? 2
+                                                              : 1;
+  };
+  if (int Last = Distance(Kept[0]); Last && Last >= Distance(Kept[1]))
+    Kept[1] = Kept[0];
+  Kept[0] = Now;
 }
 
 /// Calls \p F for each word of \p At, with the access and its first byte's
@@ -99,36 +128,43 @@ RaceDetector::visit(const Place &At, const Access &By, Function F) {
 
 std::optional<RaceDetector::Record> RaceDetector::read(const Place &At,
                                                        const Access &By) {
-  return visit(At, By, [&](Word &Seen, const Record &Now, int) {
-    // Of two readers, a later writer can be only one.
-    const Record &Last = Seen.Reads[0];
-    if (Last.Thread != Now.Thread || Last.Launch != Now.Launch)
-      Seen.Reads[1] = Last;
-    Seen.Reads[0] = Now;
-    return !Seen.HasManyWriters && conflicts(Seen.Write, Now, At)
-               ? std::optional(Seen.Write)
-               : std::nullopt;
+  return visit(At, By, [&](Word &Seen, Record Now, int) {
+    Now.IsWrite = Now.IsAtomic;
+    std::optional<Record> Found =
+        findConflict(Now.IsAtomic ? Seen.Reads : Seen.Updates, Now, At);
+    if ((Now.IsAtomic || !Seen.HasManyWriters) &&
+        conflicts(Seen.Write, Now, At))
+      Found = Seen.Write;
+    remember(Now.IsAtomic ? Seen.Updates : Seen.Reads, Now, At);
+    Seen.HoldsWritten &= !Now.IsAtomic;
+    return Found;
   });
 }
 
 std::optional<RaceDetector::Record>
 RaceDetector::write(const Place &At, uint64_t Bits, const Access &By) {
+  if (By.IsAtomic)
+    return std::nullopt;
   return visit(
       At, By, [&](Word &Seen, Record Now, int Skew) -> std::optional<Record> {
         Now.IsWrite = true;
         uint32_t Value = Skew >= 0 ? Bits << 8 * Skew : Bits >> 8 * -Skew;
         bool IsLive = At.Memory || Seen.Write.Launch == Now.Launch;
-        if (IsLive && !Now.IsAtomic && Seen.Write.Bytes == Now.Bytes &&
+        if (IsLive && Seen.HoldsWritten && Seen.Write.Bytes == Now.Bytes &&
             Seen.Written == Value) {
           Seen.HasManyWriters |= conflicts(Seen.Write, Now, At);
           return std::nullopt;
         }
-        std::optional<Record> Found;
-        for (const Record &Other : {Seen.Reads[1], Seen.Reads[0], Seen.Write})
-          if (conflicts(Other, Now, At))
-            Found = Other;
+        std::optional<Record> Found = findConflict(Seen.Write, Now, At);
+        for (Recent *Others : {&Seen.Reads, &Seen.Updates}) {
+          Found = Found ? Found : findConflict(*Others, Now, At);
+          // What comes after this write comes after them too.
+          for (Record &Other : *Others)
+            Other.Bytes &= ~Now.Bytes;
+        }
         Seen.Write = Now;
         Seen.Written = Value;
+        Seen.HoldsWritten = true;
         Seen.HasManyWriters = false;
         return Found;
       });

@@ -8,9 +8,9 @@
 
 namespace dxc::run {
 
-/// It remembers the last write and two reads of each word, so it may miss a
-/// race, and it is lenient: a write of what is already there changes nothing,
-/// and an atomic publishes all that its wave has fenced.
+/// For each word it remembers the last plain write, two reads and two atomics.
+/// It is lenient: a write of what is already there changes nothing, and an
+/// atomic publishes all that its wave has fenced.
 class RaceDetector {
 public:
   /// The kinds of memory that a barrier orders.
@@ -50,13 +50,19 @@ public:
   void synchronize();
 
   /// Each gives the earlier access that this one races with, if there is one.
+  /// An atomic is judged whole by its read.
   std::optional<Record> read(const Place &At, const Access &By);
   std::optional<Record> write(const Place &At, uint64_t Bits, const Access &By);
 
 private:
+  /// The last access of a kind, and one by another thread.
+  using Recent = std::array<Record, 2>;
   struct Word {
-    Record Write, Reads[2];
+    Record Write;
+    Recent Reads, Updates;
+    /// What Write wrote, unless an atomic has come since.
     uint32_t Written = 0;
+    bool HoldsWritten = false;
     /// Several threads wrote that value, so a reader may be one of them.
     bool HasManyWriters = false;
   };
@@ -72,6 +78,11 @@ private:
   template <typename Function>
   std::optional<Record> visit(const Place &At, const Access &By, Function F);
   Word *findWord(const Storage *Memory, uint64_t Index);
+  bool isUnordered(const Record &Earlier, const Record &Now,
+                   const Place &At) const;
+  void remember(Recent &Kept, const Record &Now, const Place &At) const;
+  std::optional<Record> findConflict(llvm::ArrayRef<Record> Earlier,
+                                     const Record &Now, const Place &At) const;
   bool conflicts(const Record &Earlier, const Record &Now,
                  const Place &At) const;
 

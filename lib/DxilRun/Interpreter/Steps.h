@@ -9,6 +9,8 @@ namespace dxc::run::steps {
 // FlowSteps.cpp.
 /// Takes the one of Edges.
 void jump(Wave &W, const Step &S);
+/// The same, from the end of a loop to its header.
+void goRound(Wave &W, const Step &S);
 /// Takes the first of Edges if the operand is true, or else the second.
 void branch(Wave &W, const Step &S);
 void switchOn(Wave &W, const Step &S);

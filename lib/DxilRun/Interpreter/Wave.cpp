@@ -25,6 +25,7 @@ uint64_t Wave::countBytes(const Code &C, unsigned Width) {
 Wave::Wave(Group &G, unsigned Width)
     : G(G), Width(Width), Words(size_t(G.C.Rows + ScratchRows) * Width),
       Undefined(G.C.Rows + ScratchRows, ~LaneMask()), Selector(Width) {
+  Rounds.resize(G.C.OuterLoops.size());
   Private.resize(G.C.Private.size() * Width);
   for (auto [Row, Word, IsUndefined] : G.C.Constants) {
     std::fill_n(words(Row), Width, Word);
@@ -91,9 +92,17 @@ void Wave::nudge(const Step &S) {
 }
 
 bool Wave::isAtSamePlace(const Wave &Other) const {
-  return Next == Other.Next &&
-         equal(Stack, Other.Stack, [](const Frame &A, const Frame &B) {
-           return A.ReturnTo == B.ReturnTo;
+  // The step after a barrier or a call is in the same block.
+  auto IsSame = [&](const Step *Own, const Step *Theirs) {
+    for (uint32_t Loop = Own ? Own->Loop : NoLoop; Loop != NoLoop;
+         Loop = G.C.OuterLoops[Loop])
+      if (Rounds[Loop] != Other.Rounds[Loop])
+        return false;
+    return Own == Theirs;
+  };
+  return IsSame(Next, Other.Next) &&
+         equal(Stack, Other.Stack, [&](const Frame &A, const Frame &B) {
+           return IsSame(A.ReturnTo, B.ReturnTo);
          });
 }
 
@@ -193,6 +202,7 @@ void Wave::enter(uint32_t Number) {
   Next = &G.C.Steps[Entered.FirstStep];
   if (Entered.Number != Block::NotCounted)
     G.Coverage.set(Entered.Number);
+  Rounds[Entered.Heads] = 0;
   G.Steps += Entered.Steps;
   if (G.Steps > G.LastStep)
     exceedSteps();
@@ -221,6 +231,12 @@ void Wave::jump(const Edge &Way) {
   for (Move Phi : Way.Moves)
     copy(Phi, Active);
   enter(Way.Target);
+}
+
+void Wave::goRound(uint32_t Loop, const Edge &Back) {
+  uint64_t Done = Rounds[Loop] + 1;
+  enter(Back.Target);
+  Rounds[Loop] = Done;
 }
 
 void Wave::resume() {

@@ -17,6 +17,7 @@ public:
   /// Runs until it ends, or waits at a barrier.
   llvm::Error run();
   bool isWaiting() const { return State == Waiting; }
+  /// In the same calls, and in the same rounds of the loops around them.
   bool isAtSamePlace(const Wave &Other) const;
   /// The one that runs, or ran last.
   const llvm::Instruction *getInstruction() const { return Now->Source; }
@@ -62,6 +63,7 @@ public:
   void resume();
   /// Sends all active lanes one way, and resumes.
   void jump(const Edge &Way);
+  void goRound(uint32_t Loop, const Edge &Back);
   void call(const Routine &Callee);
   void leave();
   /// Stops until all waves of the group have.
@@ -118,6 +120,8 @@ private:
   std::optional<llvm::Error> Failure;
   const Step *Now = nullptr, *Next = nullptr;
   llvm::SmallVector<Frame, 2> Stack;
+  /// For each loop, how often it has gone round since it was entered.
+  std::vector<uint64_t> Rounds;
   LaneMask Launched, Active, Helpers, Alive;
 
   std::vector<uint32_t> Words;

@@ -94,3 +94,42 @@ SHADER(fields) {
   GroupMemoryBarrierWithGroupSync();
   results[0] = slots[0];
 }
+
+SHADER(late_reset) {
+  if (own == 0)
+    slots[0] = 0;
+  InterlockedAdd(slots[0], 1);
+  GroupMemoryBarrierWithGroupSync();
+  results[id] = slots[0];
+}
+SHADER(early_total) {
+  InterlockedAdd(board[0], 1);
+  if (own == 7)
+    results[0] = board[0];
+}
+SHADER(reset_by_group) {
+  if (id == 0)
+    results[0] = 0;
+  if (own == 0)
+    InterlockedAdd(results[0], 1);
+}
+SHADER(far_reader) {
+  results[id] = board[0];
+  DeviceMemoryBarrier();
+  if (own == 7)
+    board[0] = 1;
+}
+
+SHADER(other_rounds) {
+  [loop] for (uint round = 0; round < 2; ++round)
+    if (own / 4 == round)
+      GroupMemoryBarrierWithGroupSync();
+}
+SHADER(uneven_inner_loop) {
+  [loop] for (uint round = 0; round < 3; ++round)
+    [loop] for (uint i = 0; i < (round == 1 ? 2 : own); ++i)
+      if (round == 1)
+        GroupMemoryBarrierWithGroupSync();
+      else
+        results[id] += 1;
+}
