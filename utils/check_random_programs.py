@@ -24,8 +24,10 @@ from random_hlsl import LIBRARIES, SWITCHES, Program, generate, join_libraries
 # Programs share their libraries, as most of a small compile is starting DXC.
 BATCH = 10
 # The profile of the libraries, the model of the links, and flags for the libraries.
-TARGETS = [("lib_6_x", "6_6", []), ("lib_6_3", "6_3", []), ("lib_6_x", "6_0", []),
-           ("lib_6_6", "6_8", []), ("lib_6_x", "6_6", ["-Od"]), ("lib_6_9", "6_9", [])]
+TARGETS: list[tuple[str, str, list[str]]] = [
+    ("lib_6_x", "6_6", []), ("lib_6_3", "6_3", []), ("lib_6_x", "6_0", []),
+    ("lib_6_6", "6_8", []), ("lib_6_x", "6_6", ["-Od"]), ("lib_6_9", "6_9", []),
+]
 
 
 @dataclass

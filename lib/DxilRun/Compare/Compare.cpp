@@ -70,7 +70,8 @@ void Matcher::compare(ArrayRef<Routine> InA, ArrayRef<Routine> InB) {
   EntryReport &Entry = Result.Entries.emplace_back();
   Entry.Name =
       join(map_range(InA, [](const Routine &Each) { return Each.Name; }), ";");
-  if ((Entry.Differs = compareSettings(InA, InB)))
+  Entry.Differs = compareSettings(InA, InB);
+  if (Entry.Differs)
     return;
   auto Run = [&]() -> Error {
     Expected<Subject> First = prepare(A, InA);

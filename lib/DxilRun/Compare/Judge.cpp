@@ -296,7 +296,8 @@ Error Judge::run() {
       ++Result.Dropped;
       Excuse = Verdict->Excuse;
     }
-    if ((Result.Differs = std::move(Verdict->Differs)))
+    Result.Differs = std::move(Verdict->Differs);
+    if (Result.Differs)
       return Error::success();
 
     Unfinished += Verdict->IsUnfinished;

@@ -5,7 +5,6 @@
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::compare;
-using run::Scalar;
 
 bool compare::readsThroughSampler(const OpInfo &Op) {
   return !Op.has(OpTrait::Feedback) &&
