@@ -54,7 +54,13 @@ const char *dxilGetVersion() { return getVersion(); }
 static Error optimize(StringRef Shader, ArrayRef<const char *> Arguments,
                       DxilResult &Result) {
   PipelineOptions Options;
-  if (Error E = PassList::parse(toWords(Arguments)).moveInto(Options.Passes))
+  WordList Words = toWords(Arguments);
+  erase_if(Words, [](const Word &W) {
+    return is_contained({"-Vd", "--Vd", "/Vd"}, StringRef(W.Text));
+  });
+  WriteOptions Writing;
+  Writing.Validate = Words.size() == Arguments.size();
+  if (Error E = PassList::parse(Words).moveInto(Options.Passes))
     return E;
   Options.OnWarning = [&](StringRef Text) { Result.note("warning", Text); };
   Expected<Pipeline> Passes = Pipeline::create(Options);
@@ -64,7 +70,7 @@ static Error optimize(StringRef Shader, ArrayRef<const char *> Arguments,
   if (!Done)
     return Done.takeError();
   std::string &Written = Result.Outputs[DxilOutputShader];
-  if (Error E = Done->write(Done->getInputKind()).moveInto(Written))
+  if (Error E = Done->write(Done->getInputKind(), Writing).moveInto(Written))
     return E;
   for_each(Done->findLosses(Written), Options.OnWarning);
   return Error::success();

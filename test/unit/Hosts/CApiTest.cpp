@@ -41,6 +41,25 @@ TEST(CApi, ReportsErrors) {
   EXPECT_FALSE(optimize(load("vs_skinned.dxil"), nullptr).Succeeded);
 }
 
+TEST(CApi, SignsNothingInvalid) {
+  // Sixteen twos pass for the signature of a preview.
+  constexpr size_t DigestOffset = 4, DigestSize = 16;
+  llvm::LLVMContext Context;
+  std::string Text = load("vs_skinned.ll");
+  Text.replace(Text.find("dxil-ms-dx"), 4, "fake");
+  ContainerOptions Options;
+  Options.Sign = false;
+  std::string Unsigned = orDie(
+      writeValidContainer(*orDie(readShader(Text, Context)).Module, Options));
+  std::string Forged = Unsigned;
+  Forged.replace(DigestOffset, DigestSize, DigestSize, 2);
+
+  Outcome Refused = optimize(Forged, "-dxil-late");
+  EXPECT_NE(Refused.Messages.find("[META.TARGET]"), std::string::npos);
+  EXPECT_EQ(Refused.Shader, "");
+  EXPECT_TRUE(optimize(Forged, "-Vd").Shader == Unsigned);
+}
+
 TEST(CApi, TakesTheOptionsOfPasses) {
   std::string Shader = load("la_gemm_wave.ll");
   const char *Arguments[] = {"-dxil-emulate-linalg", "--shader-model", "6.7"};
