@@ -38,15 +38,32 @@ Expected<std::string> dxc::copyContainer(StringRef Input, bool Validate) {
   return Input.str();
 }
 
+/// What is wrong with text that a person may have edited, less what follows
+/// from removing code.
+static std::vector<Violation> findMistakes(const Module &M) {
+  std::vector<Violation> Found = validateModule(M);
+  erase_if(Found, [](const Violation &V) {
+    return is_contained(
+        {Rule::FlagsUsage, Rule::UsedExternalFunction, Rule::UsedInternal},
+        V.Broken);
+  });
+  return Found;
+}
+
 Expected<std::string> OptimizedShader::write(FileKind Kind,
                                              WriteOptions Options) {
   if (Kind == Read.Kind && !hasChanged() && !Options.Reencode)
     return Kind == FileKind::Container ? copyContainer(Input, Options.Validate)
                                        : Input.str();
+  bool Assembles = Read.Kind == FileKind::Text && Kind == FileKind::Container;
+  // The legalizer is for what passes make. It would hide a person's mistakes.
+  if (Assembles && Made != Change::Code && Options.Validate && !IsFinished &&
+      isSignedByDefault(getModule()))
+    if (Error E = toError(findMistakes(getModule())))
+      return std::move(E);
+
   // Stock opt may have been at LLVM's form, and a person at text.
-  bool MayBeStale =
-      Made == Change::Code || isLLVM(Read.Kind) ||
-      (Read.Kind == FileKind::Text && Kind == FileKind::Container);
+  bool MayBeStale = Made == Change::Code || isLLVM(Read.Kind) || Assembles;
   if (MayBeStale && !isLLVM(Kind) && !std::exchange(IsFinished, true))
     if (Error E = finishModule(getModule()))
       return std::move(E);
@@ -105,7 +122,7 @@ std::vector<std::string> OptimizedShader::findLosses(StringRef Written) const {
         "subobjects or reflection\n"
         "note: start from the container; to edit it as text, use dxopt "
         "IN.dxil -o=IN.ll\n"
-        "note: if the shader has no root signature or subobjects, dxv IN "
+        "note: if the shader has no root signature or subobjects, dxval IN "
         "-o=OUT signs it");
   return Warnings;
 }

@@ -1,4 +1,5 @@
 #include "DxilValidate/Validate.h"
+#include "DXIL/Guards.h"
 #include "DXIL/ViewIdState.h"
 #include "DxilContainer/Program.h"
 #include "DxilIO/Parts/Selections.h"
@@ -43,6 +44,12 @@ static void addIfError(Findings &Found, Rule Broken, Error E) {
   });
 }
 
+/// So that a message quotes an instruction as the file has it.
+static void removeAllGuards(Module &M) {
+  for (Function &F : M)
+    removeGuards(F);
+}
+
 /// Null if \p C lacks the part, or after a finding.
 static std::unique_ptr<Module> readPart(const Container &C, StringRef Name,
                                         LLVMContext &Context, Findings &Found) {
@@ -51,6 +58,8 @@ static std::unique_ptr<Module> readPart(const Container &C, StringRef Name,
     addIfError(Found, Rule::Unreadable,
                readDxilBitcode(cantFail(Program::parse(*P)).Bitcode, Context)
                    .moveInto(M));
+  if (M)
+    removeAllGuards(*M);
   return M;
 }
 
@@ -103,6 +112,7 @@ static std::vector<Violation> validateLoose(StringRef Bytes,
   addIfError(Found, Rule::Unreadable,
              readShader(Bytes, Context).moveInto(Read));
   if (Read.Module) {
+    removeAllGuards(*Read.Module);
     assumeNewestValidator(*Read.Module);
     checkTraces(*Read.Module, Found);
     checkAsProgram(*Read.Module, /*WithReflection=*/true, Found);

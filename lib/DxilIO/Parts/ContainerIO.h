@@ -59,6 +59,9 @@ using ProgramCheck = llvm::function_ref<llvm::Error(const ProgramContents &)>;
 /// The signature that a valid shader gets.
 DigestKind getDigestKind(ShaderModel Model);
 
+/// Whether writeContainer signs \p M if no option says otherwise.
+bool isSignedByDefault(const llvm::Module &M);
+
 /// Derives the parts from \p M, which is left as it was. Its metadata must be
 /// current: see updateMetadata. If the result is to be signed, \p Validate must
 /// accept it first; writeValidContainer passes the validator.

@@ -23,6 +23,7 @@ public:
                   const CarriedParts &Carried, const ContainerOptions &Options);
 
   Expected<std::string> write(ProgramCheck Validate);
+  DigestKind getSigning() const;
 
 private:
   void add(StringRef Name, std::string Bytes) {
@@ -34,7 +35,6 @@ private:
   Error addPrograms(const TypeAnnotations &Annotations,
                     const Selection &Program);
   Error addDebugName(const ShaderHash &Hash);
-  DigestKind getSigning() const;
 
   const Module &M;
   const ShaderInfo &Info;
@@ -176,6 +176,14 @@ Expected<std::string> ContainerWriter::write(ProgramCheck Validate) {
     if (!isCompilerPart(P.Name))
       Result.Parts.push_back(P);
   return Result.write();
+}
+
+bool dxc::isSignedByDefault(const Module &M) {
+  auto Info = expectedToOptional(ShaderInfo::read(M));
+  auto Carried = expectedToOptional(CarriedParts::read(M));
+  return Info && Carried &&
+         ContainerWriter(M, *Info, *Carried, {}).getSigning() !=
+             DigestKind::Unsigned;
 }
 
 Expected<std::string> dxc::writeContainer(Module &M,
