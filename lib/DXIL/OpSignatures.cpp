@@ -120,7 +120,10 @@ static Type *resolve(const Module &M, StringRef Spelling,
     return getStruct(Spelling, {F32, F32});
   if (Spelling == "i32c")
     return getStruct(Spelling, {I32, Type::getInt1Ty(Context)});
-  // twoi32, splitdouble, ResourceProperties, NodeInfo and NodeRecordInfo.
+  assert(is_contained<StringRef>({"twoi32", "splitdouble", "ResourceProperties",
+                                  "NodeInfo", "NodeRecordInfo"},
+                                 Spelling) &&
+         "Ops.def names an unknown type");
   return getStruct(Spelling, {I32, I32});
 }
 

@@ -17,20 +17,24 @@ static double getPowerOfTwo(int Exponent) {
 }
 
 double FloatFormat::decode(uint32_t Bits) const {
-  uint32_t One = 1U << FractionBits, LastExponent = (1U << ExponentBits) - 1;
-  uint32_t Fraction = Bits & (One - 1);
+  uint32_t ImplicitBit = 1U << FractionBits;
+  uint32_t LastExponent = (1U << ExponentBits) - 1;
+  uint32_t Fraction = Bits & (ImplicitBit - 1);
   uint32_t Exponent = Bits >> FractionBits & LastExponent;
   int Scale = int(std::max(Exponent, 1U) - LastExponent / 2 - FractionBits);
-  double Value = (Exponent ? One + Fraction : Fraction) * getPowerOfTwo(Scale);
-  if (Exponent == LastExponent && (HasInfinity || Fraction == One - 1))
+  double Value =
+      (Exponent ? ImplicitBit + Fraction : Fraction) * getPowerOfTwo(Scale);
+  if (Exponent == LastExponent && (HasInfinity || Fraction == ImplicitBit - 1))
     Value = Fraction ? NAN : INFINITY;
   return Bits >> (ExponentBits + FractionBits) & 1 ? -Value : Value;
 }
 
 uint32_t FloatFormat::encode(double Value, Rounding Mode) const {
-  uint32_t One = 1U << FractionBits, LastExponent = (1U << ExponentBits) - 1;
+  uint32_t ImplicitBit = 1U << FractionBits;
+  uint32_t LastExponent = (1U << ExponentBits) - 1;
   uint32_t Infinity = LastExponent << FractionBits;
-  uint32_t QuietNaN = Infinity | (HasInfinity ? One / 2 : One - 1);
+  uint32_t QuietNaN =
+      Infinity | (HasInfinity ? ImplicitBit / 2 : ImplicitBit - 1);
   if (std::isnan(Value))
     return QuietNaN;
 
@@ -50,7 +54,8 @@ uint32_t FloatFormat::encode(double Value, Rounding Mode) const {
     Bits = (uint32_t(Exponent + Bias - 1) << FractionBits) + Whole;
   }
   bool MayOverflow = Mode == Rounding::NearestEven || std::isinf(Value);
-  uint32_t Largest = HasInfinity ? Infinity - !MayOverflow : QuietNaN - 1;
+  uint32_t LargestFinite = (HasInfinity ? Infinity : QuietNaN) - 1;
+  uint32_t Largest = HasInfinity && MayOverflow ? Infinity : LargestFinite;
   return uint32_t(std::signbit(Value)) << (ExponentBits + FractionBits) |
          std::min(Bits, Largest);
 }

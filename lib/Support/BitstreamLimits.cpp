@@ -14,6 +14,8 @@ static std::optional<uint64_t> getCount(unsigned Block, unsigned Code,
   using namespace bitc;
   if (Block == METADATA_BLOCK_ID && Code == METADATA_NODE && !Fields.empty())
     return *max_element(Fields);
+  // Field 1 is the parameter that the attributes are for. The function itself
+  // is 2^32 - 1, which wraps round to a count of 0.
   if (Block == PARAMATTR_GROUP_BLOCK_ID && Fields.size() > 1)
     return uint32_t(Fields[1] + 1);
   if (!Fields.empty() && is_contained<std::pair<unsigned, unsigned>>(

@@ -73,10 +73,12 @@ void TextChecker::readName(const Twine &Name, bool IsType, SMLoc At) {
     Current->At = At;
     Current->IsType = IsType;
     Lexer.Lex();
-  } else if (Current && Current->IsType == IsType && Next != lltok::star &&
-             Next != lltok::kw_addrspace) {
-    Current->Parts.emplace_back(&ByName[Name.str()], std::max(Brackets, 1U));
+    return;
   }
+  // A pointer does not contain what it points to, so it adds no depth.
+  bool IsPointee = Next == lltok::star || Next == lltok::kw_addrspace;
+  if (Current && Current->IsType == IsType && !IsPointee)
+    Current->Parts.emplace_back(&ByName[Name.str()], std::max(Brackets, 1U));
 }
 
 Error TextChecker::readTokens() {

@@ -20,6 +20,8 @@ BlockOrder::BlockOrder(const Function &F) {
         .push_back(Block);
   }
 
+  // A walk of the loop tree, depth first. Open is the loop being laid out, or
+  // null for the function: a header enters its loop, and an empty list leaves.
   for (const Loop *Open = nullptr; Open || !Members[Open].empty();) {
     if (Members[Open].empty()) {
       Ends[Open->getHeader()] = Places.size();

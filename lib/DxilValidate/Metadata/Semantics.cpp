@@ -57,7 +57,8 @@ static void checkSystemValue(const ElementRules &Rules,
     return;
 
   bool IsBarycentrics = V.Kind == Semantic::Barycentrics;
-  Rules.require(E.Indices.front() <= IsBarycentrics, Rule::SemanticIndexMax);
+  unsigned MaxIndex = IsBarycentrics ? 1 : 0;
+  Rules.require(E.Indices.front() <= MaxIndex, Rule::SemanticIndexMax);
   Rules.require(E.Rows <= 1 || V.Use == ElementUse::TessFactor,
                 Rule::SystemValueRows);
   if (IsBarycentrics) {

@@ -270,8 +270,10 @@ std::string mangle(StringRef Name, ArrayRef<Parameter> Parameters) {
   StringMap<size_t> Candidates;
   for (Layers L : Parameters) {
     std::string Text = L.Core;
-    for (size_t Depth = !L.CoreIsCandidate; Depth <= L.Prefixes.size();
-         ++Depth) {
+    // A type that was spelt before is named by its number, so two pointers to
+    // float are "PfS_". Built-in scalars get no number.
+    size_t FirstCandidate = L.CoreIsCandidate ? 0 : 1;
+    for (size_t Depth = FirstCandidate; Depth <= L.Prefixes.size(); ++Depth) {
       auto [Entry, IsNew] =
           Candidates.try_emplace(L.spelling(Depth), Candidates.size());
       if (!IsNew)

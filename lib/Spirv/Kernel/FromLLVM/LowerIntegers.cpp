@@ -27,6 +27,27 @@ static Value *widen(Rewriter &R, Value *V, bool IsSigned) {
   return R.CreateIntCast(V, widened(V->getType()), IsSigned);
 }
 
+static Value *packMask(Rewriter &R, Value *Mask, Type *Integer) {
+  unsigned Count = cast<FixedVectorType>(Mask->getType())->getNumElements();
+  Type *Wide = widened(Integer);
+  Value *Packed = Constant::getNullValue(Wide);
+  for (unsigned Bit = 0; Bit != Count; ++Bit) {
+    Value *Element = R.CreateZExt(R.CreateExtractElement(Mask, Bit), Wide);
+    Packed = R.CreateOr(R.CreateShl(Element, Bit), Packed);
+  }
+  return R.CreateTrunc(Packed, Integer);
+}
+
+static Value *unpackMask(Rewriter &R, Value *Integer, FixedVectorType *Type) {
+  Value *Mask = Constant::getNullValue(Type);
+  for (unsigned Bit = 0; Bit != Type->getNumElements(); ++Bit) {
+    Value *Shifted = R.CreateLShr(widen(R, Integer, false), Bit);
+    Mask =
+        R.CreateInsertElement(Mask, R.CreateTrunc(Shifted, R.getInt1Ty()), Bit);
+  }
+  return Mask;
+}
+
 /// Casts between a vector of booleans and an integer with a bit for each.
 static Value *lowerMaskCast(Rewriter &R, Value *From, Type *To) {
   bool Packs = To->isIntegerTy();
@@ -35,21 +56,7 @@ static Value *lowerMaskCast(Rewriter &R, Value *From, Type *To) {
   if (!Mask || !isBoolean(Mask) || !Integer->isIntegerTy())
     return R.refuse("a bitcast from " + typeName(From->getType()) + " to " +
                     typeName(To));
-  Type *Wide = widened(Integer);
-  Value *Result = Constant::getNullValue(Packs ? Wide : To);
-  for (unsigned Bit = 0; Bit != Mask->getNumElements(); ++Bit)
-    Result =
-        Packs ? R.CreateOr(
-                    R.CreateShl(
-                        R.CreateZExt(R.CreateExtractElement(From, Bit), Wide),
-                        Bit),
-                    Result)
-              : R.CreateInsertElement(
-                    Result,
-                    R.CreateTrunc(R.CreateLShr(widen(R, From, false), Bit),
-                                  R.getInt1Ty()),
-                    Bit);
-  return R.CreateTrunc(Result, To);
+  return Packs ? packMask(R, From, To) : unpackMask(R, From, Mask);
 }
 
 static Value *widenCast(Rewriter &R, CastInst &Cast) {
