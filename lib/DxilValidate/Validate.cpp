@@ -2,6 +2,7 @@
 #include "DXIL/Guards.h"
 #include "DXIL/ViewIdState.h"
 #include "DxilContainer/Program.h"
+#include "DxilIO/GroupSharedTooLarge.h"
 #include "DxilIO/Parts/Selections.h"
 #include "DxilIO/Read/Traces.h"
 #include "DxilValidate/Container/ContainerRules.h"
@@ -40,7 +41,8 @@ static void checkTraces(const Module &M, Findings &Found) {
 
 static void addIfError(Findings &Found, Rule Broken, Error E) {
   handleAllErrors(std::move(E), [&](const ErrorInfoBase &Info) {
-    Found.add(Broken, {}, "{0}", Info.message());
+    Found.add(Info.isA<GroupSharedTooLarge>() ? Rule::GroupSharedSize : Broken,
+              {}, "{0}", Info.message());
   });
 }
 

@@ -1,6 +1,8 @@
 #include "DxilIO/Read/SizeChecker.h"
+#include "DxilIO/GroupSharedTooLarge.h"
 #include "DxilIO/Read/Limits.h"
 #include "Support/Error.h"
+#include "dxc/DXIL/Types.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -48,9 +50,17 @@ Error SizeChecker::checkGlobals(const Module &M) {
   for (const GlobalObject &Global : M.global_objects()) {
     bool IsHeld = isa<GlobalVariable>(Global) &&
                   (!Global.isDeclaration() || Global.getAddressSpace());
-    if (Error E = check(Global.getValueType(),
-                        IsHeld ? MaxVariableScalars : UINT64_MAX, "variable"))
-      return addContext("in @" + Global.getName(), std::move(E));
+    Error E =
+        addContext("in @" + Global.getName(),
+                   check(Global.getValueType(),
+                         IsHeld ? MaxVariableScalars : UINT64_MAX, "variable"));
+    if (!E)
+      continue;
+    bool IsGroupShared = Global.getAddressSpace() == GroupSharedAddressSpace;
+    if (IsGroupShared &&
+        measure(Global.getValueType(), 0).Nodes <= MaxTypeNodes)
+      return make_error<GroupSharedTooLarge>(toString(std::move(E)));
+    return E;
   }
   return Error::success();
 }

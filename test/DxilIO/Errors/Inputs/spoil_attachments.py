@@ -8,7 +8,14 @@ def expect_refusal(text, culprit):
     assert run.returncode == 1 and culprit in run.stderr, (text, run.stderr)
 
 
-KINDS = ["tbaa", "prof", "range", "alias.scope", "noalias", "noalias.addrspace", "annotation",
+def expect_drop(text, attachment):
+    run = subprocess.run(["dxopt", "-", "-S"], input=text, text=True, capture_output=True)
+    assert run.returncode == 0 and attachment not in run.stdout, (text, run.stdout, run.stderr)
+
+
+# DXC's validator takes any node for these hints.
+HINTS = ["alias.scope", "noalias"]
+KINDS = [*HINTS, "tbaa", "prof", "range", "noalias.addrspace", "annotation",
          "llvm.access.group", "mmra", "memprof", "callee_type", "alloc_token"]
 NODES = ["!{null}", "!{null, null, null}", '!{!{!"a", null}, !{!"a", null}, i64 0}']
 for kind, node in [(kind, node) for kind in KINDS for node in NODES] + [("memprof", "!{i32 0}")]:
@@ -19,7 +26,8 @@ for kind, node in [(kind, node) for kind in KINDS for node in NODES] + [("mempro
               ret i32 %x
             }}
             !0 = {node}"""
-        expect_refusal(text, f"!{kind}")
+        expect = expect_drop if kind in HINTS else expect_refusal
+        expect(text, f"!{kind}")
 
 LISTS = ["llvm.module.flags", "llvm.errno.tbaa", "llvm.ident", "llvm.dbg.cu", "nvvm.annotations"]
 for name in LISTS:
