@@ -71,6 +71,10 @@ Expected<bool> dxc::isImportedForm(const Module &M) {
                      "note: update DxilPasses, or write the file again with "
                      "--emit=llvm",
                      FormMetadata, ImportedFormVersion);
+  if (Error E = DataLayout::parse(toModernLayout(getDxilLayout(M))).takeError())
+    return addContext(Twine("the data layout in !") + FormMetadata +
+                          " is invalid",
+                      std::move(E));
   return true;
 }
 

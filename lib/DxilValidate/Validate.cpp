@@ -15,7 +15,7 @@ using namespace dxc;
 static void checkProgram(const Module &M, const ProgramContents &Program,
                          Findings &Found) {
   checkModule(M, Program, Found);
-  checkRootSignature(Program.Info, Found);
+  checkCarriedParts(M, Program.Info, Found);
 }
 
 static void checkAsProgram(const Module &M, bool WithReflection,

@@ -5,6 +5,7 @@
 #include "DxilContainer/ByteReader.h"
 #include "DxilContainer/ByteWriter.h"
 #include "DxilContainer/Program.h"
+#include "DxilIO/Parts/CarriedParts.h"
 #include "DxilIO/Parts/LibraryData.h"
 #include "DxilIO/Parts/PipelineState.h"
 #include "DxilIO/Parts/SignatureParts.h"
@@ -18,9 +19,9 @@ using namespace dxc;
 /// Reflection as shader model 5 had it, which nothing checks.
 constexpr StringLiteral ResourceDefinitionsPart = "RDEF";
 
-static void checkRepeats(const Container &C, Findings &Found) {
+static void checkRepeats(ArrayRef<Part> Parts, Findings &Found) {
   StringMap<unsigned> Counts;
-  for (const Part &P : C.Parts)
+  for (const Part &P : Parts)
     if (++Counts[P.Name] == 2)
       Found.add(Rule::PartRepeated, {}, "there is a second {0} part",
                 P.getPrintableName());
@@ -50,7 +51,7 @@ std::optional<Container> dxc::checkContainerFrame(StringRef Bytes,
   }
   Found.require(!C->HasGaps, Rule::ContentInvalid, {},
                 "the container has bytes that belong to no part");
-  checkRepeats(*C, Found);
+  checkRepeats(C->Parts, Found);
   if (!checkProgramHeaders(*C, Found))
     return std::nullopt;
   if (C->find(ProgramPart))
@@ -78,6 +79,29 @@ static bool isCompilerVersion(StringRef Bytes) {
          In.rest().size() < 4 && In.rest().count('\0') == In.rest().size();
 }
 
+static bool isAllowed(StringRef Name, ShaderModel Model) {
+  if (Name == RuntimeDataPart || Name == CompilerVersionPart)
+    return Model.isLibrary();
+  if (is_contained({InputSignaturePart, OutputSignaturePart, PatchSignaturePart,
+                    PipelineStatePart, RootSignaturePart},
+                   Name))
+    return !Model.isLibrary();
+  return isCompilerPart(Name) || Name == PrivatePart ||
+         Name == ResourceDefinitionsPart;
+}
+
+/// The rules that need no module. False if \p P has no place in the container.
+static bool checkAlone(const Part &P, ShaderModel Model, Findings &Found) {
+  if (!Found.require(isAllowed(P.Name, Model), Rule::PartInvalid, {},
+                     "the container of a {0} program cannot have a part '{1}'",
+                     Model.getProfile(), P.getPrintableName()))
+    return false;
+  if (P.Name == CompilerVersionPart)
+    Found.require(isCompilerVersion(P.Bytes), Rule::PartInvalid, {},
+                  "part {0} is not a compiler's version", P.Name);
+  return true;
+}
+
 namespace {
 class PartChecker {
 public:
@@ -89,7 +113,6 @@ public:
   void checkContent(const Part &P);
 
 private:
-  bool isAllowed(StringRef Name) const;
   void compare(const Part &P, StringRef What, StringRef Derived);
   bool succeeded(const Part &P, Rule Otherwise, Error E);
   void checkSignature(const Part &P, SignatureKind Kind, StringRef What);
@@ -102,17 +125,6 @@ private:
   Findings &Found;
 };
 } // namespace
-
-bool PartChecker::isAllowed(StringRef Name) const {
-  if (Name == RuntimeDataPart || Name == CompilerVersionPart)
-    return Info.Model.isLibrary();
-  if (is_contained({InputSignaturePart, OutputSignaturePart, PatchSignaturePart,
-                    PipelineStatePart, RootSignaturePart},
-                   Name))
-    return !Info.Model.isLibrary();
-  return isCompilerPart(Name) || Name == PrivatePart ||
-         Name == ResourceDefinitionsPart;
-}
 
 void PartChecker::checkPresence() {
   SmallVector<StringRef, 5> Needed = {RuntimeDataPart};
@@ -189,11 +201,9 @@ void PartChecker::checkLibraryData(const Part &P) {
 }
 
 void PartChecker::checkContent(const Part &P) {
-  if (!isAllowed(P.Name)) {
-    Found.add(Rule::PartInvalid, {},
-              "the container of a {0} program cannot have a part '{1}'",
-              Info.Model.getProfile(), P.getPrintableName());
-  } else if (P.Name == ProgramPart || P.Name == DebugProgramPart) {
+  if (!checkAlone(P, Info.Model, Found))
+    return;
+  if (P.Name == ProgramPart || P.Name == DebugProgramPart) {
     checkProgramHeader(P);
   } else if (P.Name == FeaturesPart) {
     compare(P, "features",
@@ -216,9 +226,6 @@ void PartChecker::checkContent(const Part &P) {
     checkRootSignaturePart(P.Bytes, &Info, Found);
   } else if (P.Name == HashPart) {
     succeeded(P, Rule::PartInvalid, ShaderHash::parse(P).takeError());
-  } else if (P.Name == CompilerVersionPart) {
-    Found.require(isCompilerVersion(P.Bytes), Rule::PartInvalid, {},
-                  "part {0} is not a compiler's version", P.Name);
   }
 }
 
@@ -240,7 +247,14 @@ bool dxc::checkViewIdSizes(const Module &M, const ShaderInfo &Info,
                        Rule::StaleViewIdState, {});
 }
 
-void dxc::checkRootSignature(const ShaderInfo &Info, Findings &Found) {
+void dxc::checkCarriedParts(const Module &M, const ShaderInfo &Info,
+                            Findings &Found) {
+  // The writer reports a malformed list.
+  if (auto Carried = expectedToOptional(CarriedParts::read(M))) {
+    checkRepeats(Carried->Parts, Found);
+    for (const Part &P : Carried->Parts)
+      checkAlone(P, Info.Model, Found);
+  }
   if (!Info.RootSignature.empty() &&
       Found.require(!Info.Model.isLibrary(), Rule::PartInvalid, {},
                     "a library can have root signatures only as subobjects"))

@@ -25,9 +25,10 @@ void checkContainerParts(const Container &C, llvm::Module &M,
 bool checkViewIdSizes(const llvm::Module &M, const ShaderInfo &Info,
                       Findings &Found);
 
-/// Checks the root signature in \p Info, if any. That is all that can be wrong
-/// with the parts that we derive from a valid module.
-void checkRootSignature(const ShaderInfo &Info, Findings &Found);
+/// Checks the root signature in \p Info, and the parts that \p M carries. The
+/// other parts are derived, so they are right if the module is.
+void checkCarriedParts(const llvm::Module &M, const ShaderInfo &Info,
+                       Findings &Found);
 
 } // namespace dxc
 

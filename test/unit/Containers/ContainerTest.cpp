@@ -19,6 +19,13 @@ static std::string rewrite(StringRef Bytes,
                                    Options));
 }
 
+/// What is not signed is not validated.
+static ContainerOptions withoutSigning() {
+  ContainerOptions Options;
+  Options.Sign = false;
+  return Options;
+}
+
 static std::string refusal(StringRef Bytes) {
   LLVMContext Context;
   return messageOf(readContainerModule(Bytes, Context));
@@ -42,7 +49,8 @@ static std::string withPart(StringRef Bytes, StringRef Name,
 
 TEST(Container, CarriesPrivateAndUnknownParts) {
   std::string In = withPart(load("vs_skinned.dxil"), "XTRA", "more");
-  std::string Out = rewrite(withPart(In, "PRIV", StringRef("a\0b", 3)));
+  std::string Out =
+      rewrite(withPart(In, "PRIV", StringRef("a\0b", 3)), withoutSigning());
   EXPECT_EQ(listParts(Out), "SFI0 ISG1 OSG1 PSV0 STAT HASH DXIL XTRA PRIV");
   EXPECT_EQ(getPart(Out, "XTRA"), "more");
   EXPECT_EQ(getPart(Out, "PRIV"), StringRef("a\0b", 3));
@@ -52,7 +60,7 @@ TEST(Container, AcceptsAPartAddedAfterSigning) {
   std::string Signed = load("vs_skinned.dxil");
   std::string Stale = withPart(Signed, "XTRA", "more");
   Stale.replace(4, 16, Signed, 4, 16);
-  EXPECT_EQ(getPart(rewrite(Stale), "XTRA"), "more");
+  EXPECT_EQ(getPart(rewrite(Stale, withoutSigning()), "XTRA"), "more");
 }
 
 TEST(Container, NamesDebugInfoAfterTheNewHash) {
@@ -174,9 +182,11 @@ TEST(Container, MalformedMetadataIsAnError) {
         unsigned I = Random() % List->getNumOperands();
         MDNode *Sound = List->getOperand(I);
         List->setOperand(I, damage(Sound, Random));
-        std::string Message = messageOf(writeValidContainer(*M));
+        std::string Message =
+            messageOf(writeValidContainer(*M, withoutSigning()));
         if (!Message.empty()) {
           EXPECT_SAYS(Message, "is malformed: ");
+          EXPECT_NE(messageOf(writeValidContainer(*M)), "");
           ++Refused;
         }
         List->setOperand(I, Sound);
