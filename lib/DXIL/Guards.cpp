@@ -1,6 +1,7 @@
 #include "DXIL/Guards.h"
 #include "DXIL/Denormals.h"
 #include "DXIL/DerivativeInputs.h"
+#include "DXIL/HiddenNoAlias.h"
 #include "DXIL/ImportedForm.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -325,11 +326,29 @@ static bool loadsResource(const Instruction &I) {
   return isa<LoadInst>(I) && I.getType()->isStructTy() && !mustStayWhole(I);
 }
 
+/// IgnoreHit hands back the payload, though it is not given it. With noalias,
+/// LLVM would drop the stores that only such an exit sees.
+static void exposePayload(Function &F) {
+  auto EndsShader = [](const Instruction &I) {
+    const OpInfo *Op = getOpInfo(&I);
+    return Op && Op->has(OpProperty::EndsInvocation);
+  };
+  if (none_of(F.args(), std::mem_fn(&Argument::hasNoAliasAttr)) ||
+      none_of(instructions(F), EndsShader))
+    return;
+  for (Argument &Parameter : F.args())
+    if (Parameter.hasNoAliasAttr()) {
+      Parameter.removeAttr(Attribute::NoAlias);
+      Parameter.addAttr(Attribute::get(F.getContext(), HiddenNoAlias));
+    }
+}
+
 void dxc::addGuards(Function &F) {
   if (F.empty())
     return;
   F.addFnAttr(GuardedAttribute);
   addBranchGuards(F);
+  exposePayload(F);
 
   // To LLVM a branch on an undefined value cannot happen, nor can what leads
   // to it. A device reads some value and goes on.

@@ -1,4 +1,5 @@
 #include "DxilIO/Legacy/Attributes.h"
+#include "DXIL/HiddenNoAlias.h"
 #include "DXIL/ImportedForm.h"
 #include "dxc/DXIL/Types.h"
 
@@ -122,6 +123,8 @@ static bool hasKeyword(AttributeSet Set, const Keyword &K) {
   switch (K.Code) {
   case ATTR_KIND_CONVERGENT:
     return false;
+  case ATTR_KIND_NO_ALIAS:
+    return Set.hasAttribute(K.Kind) || Set.hasAttribute(HiddenNoAlias);
   case ATTR_KIND_NO_CAPTURE:
     return capturesNothing(Set.getCaptureInfo());
   case ATTR_KIND_ARGMEMONLY:
