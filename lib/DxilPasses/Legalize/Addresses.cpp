@@ -50,6 +50,17 @@ static Type *getWantedType(const Use &Pointer, bool ThroughMerges = true) {
   return nullptr;
 }
 
+/// The same for all users. One that goes on counting in bytes says least.
+static Type *getWantedType(const Instruction &Pointer) {
+  Type *Wanted = nullptr;
+  for (const Use &U : Pointer.uses()) {
+    Wanted = getWantedType(U);
+    if (!Wanted || !Wanted->isIntegerTy(8))
+      break;
+  }
+  return Wanted;
+}
+
 /// True if \p Address counts in bytes or steps to a neighbour of its pointee.
 static bool leavesPointee(const GEPOperator &Address) {
   if (!Address.hasIndices() || !Address.getType()->isPointerTy())
@@ -156,11 +167,11 @@ static Value *reindex(IRBuilderBase &B, GEPOperator &Address, Type *Wanted,
     }
   }
   // Where the bytes are counted in a phi, an access is still a whole element.
-  bool WantsElement = Object->isArrayTy() &&
-                      Object->getArrayElementType() == Wanted &&
+  bool WantsElement = isa<ArrayType, FixedVectorType>(Object) &&
+                      Object->getContainedType(0) == Wanted &&
                       !Wanted->isAggregateType();
   if (!IsPlaced() && WantsElement && Indices.size() == 2) {
-    uint64_t Size = Layout.getTypeAllocSize(Wanted);
+    uint64_t Size = getModernStride(Object, Layout);
     if (isPowerOf2_64(Size))
       Indices[1] = B.CreateAdd(Indices[1], takeRest(B, Size, Terms, Offset));
   }
@@ -222,13 +233,37 @@ bool legalize::legalizeConstantAddresses(Instruction &I) {
   return Changed;
 }
 
+/// Makes a step from a choice of two variables a choice of two steps, each of
+/// which then has an object to index.
+static bool stepBeforeChoice(GetElementPtrInst &Address) {
+  auto *Choice = dyn_cast<SelectInst>(Address.getPointerOperand());
+  if (!Choice || !isa<AllocaInst>(Choice->getTrueValue()) ||
+      !isa<AllocaInst>(Choice->getFalseValue()))
+    return false;
+  IRBuilder<> Builder(&Address);
+  auto StepFrom = [&](Value *Variable) {
+    auto *Step = Builder.Insert(cast<GetElementPtrInst>(Address.clone()));
+    Step->setOperand(GetElementPtrInst::getPointerOperandIndex(), Variable);
+    return Step;
+  };
+  GetElementPtrInst *First = StepFrom(Choice->getTrueValue());
+  GetElementPtrInst *Second = StepFrom(Choice->getFalseValue());
+  legalize::replace(Address, Builder.Insert(SelectInst::Create(
+                                 Choice->getCondition(), First, Second)));
+  RecursivelyDeleteTriviallyDeadInstructions(Choice);
+  legalize::legalizeAddress(*First);
+  legalize::legalizeAddress(*Second);
+  return true;
+}
+
 bool legalize::legalizeAddress(GetElementPtrInst &Address) {
   if (leavesPointee(cast<GEPOperator>(Address))) {
+    if (stepBeforeChoice(Address))
+      return true;
     IRBuilder<> Builder(&Address);
-    auto *New = cast_or_null<GetElementPtrInst>(reindex(
-        Builder, cast<GEPOperator>(Address),
-        Address.use_empty() ? nullptr : getWantedType(*Address.use_begin()),
-        Address.getDataLayout()));
+    auto *New = cast_or_null<GetElementPtrInst>(
+        reindex(Builder, cast<GEPOperator>(Address), getWantedType(Address),
+                Address.getDataLayout()));
     if (!New)
       return false;
     New->copyMetadata(Address);
