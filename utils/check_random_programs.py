@@ -86,9 +86,11 @@ class Checker:
         if problem := run(command):
             self.record(seed, route, problem)
             return linked
-        # DXC may have left out the cbuffer, and then there is nothing to set.
         settings = flags if route == "link --set" else []
         outcome = compare(batch.whole(program), linked, *settings)
+        # DXC may have left out the cbuffer, and then there is nothing to set.
+        if outcome.verdict == "trouble" and settings:
+            outcome = compare(batch.whole(program), linked)
         if outcome.verdict == "same":
             self.record(seed, route, None)
         elif problem := run([*command, "--check"]):
