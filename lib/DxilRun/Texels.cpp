@@ -105,8 +105,16 @@ Expected<const TexelFormat *> TexelFormat::find(StringRef Name) {
                    join(Names, ", "));
 }
 
-const TexelFormat &
-TexelFormat::getDefault(const ResourceProperties &Properties, const Resource *Declared) {
+/// The T of Texture2D<T>, if it is known.
+static const Type *getDeclaredTexel(const Resource *Declared) {
+  if (!Declared || !Declared->HlslType)
+    return nullptr;
+  const StructType *Class = Declared->getStructType();
+  return Class && Class->getNumElements() ? Class->getElementType(0) : nullptr;
+}
+
+const TexelFormat &TexelFormat::getDefault(const ResourceProperties &Properties,
+                                           const Resource *Declared) {
   using Type = ComponentType;
   Type Element = Properties.Element;
   unsigned Channels = std::clamp(Properties.ElementCount, 1U, 4U), Width = 32;
@@ -115,12 +123,15 @@ TexelFormat::getDefault(const ResourceProperties &Properties, const Resource *De
     Kind = Signed;
   else if (is_contained({Type::I1, Type::U16, Type::U32, Type::U64}, Element))
     Kind = Unsigned;
-  const StructType *Class = Declared && Declared->HlslType ? Declared->getStructType() : nullptr;
-  if (const llvm::Type *Texel = Class && Class->getNumElements() ? Class->getElementType(0) : nullptr;
-      Texel && Texel->getScalarSizeInBits() == 64) {
-    // Other 64-bit components are read as pairs of words.
-    Width = Texel->isIntegerTy() ? 64 : 32;
-    Channels = Texel->isIntegerTy() ? 1 : Texel->getPrimitiveSizeInBits() > 64 ? 4 : 2;
+  const llvm::Type *Texel = getDeclaredTexel(Declared);
+  if (Texel && Texel->getScalarSizeInBits() == 64) {
+    if (Texel->isIntegerTy()) {
+      Width = 64;
+      Channels = 1;
+    } else {
+      // Other 64-bit components are read as pairs of words.
+      Channels = Texel->getPrimitiveSizeInBits() > 64 ? 4 : 2;
+    }
     Kind = Kind == Signed ? Signed : Unsigned;
   }
   if (Channels == 3 &&

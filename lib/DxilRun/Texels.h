@@ -41,7 +41,8 @@ struct TexelFormat {
   /// 32 bits for each component that a typed resource declares, or 64 for a
   /// 64-bit integer. Only a read-only buffer has three; others get four.
   /// Only the HLSL type of \p Declared tells 64-bit components from words.
-  static const TexelFormat &getDefault(const ResourceProperties &Properties, const Resource *Declared = nullptr);
+  static const TexelFormat &getDefault(const ResourceProperties &Properties,
+                                       const Resource *Declared = nullptr);
 };
 
 /// Texels are packed tightly, and ordered by layer, level, depth, row, column

@@ -24,8 +24,7 @@ public:
 private:
   llvm::Expected<Arguments::value_type &> findArgument(const Descriptor &Which);
   llvm::Expected<std::unique_ptr<Storage>>
-  makeStorage(const Descriptor &Which, Register Where,
-              Argument &Source);
+  makeStorage(const Descriptor &Which, Register Where, Argument &Source);
   llvm::Expected<const Scene &> findScene(const Descriptor &Which);
   llvm::Error executeInLane(const Call &Op, unsigned Lane);
   llvm::Error sampleInLane(const Call &Op, unsigned Lane,

@@ -204,11 +204,11 @@ void RayQuery::describe(const Call &Op, unsigned Lane, OpCode Asked,
   case OpCode::RayQuery_CandidatePrimitiveIndex:
     return Result.set(Lane, {Of.Primitive});
   case OpCode::RayQuery_CandidateObjectRayOrigin:
-    return Result.setReal(
-        Lane, mapBy(Instance.ToObject, Origin, 1)[Component(3)]);
+    return Result.setReal(Lane,
+                          mapBy(Instance.ToObject, Origin, 1)[Component(3)]);
   case OpCode::RayQuery_CandidateObjectRayDirection:
-    return Result.setReal(
-        Lane, mapBy(Instance.ToObject, Direction, 0)[Component(3)]);
+    return Result.setReal(Lane,
+                          mapBy(Instance.ToObject, Direction, 0)[Component(3)]);
   case OpCode::RayQuery_CandidateInstanceContributionToHitGroupIndex:
     return Result.set(Lane, {Instance.Contribution});
   case OpCode::RayQuery_CandidateClusterID:

@@ -6,6 +6,9 @@ using namespace llvm;
 using namespace dxc;
 using namespace dxc::run;
 
+/// Indices into a wave's clocks.
+constexpr unsigned SharedMemory = 0, ResourceMemory = 1;
+
 void RaceDetector::startLaunch(unsigned Count) {
   Waves.assign(Count, Clocks());
   GlobalFences.push_back(Time = 0);
@@ -14,9 +17,9 @@ void RaceDetector::startLaunch(unsigned Count) {
 void RaceDetector::fence(unsigned Wave, Fence Kinds) {
   ++Time;
   if (Kinds.Shared)
-    Waves[Wave].Fenced[false] = Time;
+    Waves[Wave].Fenced[SharedMemory] = Time;
   if (Kinds.Resources)
-    Waves[Wave].Fenced[true] = Time;
+    Waves[Wave].Fenced[ResourceMemory] = Time;
   if (Kinds.Resources && Kinds.IsGlobal)
     GlobalFences.back() = Time;
 }
@@ -54,16 +57,20 @@ static bool isGuess(const RaceDetector::Record &Read,
 bool RaceDetector::isUnordered(const Record &Earlier, const Record &Now,
                                const Place &At) const {
   bool IsResource = At.Memory;
-  if (Earlier.Launch != Now.Launch)
-    return IsResource &&
-           !((At.IsGloballyCoherent || Earlier.IsAtomic || Now.IsAtomic) &&
-             Earlier.Time < GlobalFences[Earlier.Launch]);
+  if (Earlier.Launch != Now.Launch) {
+    bool IsCoherent = At.IsGloballyCoherent || Earlier.IsAtomic || Now.IsAtomic;
+    bool IsPublished =
+        IsCoherent && Earlier.Time < GlobalFences[Earlier.Launch];
+    return IsResource && !IsPublished;
+  }
   if (Earlier.Thread == Now.Thread)
     return false;
   const Clocks &Wave = Waves[Earlier.Thread / WaveSize];
   bool IsSameWave = Earlier.Thread / WaveSize == Now.Thread / WaveSize;
   return Earlier.Time >=
-         (IsSameWave ? Wave.Fenced : Wave.Published)[IsResource];
+         (IsSameWave
+              ? Wave.Fenced
+              : Wave.Published)[IsResource ? ResourceMemory : SharedMemory];
 }
 
 bool RaceDetector::conflicts(const Record &Earlier, const Record &Now,

@@ -38,9 +38,9 @@ static void createHandleForLib(Wave &W, const Step &S) {
 static void annotateHandle(Wave &W, const Step &S) {
   Group &G = W.group();
   mapHandles(W, S, OperandRole::Resource, [&](uint32_t Handle) {
-        return G.findHandle({Handle}) ? Scalar{G.annotate(Handle, *S.Template)}
-                                      : Scalar::undefined();
-      });
+    return G.findHandle({Handle}) ? Scalar{G.annotate(Handle, *S.Template)}
+                                  : Scalar::undefined();
+  });
 }
 
 namespace {
