@@ -256,9 +256,24 @@ static bool stepBeforeChoice(GetElementPtrInst &Address) {
   return true;
 }
 
+/// The same for a step in bytes from a choice of places in one variable.
+static bool stepFromOffsets(GetElementPtrInst &Address) {
+  Value *Start = Address.getPointerOperand();
+  if (!Address.getSourceElementType()->isIntegerTy(8) ||
+      !isa<PHINode, SelectInst>(Start))
+    return false;
+  // A step that only feeds the choice goes with it.
+  WeakVH Left(&Address);
+  if (!legalize::mergeOffsets(*cast<Instruction>(Start)))
+    return false;
+  if (Left)
+    legalize::legalizeAddress(Address);
+  return true;
+}
+
 bool legalize::legalizeAddress(GetElementPtrInst &Address) {
   if (leavesPointee(cast<GEPOperator>(Address))) {
-    if (stepBeforeChoice(Address))
+    if (stepBeforeChoice(Address) || stepFromOffsets(Address))
       return true;
     IRBuilder<> Builder(&Address);
     auto *New = cast_or_null<GetElementPtrInst>(

@@ -77,6 +77,9 @@ bool legalizeConstantOperands(const OpCall &Call, Declarations &Declared);
 /// Moves a phi or select of handles or pointers up to their operands.
 bool sinkThroughMerge(llvm::Instruction &Merge);
 
+/// Makes a phi or select of addresses in one variable choose their offsets.
+bool mergeOffsets(llvm::Instruction &Merge);
+
 /// Moves the one load or store through \p Phi to the blocks that choose its
 /// address, if no other access lies between.
 bool repeatAccess(llvm::PHINode &Phi);

@@ -38,6 +38,43 @@ define i32 @of_choice(i1 %c) {
   ret i32 %value
 }
 
+; CHECK: define i32 @of_phi(
+define i32 @of_phi(i1 %c) {
+entry:
+  %slots = alloca [4 x i32]
+  store [4 x i32] [i32 1, i32 2, i32 4, i32 8], ptr %slots
+  %half = getelementptr i8, ptr %slots, i32 8
+  br i1 %c, label %other, label %done
+other:
+  br label %done
+done:
+  %chosen = phi ptr [ %slots, %entry ], [ %half, %other ]
+  %second = getelementptr i8, ptr %chosen, i32 4
+  %a = load i32, ptr %chosen
+  %b = load i32, ptr %second
+  %sum = add i32 %a, %b
+  ret i32 %sum
+}
+
+; CHECK: define i32 @walking(
+define i32 @walking(i32 %x) {
+entry:
+  %slots = alloca [4 x i32]
+  store [4 x i32] [i32 1, i32 2, i32 4, i32 8], ptr %slots
+  %last = and i32 %x, 3
+  br label %loop
+loop:
+  %count = phi i32 [ 0, %entry ], [ %more, %loop ]
+  %at = phi ptr [ %slots, %entry ], [ %next, %loop ]
+  %value = load i32, ptr %at
+  %next = getelementptr i8, ptr %at, i32 4
+  %more = add i32 %count, 1
+  %ends = icmp eq i32 %count, %last
+  br i1 %ends, label %done, label %loop
+done:
+  ret i32 %value
+}
+
 !dx.version = !{!0}
 !dx.shaderModel = !{!1}
 !dx.entryPoints = !{!2}
