@@ -9,6 +9,8 @@
 #include "DxilValidate/ModuleRules.h"
 #include "dxc/DxilIO/Shader.h"
 
+#include "llvm/IR/IntrinsicInst.h"
+
 using namespace llvm;
 using namespace dxc;
 
@@ -32,8 +34,16 @@ std::vector<Violation> dxc::validateModule(const Module &M) {
   return describe(Found.all());
 }
 
-/// For a module as it was read. What we write of it has a zero there.
+/// For a module as it was read: faults that our writer would leave out.
 static void checkTraces(const Module &M, Findings &Found) {
+  auto Model = expectedToOptional(getShaderModel(M));
+  Rule Unused = Model && Model->isLibrary() ? Rule::UsedExternalFunction
+                                            : Rule::DxilFnExtern;
+  for (const Function &F : M)
+    if (F.isIntrinsic() && F.use_empty() && !isGuardFunction(F) &&
+        !isDbgInfoIntrinsic(F.getIntrinsicID()) &&
+        !isLifetimeIntrinsic(F.getIntrinsicID()))
+      Found.add(Unused, F, "DXIL has no use for this intrinsic");
   Found.require(!M.getNamedMetadata(UndefinedIndexMetadata),
                 Rule::NoReadingUninitialized, {},
                 "a constant address has an undefined index");
