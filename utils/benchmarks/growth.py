@@ -148,9 +148,9 @@ def matrix_types(count: int) -> Program:
 
 
 def metadata_nodes(count: int) -> Program:
-    nodes = [f'!{10 + i} = !{{!"note {i}", i32 {i}}}' for i in range(count)]
+    nodes = [f'!{10 + i} = !{{!"note {i}"}}' for i in range(count)]
     names = ", ".join(f"!{10 + i}" for i in range(count))
-    return Program(ending_in(0, []), [*nodes, f"!llvm.notes = !{{{names}}}"])
+    return Program(ending_in(0, []), [*nodes, f"!llvm.ident = !{{{names}}}"])
 
 
 SHAPES = {instructions: 20_000, blocks: 2000, loops: 200, functions: 2000, resources: 1000,
