@@ -9,7 +9,8 @@
 namespace dxc::compare {
 
 /// Names a number of an input, or anything else that follows from a seed. It is
-/// the same on every machine.
+/// the same on every machine. As in a path, `Key / Part` names something below
+/// Key; it does not divide.
 class Key {
 public:
   explicit Key(uint64_t Bits = 0) : Bits(Bits) {}
