@@ -1,38 +1,12 @@
-// The scalar types that metadata and op operands name by number.
+// The names and sizes of the component types.
 #ifndef DXC_LIB_DXIL_COMPONENTTYPE_H
 #define DXC_LIB_DXIL_COMPONENTTYPE_H
+
+#include "dxc/DXIL/ComponentType.h"
 
 #include "llvm/ADT/StringRef.h"
 
 namespace dxc {
-
-enum class ComponentType : uint8_t {
-  Invalid,
-  I1,
-  I16,
-  U16,
-  I32,
-  U32,
-  I64,
-  U64,
-  F16,
-  F32,
-  F64,
-  SNormF16,
-  UNormF16,
-  SNormF32,
-  UNormF32,
-  SNormF64,
-  UNormF64,
-  PackedS8x32,
-  PackedU8x32,
-  I8,
-  U8,
-  F8E4M3FN,
-  F8E5M2,
-  BFloat16,
-  Last = BFloat16,
-};
 
 struct ComponentInfo {
   /// As in op comments: "SNormF32".

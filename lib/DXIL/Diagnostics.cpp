@@ -7,12 +7,31 @@
 using namespace llvm;
 using namespace dxc;
 
+namespace {
+/// Takes a diagnostic through a context without losing its parts.
+struct Reported : DiagnosticInfo {
+  Reported(const Diagnostic &Problem, DiagnosticSeverity Severity)
+      : DiagnosticInfo(getOwnKind(), Severity), Problem(Problem) {}
+  void print(DiagnosticPrinter &Printer) const override {
+    Printer << Problem.str();
+  }
+  static bool classof(const DiagnosticInfo *Info) {
+    return Info->getKind() == getOwnKind();
+  }
+  static int getOwnKind() {
+    static const int Kind = getNextAvailablePluginDiagnosticKind();
+    return Kind;
+  }
+
+  const Diagnostic &Problem;
+};
+} // namespace
+
 bool dxc::report(LLVMContext &Context, Error E, DiagnosticSeverity Severity) {
-  bool Failed = bool(E);
-  handleAllErrors(std::move(E), [&](const ErrorInfoBase &Info) {
-    Context.diagnose(DiagnosticInfoGeneric(Info.message(), Severity));
-  });
-  return Failed;
+  std::vector<Diagnostic> Problems = toDiagnostics(std::move(E));
+  for (const Diagnostic &Problem : Problems)
+    Context.diagnose(Reported(Problem, Severity));
+  return !Problems.empty();
 }
 
 std::string dxc::describe(const Instruction &I, ModuleSlotTracker *Slots) {
@@ -36,20 +55,30 @@ std::string dxc::describe(const Instruction &I, ModuleSlotTracker *Slots) {
 
 Error dxc::makeErrorAt(const Instruction &Where, const Twine &Message,
                        ModuleSlotTracker *Slots) {
-  std::string Text;
-  raw_string_ostream OS(Text);
-  if (const DILocation *Location = Where.getDebugLoc())
-    OS << Location->getFilename() << ':' << Location->getLine() << ':'
-       << Location->getColumn() << ": ";
-  OS << "in @"
-     << GlobalValue::dropLLVMManglingEscape(Where.getFunction()->getName())
-     << ": " << Message << "\nnote: at " << describe(Where, Slots);
-  return createStringError(Text);
+  Diagnostic Problem{(Message + "\nnote: at " + describe(Where, Slots)).str()};
+  if (const DILocation *Location = Where.getDebugLoc()) {
+    Problem.File = Location->getFilename();
+    Problem.Line = Location->getLine();
+    Problem.Column = Location->getColumn();
+  }
+  Problem.Function =
+      GlobalValue::dropLLVMManglingEscape(Where.getFunction()->getName());
+  return toError(std::move(Problem));
 }
 
 void dxc::report(const Instruction &Where, const Twine &Message,
                  DiagnosticSeverity Severity, ModuleSlotTracker *Slots) {
   report(Where.getContext(), makeErrorAt(Where, Message, Slots), Severity);
+}
+
+static Diagnostic toDiagnostic(const DiagnosticInfo &Info) {
+  if (const auto *Ours = dyn_cast<Reported>(&Info))
+    return Ours->Problem;
+  Diagnostic Problem;
+  raw_string_ostream OS(Problem.Message);
+  DiagnosticPrinterRawOStream Printer(OS);
+  Info.print(Printer);
+  return Problem;
 }
 
 DiagnosticCollector::DiagnosticCollector(LLVMContext &Context)
@@ -61,12 +90,9 @@ DiagnosticCollector::DiagnosticCollector(LLVMContext &Context)
             Info->getSeverity() != DS_Warning)
           return;
         auto &Collector = *static_cast<DiagnosticCollector *>(Self);
-        raw_string_ostream OS((Info->getSeverity() == DS_Error
-                                   ? Collector.Errors
-                                   : Collector.Warnings)
-                                  .emplace_back());
-        DiagnosticPrinterRawOStream Printer(OS);
-        Info->print(Printer);
+        (Info->getSeverity() == DS_Error ? Collector.Errors
+                                         : Collector.Warnings)
+            .push_back(toDiagnostic(*Info));
       },
       this);
 }
@@ -77,7 +103,7 @@ DiagnosticCollector::~DiagnosticCollector() {
 
 Error DiagnosticCollector::takeErrors() {
   Error All = Error::success();
-  for (const std::string &Message : std::exchange(Errors, {}))
-    All = joinErrors(std::move(All), createStringError(Message));
+  for (Diagnostic &Problem : std::exchange(Errors, {}))
+    All = joinErrors(std::move(All), toError(std::move(Problem)));
   return All;
 }

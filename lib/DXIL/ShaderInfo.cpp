@@ -8,6 +8,10 @@
 using namespace llvm;
 using namespace dxc;
 
+Expected<ShaderInfo> ShaderInfo::read(const Module &M) {
+  return read(M, Leniency::Strict);
+}
+
 Expected<ShaderInfo> ShaderInfo::read(const Module &M, Leniency Mode) {
   ShaderInfo Info;
   if (Error E = getShaderModel(M).moveInto(Info.Model))
@@ -46,10 +50,11 @@ Expected<ShaderInfo> ShaderInfo::read(const Module &M, Leniency Mode) {
   return Root.finish(std::move(Info));
 }
 
-MetadataList ShaderInfo::makeEntryPointNodes(LLVMContext &Context,
-                                             MDNode *ResourcesNode) const {
-  MetadataList Nodes = {makeEntryPointNode(Context, Main, ResourcesNode)};
-  for (const EntryPoint &Entry : Exported)
+MetadataList dxc::makeEntryPointNodes(LLVMContext &Context,
+                                      const ShaderInfo &Info,
+                                      MDNode *ResourcesNode) {
+  MetadataList Nodes = {makeEntryPointNode(Context, Info.Main, ResourcesNode)};
+  for (const EntryPoint &Entry : Info.Exported)
     Nodes.push_back(makeEntryPointNode(Context, Entry, nullptr));
   return Nodes;
 }
@@ -59,8 +64,9 @@ bool ShaderInfo::write(Module &M) const {
 
   MDNode *ResourcesNode = makeResourcesNode(Context, Resources);
   bool Changed = setNamedNode(M, ResourcesMetadata, ResourcesNode);
-  Changed |= setNamedMetadata(M, EntryPointsMetadata,
-                              makeEntryPointNodes(Context, ResourcesNode));
+  Changed |=
+      setNamedMetadata(M, EntryPointsMetadata,
+                       makeEntryPointNodes(Context, *this, ResourcesNode));
   Changed |= setNamedNode(
       M, RootSignatureMetadata,
       RootSignature.empty() ? nullptr : makeBytesNode(Context, RootSignature));

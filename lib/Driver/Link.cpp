@@ -271,11 +271,12 @@ static Expected<LinkedModule> linkAndEmulate(Linker &Links,
   return Linked;
 }
 
-static Error promoteWarnings(ArrayRef<std::string> Warnings) {
+static Error promoteWarnings(ArrayRef<Diagnostic> Warnings) {
   Error All = Error::success();
-  for (const std::string &Warning : Warnings)
-    All = joinErrors(std::move(All),
-                     makeError("{0}\nnote: -WX makes this an error", Warning));
+  for (Diagnostic Warning : Warnings) {
+    Warning.Message += "\nnote: -WX makes this an error";
+    All = joinErrors(std::move(All), toError(std::move(Warning)));
+  }
   return All;
 }
 
@@ -303,7 +304,7 @@ static Expected<LinkResult> linkAndWrite(Linker &Links, ValidShaders &Valid,
     if (Error E = promoteWarnings(Result.Warnings))
       return E;
   if (auto Warning = checkCompileFlags(Request, Libraries, *Linked->Module))
-    Result.Warnings.push_back(std::move(*Warning));
+    Result.Warnings.push_back({std::move(*Warning)});
   if (Error E = makeOutputs(*Linked, Request, Valid, Result))
     return E;
   Result.Instructions = countInstructions(*Linked->Module);

@@ -6,6 +6,7 @@
 #include "DxilIO/Parts/Bindings.h"
 #include "DxilIO/Parts/ContainerIO.h"
 #include "DxilLinker/Options.h"
+#include "Support/Diagnostic.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -65,7 +66,7 @@ struct LinkResult {
   std::array<std::string, LinkOutputCount> Outputs;
   /// The name in ILDN, which is what the PDB is to be called; only with one.
   std::string DebugName;
-  std::vector<std::string> Warnings;
+  std::vector<Diagnostic> Warnings;
   uint64_t Instructions = 0;
   std::vector<Binding> Bindings;
   bool IsFromCache = false;

@@ -98,7 +98,9 @@ void LinkCache::store(StringRef Key, const LinkResult &Result) {
   for (StringRef Output : Result.Outputs)
     addText(Out, Output);
   addText(Out, Result.DebugName);
-  addTexts(Out, Result.Warnings);
+  Out.u32(Result.Warnings.size());
+  for (const Diagnostic &Warning : Result.Warnings)
+    addText(Out, Warning.str());
   Out.u64(Result.Instructions).u32(Result.Bindings.size());
   for (const Binding &B : Result.Bindings) {
     addText(Out, B.Name);
@@ -133,7 +135,7 @@ std::optional<LinkResult> LinkCache::find(StringRef Key) const {
     Output = Text();
   Result.DebugName = Text();
   for (uint32_t Count = Number(); IsSound && At && Count; --Count)
-    Result.Warnings.emplace_back(Text());
+    Result.Warnings.push_back({Text().str()});
   Result.Instructions = In.getU64(At);
   for (uint32_t Count = Number(); IsSound && At && Count; --Count) {
     Result.Bindings.push_back(

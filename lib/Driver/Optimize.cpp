@@ -102,28 +102,28 @@ findStalePdb(const Container &Old, const Container &New, const Module &M) {
   return Name;
 }
 
-std::vector<std::string> OptimizedShader::findLosses(StringRef Written) const {
+std::vector<Diagnostic> OptimizedShader::findLosses(StringRef Written) const {
   if (!looksLikeContainer(Written) || Written == Input)
     return {};
-  std::vector<std::string> Warnings;
+  std::vector<Diagnostic> Warnings;
   auto Old = expectedToOptional(Container::parse(Input));
   auto New = expectedToOptional(Container::parse(Written));
   if (Old && New)
     if (auto Name = findStalePdb(*Old, *New, *Read.Module))
       Warnings.push_back(
-          formatv("the shader's hash changed, so its PDB no longer matches\n"
-                  "note: rewrite {0} too, with dxopt --pdb IN -Fd OUT",
-                  *Name));
+          {formatv("the shader's hash changed, so its PDB no longer matches\n"
+                   "note: rewrite {0} too, with dxopt --pdb IN -Fd OUT",
+                   *Name)});
   auto Carried = expectedToOptional(CarriedParts::read(*Read.Module));
   if (Carried && Carried->mayLackRootSignature(*Read.Module))
-    Warnings.emplace_back(
-        "the container is not signed, as it may be incomplete\n"
-        "note: DXC's listing and bare program have no root signature, "
-        "subobjects or reflection\n"
-        "note: start from the container; to edit it as text, use dxopt "
-        "IN.dxil -o=IN.ll\n"
-        "note: if the shader has no root signature or subobjects, dxval IN "
-        "-o=OUT signs it");
+    Warnings.push_back(
+        {"the container is not signed, as it may be incomplete\n"
+         "note: DXC's listing and bare program have no root signature, "
+         "subobjects or reflection\n"
+         "note: start from the container; to edit it as text, use dxopt "
+         "IN.dxil -o=IN.ll\n"
+         "note: if the shader has no root signature or subobjects, dxval IN "
+         "-o=OUT signs it"});
   return Warnings;
 }
 

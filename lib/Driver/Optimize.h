@@ -31,7 +31,7 @@ public:
   llvm::Expected<std::string> write(FileKind Kind, WriteOptions Options = {});
 
   /// Warnings about what \p Written, a result of write, does not bring along.
-  std::vector<std::string> findLosses(llvm::StringRef Written) const;
+  std::vector<Diagnostic> findLosses(llvm::StringRef Written) const;
 
 private:
   OptimizedShader() = default;

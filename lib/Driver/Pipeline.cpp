@@ -188,7 +188,7 @@ Expected<Change> Pipeline::run(Module &M) {
     Step.run(M, Managers.Modules);
     std::chrono::duration<double> Taken =
         std::chrono::steady_clock::now() - Start;
-    for (const std::string &Warning : Diagnostics.takeWarnings())
+    for (const Diagnostic &Warning : Diagnostics.takeWarnings())
       if (Options->OnWarning)
         Options->OnWarning(Warning);
     if (Diagnostics.hasErrors())

@@ -3,6 +3,7 @@
 #define DXC_LIB_DRIVER_PIPELINE_H
 
 #include "Driver/PassList.h"
+#include "Support/Diagnostic.h"
 
 #include "llvm/IR/PassManager.h"
 
@@ -32,7 +33,7 @@ struct PipelineOptions {
   llvm::raw_ostream *Output = &llvm::nulls();
   /// For what the flags above print.
   llvm::raw_ostream *Log = &llvm::nulls();
-  std::function<void(llvm::StringRef)> OnWarning;
+  std::function<void(const Diagnostic &)> OnWarning;
 };
 
 /// True if \p Pass can run only with ExtraPasses.

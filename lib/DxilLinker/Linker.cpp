@@ -69,7 +69,7 @@ public:
   /// True if the resource of each op is known, whatever the constants are.
   Expected<bool> lowerHandlesEarly();
   Error finish(bool HasFinalHandles, bool Verify);
-  std::vector<std::string> takeWarnings() { return Diagnostics.takeWarnings(); }
+  std::vector<Diagnostic> takeWarnings() { return Diagnostics.takeWarnings(); }
 
 private:
   Error lower(bool HasFinalHandles);
@@ -213,7 +213,7 @@ Error Steps::verify() {
   if (!Found)
     return Found.takeError();
   for (const Violation &V : *Found)
-    report(M.getContext(), createStringError(V.str()),
+    report(M.getContext(), toError(V.toDiagnostic()),
            V.rule().isWarning() ? DS_Warning : DS_Error);
   return Diagnostics.hasErrors() ? Diagnostics.takeErrors() : Error::success();
 }
@@ -242,7 +242,7 @@ private:
   std::optional<SymbolTable> Symbols;
   std::optional<Plan> P;
   std::unique_ptr<Module> M;
-  std::vector<std::string> Warnings;
+  std::vector<Diagnostic> Warnings;
   // For a link with constants.
   std::optional<SettingParser> Settings;
   std::optional<Specializer> Copies;
@@ -304,7 +304,8 @@ Error Linker::Draft::make(const LinkOptions &Options) {
       return Info.takeError();
     Copies.emplace(*M, *Info);
   }
-  Warnings = P->Shared.Warnings;
+  for (const std::string &Warning : P->Shared.Warnings)
+    Warnings.push_back({Warning});
   append_range(Warnings, Run.takeWarnings());
   return Error::success();
 }

@@ -5,12 +5,13 @@
 #include "DxilLinker/Library.h"
 #include "DxilLinker/Options.h"
 #include "DxilValidate/Findings.h"
+#include "Support/Diagnostic.h"
 
 namespace dxc {
 
 struct LinkedModule {
   std::unique_ptr<llvm::Module> Module;
-  std::vector<std::string> Warnings;
+  std::vector<Diagnostic> Warnings;
   /// Notes that name the library behind what the validator finds in the module.
   std::function<std::string(const Finding &)> DescribeOrigin;
 };

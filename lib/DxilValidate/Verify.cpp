@@ -122,7 +122,7 @@ PreservedAnalyses VerifyPass::run(Module &M, ModuleAnalysisManager &) {
   std::vector<Violation> Found;
   report(M.getContext(), findViolations(M).moveInto(Found));
   for (const Violation &V : Found)
-    report(M.getContext(), createStringError(V.str()),
+    report(M.getContext(), toError(V.toDiagnostic()),
            Strict || !V.rule().isWarning() ? DS_Error : DS_Warning);
   return PreservedAnalyses::all();
 }

@@ -7,22 +7,15 @@
 using namespace llvm;
 using namespace dxc;
 
-std::string Violation::str() const {
-  std::string Text;
-  raw_string_ostream OS(Text);
-  if (!File.empty())
-    OS << File << ':' << Line << (Column ? ":" + utostr(Column) : "") << ": ";
-  if (!Function.empty())
-    OS << "in @" << Function << ": ";
-  auto [Summary, Notes] = StringRef(Message).split('\n');
-  OS << Summary << " [" << rule().Id << ']';
-  if (!Notes.empty())
-    OS << '\n' << Notes;
+Diagnostic Violation::toDiagnostic() const {
+  std::string Text = Message;
   if (!Instruction.empty())
-    OS << "\nnote: at " << Instruction;
-  OS << "\nnote: " << rule().WayOut;
-  return Text;
+    Text += "\nnote: at " + Instruction;
+  Text += ("\nnote: " + rule().WayOut).str();
+  return {Text, File, Line, Column, Function, rule().Id.str()};
 }
+
+std::string Violation::str() const { return toDiagnostic().str(); }
 
 namespace {
 /// Finds the counterparts of a stripped program's code in its debug program.
@@ -100,6 +93,6 @@ Error dxc::toError(ArrayRef<Violation> Violations) {
   Error All = Error::success();
   for (const Violation &V : Violations)
     if (!V.rule().isWarning())
-      All = joinErrors(std::move(All), createStringError(V.str()));
+      All = joinErrors(std::move(All), toError(V.toDiagnostic()));
   return All;
 }

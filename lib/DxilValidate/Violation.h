@@ -3,8 +3,7 @@
 #define DXC_LIB_DXILVALIDATE_VIOLATION_H
 
 #include "DxilValidate/Findings.h"
-
-#include "llvm/Support/Error.h"
+#include "Support/Diagnostic.h"
 
 namespace dxc {
 
@@ -20,7 +19,8 @@ struct Violation {
 
   const RuleInfo &rule() const { return getRuleInfo(Broken); }
 
-  /// All of it, with the way out, as one diagnostic.
+  /// All of it, with the way out.
+  Diagnostic toDiagnostic() const;
   std::string str() const;
 };
 

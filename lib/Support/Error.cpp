@@ -1,4 +1,5 @@
 #include "Support/Error.h"
+#include "Support/Diagnostic.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
@@ -6,9 +7,12 @@
 using namespace llvm;
 
 Error dxc::addContext(const Twine &Where, Error E) {
-  return handleErrors(std::move(E), [&](const ErrorInfoBase &Info) {
-    return createStringError(Where + ": " + Info.message());
-  });
+  Error All = Error::success();
+  for (Diagnostic &Problem : toDiagnostics(std::move(E))) {
+    Problem.Context = (Where + ": " + Problem.Context).str();
+    All = joinErrors(std::move(All), toError(std::move(Problem)));
+  }
+  return All;
 }
 
 void dxc::printDiagnostic(raw_ostream &OS, StringRef Prefix, StringRef Severity,

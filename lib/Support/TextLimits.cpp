@@ -1,5 +1,6 @@
 // The limits of IR text. They are checked on the tokens of LLVM's own lexer, so
 // that no spelling hides a name or a bracket.
+#include "Support/Diagnostic.h"
 #include "Support/Error.h"
 #include "Support/LLVMInput.h"
 
@@ -46,7 +47,9 @@ public:
   Error checkDefinitions();
   SMLoc getLocation() const { return Lexer.getLoc(); }
   Error fail(SMLoc At, const Twine &What) const {
-    return makeError("line {0}: {1}", Sources.FindLineNumber(At), What.str());
+    Diagnostic Problem{What.str()};
+    Problem.Line = Sources.FindLineNumber(At);
+    return toError(std::move(Problem));
   }
 
 private:

@@ -76,8 +76,8 @@ SmallVector<OutputFile, 2> dxc::listOutputs(const LinkCommand &Command,
     if (Kind == PdbOutput && sys::path::is_separator(Path.back()))
       Path += Result.DebugName;
     if (Result.Outputs[Kind].empty())
-      Result.Warnings.push_back(Path +
-                                " is not written: there is no root signature");
+      Result.Warnings.push_back(
+          {Path + " is not written: there is no root signature"});
     Files.push_back({Path, Result.Outputs[Kind],
                      /*IsAbsent=*/Result.Outputs[Kind].empty()});
   }
@@ -99,8 +99,8 @@ static Error linkToFiles(LibrarySet &Libraries, const LinkCommand &Command,
     Files.push_back({Command.DependencyFile, Rule});
   }
   append_range(Files, listOutputs(Command, *Result));
-  for (StringRef Warning : Result->Warnings)
-    printMessage("warning", Where, Warning, Messages);
+  for (const Diagnostic &Warning : Result->Warnings)
+    printMessage("warning", Where, Warning.str(), Messages);
   if (!Command.ErrorFile.empty())
     Files.insert(Files.begin(), {Command.ErrorFile, Messages});
   return writeOutputs(Files, Command);

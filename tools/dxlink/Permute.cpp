@@ -22,7 +22,7 @@ struct Outcome {
   LinkResult Result;
   Fingerprint Shader;
   std::string ManifestEntry, Rule;
-  std::vector<std::string> Errors;
+  std::vector<Diagnostic> Errors;
 };
 
 class Runner {
@@ -62,12 +62,6 @@ private:
   size_t Failed = 0;
 };
 } // namespace
-
-static void addErrors(Error E, std::vector<std::string> &Errors) {
-  handleAllErrors(std::move(E), [&](const ErrorInfoBase &Problem) {
-    Errors.push_back(Problem.message());
-  });
-}
 
 static Error makeFolderFor(StringRef Path) {
   StringRef Folder = sys::path::parent_path(Path);
@@ -151,10 +145,11 @@ void Runner::release(size_t Index) {
 
 std::string Runner::conclude(size_t Index, Outcome &Out) {
   release(Index);
-  addErrors(storePdb(Index, Out.Result), Out.Errors);
+  append_range(Out.Errors, toDiagnostics(storePdb(Index, Out.Result)));
   Failed += !Out.Errors.empty();
   if (!Failed) {
-    append_range(Out.Result.Warnings, Counts.add(Out.Shader, Out.Result));
+    for (std::string &Warning : Counts.add(Out.Shader, Out.Result))
+      Out.Result.Warnings.push_back({std::move(Warning)});
     if (!ManifestPath.empty())
       Entries.add(Out.ManifestEntry);
   }
@@ -163,9 +158,10 @@ std::string Runner::conclude(size_t Index, Outcome &Out) {
 
   // One mistake fails many permutations in the same words.
   std::string Text;
-  auto Print = [&](StringRef Severity, ArrayRef<std::string> List) {
-    for (StringRef Message : List)
-      if (Printed.insert(getFingerprint(Message)).second)
+  auto Print = [&](StringRef Severity, ArrayRef<Diagnostic> List) {
+    for (const Diagnostic &Problem : List)
+      if (std::string Message = Problem.str();
+          Printed.insert(getFingerprint(Message)).second)
         printMessage(Severity,
                      All.getAxes().empty() ? "" : All.describe(Index) + ": ",
                      Message, Text);
@@ -207,7 +203,7 @@ Error Runner::run(unsigned Threads) {
   }
   runJobs(All.size(), Threads, "linking", [&](size_t Index) {
     Outcome Out;
-    addErrors(link(Index, Out), Out.Errors);
+    Out.Errors = toDiagnostics(link(Index, Out));
     return [this, Index, Out = std::move(Out)]() mutable {
       return conclude(Index, Out);
     };

@@ -121,9 +121,9 @@ static Error optimize(const CommandLine &Line) {
   PipelineOptions Options = Line.Passes;
   Options.Output = &Printed;
   Options.Log = &errs();
-  Options.OnWarning = [&](StringRef Warning) {
+  Options.OnWarning = [&](const Diagnostic &Warning) {
     printDiagnostic(errs(), "dxopt", "warning",
-                    (getInputName(Line) + ": " + Warning).str());
+                    (getInputName(Line) + ": " + Warning.str()).str());
   };
   Expected<Pipeline> Passes = Pipeline::create(Options);
   if (!Passes)

@@ -24,7 +24,7 @@ static Selection selectInfo(LLVMContext &Context, const ShaderInfo &Info) {
   MDNode *Resources = makeResourcesNode(Context, Info.Resources);
   setNode(S, ResourcesMetadata, Resources);
   S.NamedMetadata[EntryPointsMetadata] =
-      Info.makeEntryPointNodes(Context, Resources);
+      makeEntryPointNodes(Context, Info, Resources);
   for (StringRef Name :
        {RootSignatureMetadata, SubobjectsMetadata, CountersMetadata})
     S.NamedMetadata[Name].clear();

@@ -1,5 +1,6 @@
 #include "DxilIO/Read/Tokens.h"
 #include "DxilIO/Read/Limits.h"
+#include "Support/Diagnostic.h"
 #include "Support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -13,8 +14,11 @@ Error legacy::makeLineError(StringRef Text, size_t Line, const Twine &What) {
     Text = Text.split('\n').second;
   constexpr size_t MostQuoted = 200;
   StringRef Quoted = Text.split('\n').first.trim().take_front(MostQuoted);
-  return makeError("line {0}: {1}\nnote: {2}", Line, What.str(),
-                   Quoted.empty() ? "the text may be cut off" : Quoted);
+  Diagnostic Problem{(What + "\nnote: " +
+                      (Quoted.empty() ? "the text may be cut off" : Quoted))
+                         .str()};
+  Problem.Line = Line;
+  return toError(std::move(Problem));
 }
 
 static bool isWordCharacter(char C) {

@@ -62,7 +62,9 @@ static Error optimize(StringRef Shader, ArrayRef<const char *> Arguments,
   Writing.Validate = Words.size() == Arguments.size();
   if (Error E = PassList::parse(Words).moveInto(Options.Passes))
     return E;
-  Options.OnWarning = [&](StringRef Text) { Result.note("warning", Text); };
+  Options.OnWarning = [&](const Diagnostic &Warning) {
+    Result.note("warning", Warning.str());
+  };
   Expected<Pipeline> Passes = Pipeline::create(Options);
   if (!Passes)
     return Passes.takeError();
@@ -111,8 +113,8 @@ static Error link(LibrarySet &Set, ArrayRef<const char *> Arguments,
   Expected<LinkResult> Linked = Set.link(Command->Request);
   if (!Linked)
     return Linked.takeError();
-  for (const std::string &Warning : Linked->Warnings)
-    Result.note("warning", Warning);
+  for (const Diagnostic &Warning : Linked->Warnings)
+    Result.note("warning", Warning.str());
   Result.Outputs = std::move(Linked->Outputs);
   return Error::success();
 }

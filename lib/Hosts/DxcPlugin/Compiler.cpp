@@ -99,8 +99,8 @@ Error WrappedCompiler::runPasses(EditedResult &Edited, bool IsValidated) {
   PipelineOptions Options;
   Options.Passes = Wanted.Passes;
   Options.Extra = Extra.get();
-  Options.OnWarning = [&](StringRef Text) {
-    Edited.addMessage("warning", Text);
+  Options.OnWarning = [&](const Diagnostic &Warning) {
+    Edited.addMessage("warning", Warning.str());
   };
   Expected<Pipeline> Passes = Pipeline::create(Options);
   if (!Passes)

@@ -67,8 +67,8 @@ Error OurLinker::run(ArrayRef<std::string> Words, ArrayRef<WideText> Names,
   Expected<LinkResult> Linked = Libraries.link(Request);
   if (!Linked)
     return Linked.takeError();
-  for (const std::string &Warning : Linked->Warnings)
-    Result.addMessage("warning", Warning);
+  for (const Diagnostic &Warning : Linked->Warnings)
+    Result.addMessage("warning", Warning.str());
   for (auto [Ours, Theirs] : {std::pair(ContainerOutput, Output::Object),
                               {PdbOutput, Output::Pdb},
                               {HashOutput, Output::Hash},
