@@ -73,6 +73,8 @@ struct Session {
 
 struct LibrarySet::State {
   std::shared_ptr<LibraryFile> getFile(StringRef Name);
+  /// With Lock held. A link that names a missing library leaves an empty file.
+  LibraryFile *findLoaded(StringRef Name) const;
   std::unique_ptr<Session> takeSession();
   Expected<LoadedFiles> load(ArrayRef<std::string> Names);
   Expected<LinkResult> link(const LinkRequest &Request,
@@ -105,6 +107,14 @@ std::shared_ptr<LibraryFile> LibrarySet::State::getFile(StringRef Name) {
   return File;
 }
 
+LibraryFile *LibrarySet::State::findLoaded(StringRef Name) const {
+  std::shared_ptr<LibraryFile> File = Files.lookup(Name);
+  if (!File)
+    return nullptr;
+  std::scoped_lock Guard(File->Lock);
+  return File->Bytes.Value ? File.get() : nullptr;
+}
+
 Error LibrarySet::add(StringRef Name, StringRef Bytes) {
   std::shared_ptr<LibraryFile> File = Shared->getFile(Name);
   std::scoped_lock Guard(File->Lock);
@@ -115,21 +125,30 @@ Error LibrarySet::add(StringRef Name, StringRef Bytes) {
 }
 
 bool LibrarySet::has(StringRef Name) const {
-  std::unique_lock Guard(Shared->Lock);
-  std::shared_ptr<LibraryFile> File = Shared->Files.lookup(Name);
-  Guard.unlock();
-  if (!File)
-    return false;
-  std::scoped_lock FileGuard(File->Lock);
-  return File->Bytes.Value != nullptr;
+  std::scoped_lock Guard(Shared->Lock);
+  return Shared->findLoaded(Name) != nullptr;
 }
 
-void LibrarySet::forget(StringRef Name) {
+Error LibrarySet::replace(StringRef Name, StringRef Bytes) {
+  auto New = std::make_shared<LibraryFile>();
+  New->Bytes.Value = MemoryBuffer::getMemBufferCopy(Bytes, Name);
   std::scoped_lock Guard(Shared->Lock);
-  if (auto Known = Shared->Files.find(Name); Known != Shared->Files.end()) {
-    Known->second->IsForgotten = true;
-    Shared->Files.erase(Known);
+  LibraryFile *Old = Shared->findLoaded(Name);
+  if (!Old)
+    return makeError("there is no library named '{0}'", Name);
+  Old->IsForgotten = true;
+  Shared->Files[Name] = std::move(New);
+  return Error::success();
+}
+
+bool LibrarySet::forget(StringRef Name) {
+  std::scoped_lock Guard(Shared->Lock);
+  LibraryFile *Old = Shared->findLoaded(Name);
+  if (Old) {
+    Old->IsForgotten = true;
+    Shared->Files.erase(Name);
   }
+  return Old != nullptr;
 }
 
 std::unique_ptr<Session> LibrarySet::State::takeSession() {

@@ -89,11 +89,16 @@ public:
   /// Copies \p Bytes, a container. An error if \p Name is taken.
   llvm::Error add(llvm::StringRef Name, llvm::StringRef Bytes);
 
+  /// The same in place of the library that was added as \p Name; an error if
+  /// there is none. Each link has either the old one or the new.
+  llvm::Error replace(llvm::StringRef Name, llvm::StringRef Bytes);
+
   /// True if \p Name was added.
   bool has(llvm::StringRef Name) const;
 
-  /// Frees a library. Links that are running still have it.
-  void forget(llvm::StringRef Name);
+  /// Frees a library. Links that are running still have it. False if there was
+  /// none.
+  bool forget(llvm::StringRef Name);
 
   /// The result does not depend on earlier links.
   llvm::Expected<LinkResult> link(const LinkRequest &Request);
