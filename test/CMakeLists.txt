@@ -17,5 +17,6 @@ endfunction()
 dxc_add_subdirectories(test/unit)
 add_subdirectory(fuzz)
 
-# Built here too, so that it is linted and the tests can load it.
+# Built here too, so that they are linted and the tests can load them.
 add_subdirectory(../examples/precise-outputs precise-outputs)
+add_subdirectory(../examples/count-blocks count-blocks)

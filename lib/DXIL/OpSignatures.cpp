@@ -1,4 +1,5 @@
 // From an op and its overload types to a declaration, and back.
+#include "DXIL/OpSignatures.h"
 #include "DXIL/ImportedForm.h"
 #include "Support/Error.h"
 #include "dxc/DXIL/Ops.h"
@@ -135,6 +136,11 @@ static FunctionType *getSignature(const Module &M, const OpInfo &Op,
   return FunctionType::get(resolve(M, Op.Result, Overloads), Parameters, false);
 }
 
+FunctionType *dxc::getOpType(const Module &M, const OpInfo &Op,
+                             ArrayRef<Type *> Overloads) {
+  return cast<FunctionType>(toOpaqueType(getSignature(M, Op, Overloads)));
+}
+
 std::string dxc::getOpName(const OpInfo &Op, ArrayRef<Type *> Overloads) {
   std::string Name = ("dx.op." + Op.Class).str();
   for (Type *T : Overloads)
@@ -199,6 +205,42 @@ static bool isAllowed(Type *T, StringRef Choices) {
   });
 }
 
+static SmallVector<StringRef, 4> getChoices(const OpInfo &Op) {
+  SmallVector<StringRef, 4> Choices;
+  Op.Overloads.split(Choices, ", ", -1, /*KeepEmpty=*/false);
+  return Choices;
+}
+
+static Error reportNoOverload(const OpInfo &Op, Type *T, StringRef Allowed) {
+  return makeError("{0} has no overload for {1}\nnote: it takes {2}", Op.Name,
+                   mangle(T), Allowed);
+}
+
+Expected<SmallVector<Type *, 4>>
+dxc::chooseOverloads(LLVMContext &Context, const OpInfo &Op,
+                     ArrayRef<Type *> Given, ArrayRef<Type *> OperandTypes) {
+  SmallVector<StringRef, 4> Choices = getChoices(Op);
+  if (Given.size() > Choices.size())
+    return makeError("{0} takes {1} overload types, not {2}", Op.Name,
+                     Choices.size(), Given.size());
+  SmallVector<Type *, 4> Overloads(Given);
+  Overloads.resize(Choices.size());
+  for (auto [Operand, Actual] : zip_equal(Op.operands(), OperandTypes))
+    if (Actual && !Actual->isPointerTy())
+      deduce(Operand.Type, Actual, Overloads);
+  for (auto [T, Allowed] : zip(Overloads, Choices)) {
+    if (!T)
+      T = parseScalar(Context, Allowed);
+    if (!T)
+      return makeError("no operand shows which overload of {0} is meant\n"
+                       "note: give overload() one of: {1}",
+                       Op.Name, Allowed);
+    if (!isAllowed(T, Allowed))
+      return reportNoOverload(Op, T, Allowed);
+  }
+  return Overloads;
+}
+
 static Error reportMismatch(const OpInfo &Op, const Function &F) {
   return makeError("@{0} does not have the signature of {1}\n"
                    "note: that is {2} (i32 opcode{3}{4})",
@@ -213,8 +255,7 @@ matchSignature(const OpInfo &Op, const Function &F, bool IsStrict) {
   if (!Typed || Typed->getNumParams() != Op.NumOperands)
     return reportMismatch(Op, F);
 
-  SmallVector<StringRef, 4> Choices;
-  Op.Overloads.split(Choices, ", ", -1, /*KeepEmpty=*/false);
+  SmallVector<StringRef, 4> Choices = getChoices(Op);
   SmallVector<Type *, 4> Overloads(Choices.size());
   for (auto [Operand, Actual] :
        zip(Op.operands(), Typed->params().drop_front()))
@@ -231,8 +272,7 @@ matchSignature(const OpInfo &Op, const Function &F, bool IsStrict) {
     bool IsNewNumber = !IsStrict && T->getScalarSizeInBits() &&
                        Allowed.find_first_of("0123456789") != StringRef::npos;
     if (!IsNewNumber && !isAllowed(T, Allowed))
-      return makeError("{0} has no overload for {1}\nnote: it takes {2}",
-                       Op.Name, mangle(T), Allowed);
+      return reportNoOverload(Op, T, Allowed);
   }
   if (Typed != getSignature(*F.getParent(), Op, Overloads))
     return reportMismatch(Op, F);

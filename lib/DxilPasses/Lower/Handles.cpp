@@ -1,6 +1,7 @@
 // A handle is a resource and an index. The resource must be known at link time;
 // the index is what phis, selects and local arrays of handles then choose.
 #include "DxilAnalysis/Handles.h"
+#include "DXIL/HandleForms.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/Names.h"
 #include "DxilPasses/Lower/HandleIndices.h"
@@ -22,17 +23,6 @@ using namespace dxc;
 using namespace dxc::lower;
 
 namespace {
-enum class HandleForm {
-  /// createHandleForLib of a loaded handle, annotated.
-  Library,
-  /// createHandleForLib of a loaded struct: libraries up to 6.5.
-  OldLibrary,
-  /// createHandleFromBinding, annotated.
-  Binding,
-  /// createHandle: shaders up to 6.5.
-  RangeId,
-};
-
 /// What all the values that can reach a use have in common.
 struct Origin {
   /// Null for a descriptor heap.
@@ -58,10 +48,7 @@ public:
 private:
   Expected<std::optional<Origin>> findOrigin(Value *Handle);
   Error addUse(Use &Handle, const OpInfo &Op);
-  Value *createByRegister(const Resource &R, Value *Index, bool IsNonUniform);
-  Value *createFromVariable(const Resource &R, Value *Index, bool IsNonUniform);
   GlobalVariable *getStructVariable(const Resource &R);
-  Value *annotate(Value *Handle, const ResourceProperties &Properties);
   Value *getHandle(Value *Old, const Origin &From, Function &F);
 
   Module &M;
@@ -135,43 +122,6 @@ Expected<std::optional<Origin>> HandleRewriter::findOrigin(Value *Handle) {
   return Found;
 }
 
-static StructType *getOperandType(Module &M, OpCode Op, OperandRole Role) {
-  ArrayRef<OpOperand> Operands = getOpInfo(Op).operands();
-  const OpOperand *Found =
-      find_if(Operands, [&](const OpOperand &O) { return O.Role == Role; });
-  assert(Found != Operands.end() && "the op has no such operand");
-  // The opcode comes first.
-  return cast<StructType>(
-      declareOp(M, Op)->getArg(1 + (Found - Operands.begin()))->getType());
-}
-
-Value *HandleRewriter::annotate(Value *Handle,
-                                const ResourceProperties &Properties) {
-  return createOp(
-      Builder, OpCode::AnnotateHandle, {},
-      {Handle, Properties.encode(getOperandType(M, OpCode::AnnotateHandle,
-                                                OperandRole::Properties))});
-}
-
-Value *HandleRewriter::createByRegister(const Resource &R, Value *Index,
-                                        bool IsNonUniform) {
-  Value *Register =
-      R.LowerBound ? Builder.CreateAdd(Index, Builder.getInt32(R.LowerBound))
-                   : Index;
-  Constant *Class = Builder.getInt8(uint8_t(R.Class));
-  Value *Flag = Builder.getInt1(IsNonUniform);
-  if (Form == HandleForm::RangeId)
-    return createOp(Builder, OpCode::CreateHandle, {},
-                    {Class, Builder.getInt32(R.Id), Register, Flag});
-  Constant *Binding = ConstantStruct::get(
-      getOperandType(M, OpCode::CreateHandleFromBinding, OperandRole::Binding),
-      {Builder.getInt32(R.LowerBound), Builder.getInt32(R.getUpperBound()),
-       Builder.getInt32(R.Space), Class});
-  return annotate(createOp(Builder, OpCode::CreateHandleFromBinding, {},
-                           {Binding, Register, Flag}),
-                  R.Properties);
-}
-
 GlobalVariable *HandleRewriter::getStructVariable(const Resource &R) {
   GlobalVariable *&Structs = StructVariables[&R];
   if (Structs)
@@ -187,24 +137,6 @@ GlobalVariable *HandleRewriter::getStructVariable(const Resource &R) {
   return Structs;
 }
 
-Value *HandleRewriter::createFromVariable(const Resource &R, Value *Index,
-                                          bool IsNonUniform) {
-  assert(R.getVariable() && "the handle was traced to it");
-  GlobalVariable *Variable =
-      Form == HandleForm::OldLibrary ? getStructVariable(R) : R.getVariable();
-  Type *T = Variable->getValueType();
-  Value *Pointer = Variable;
-  if (T->isArrayTy())
-    Pointer = Builder.CreateGEP(T, Variable, {Builder.getInt32(0), Index});
-  if (auto *Address = dyn_cast<GetElementPtrInst>(Pointer);
-      Address && IsNonUniform)
-    markNonUniform(Address->getOperandUse(2));
-  Value *Handle =
-      createOp(Builder, OpCode::CreateHandleForLib, stripArrays(T),
-               Builder.CreateAlignedLoad(stripArrays(T), Pointer, Align(4)));
-  return Form == HandleForm::Library ? annotate(Handle, R.Properties) : Handle;
-}
-
 /// The new handle in place of \p Old. It is made once for all that use it.
 Value *HandleRewriter::getHandle(Value *Old, const Origin &From, Function &F) {
   assert(bool(From.Declared) != From.HeapProperties.has_value());
@@ -214,8 +146,7 @@ Value *HandleRewriter::getHandle(Value *Old, const Origin &From, Function &F) {
   bool IsFixed = R && isa<Constant>(Index);
   const void *Kind = R;
   if (!R)
-    Kind = From.HeapProperties->encode(
-        getOperandType(M, OpCode::AnnotateHandle, OperandRole::Properties));
+    Kind = encodeProperties(M, *From.HeapProperties);
   Value *&Handle = Handles[{&F, Kind, IsFixed ? Index : Source}];
   if (Handle)
     return Handle;
@@ -227,17 +158,19 @@ Value *HandleRewriter::getHandle(Value *Old, const Origin &From, Function &F) {
     moveAfter(Builder, Source);
   }
   bool IsNonUniform = From.IsNonUniform && !IsFixed;
-  if (R && (Form == HandleForm::Binding || Form == HandleForm::RangeId))
-    return Handle = createByRegister(*R, Index, IsNonUniform);
-  if (R)
-    return Handle = createFromVariable(*R, Index, IsNonUniform);
+  if (R) {
+    Resource Loaded = *R;
+    if (Form == HandleForm::OldLibrary)
+      Loaded.Symbol = getStructVariable(*R);
+    return Handle = createHandle(Builder, Form, Loaded, Index, IsNonUniform);
+  }
   if (!isOp(Source, OpCode::CreateHandleFromHeap))
     Source = createOp(
         Builder, OpCode::CreateHandleFromHeap, {},
         {Index,
          Builder.getInt1(From.HeapProperties->Kind == ResourceKind::Sampler),
          Builder.getInt1(From.IsNonUniform)});
-  return Handle = annotate(Source, *From.HeapProperties);
+  return Handle = annotateHandle(Builder, Source, *From.HeapProperties);
 }
 
 /// Some properties show only where a resource is used.
@@ -312,13 +245,6 @@ bool lower::canFinishHandles(Module &M, ShaderInfo &Info) {
          !errorToBool(HandleRewriter(M, Info, HandleForm::Library,
                                      /*FollowsChoices=*/true)
                           .findUses());
-}
-
-static HandleForm getHandleForm(ShaderModel Target) {
-  bool IsOld = Target.Minor < 6;
-  if (Target.isLibrary())
-    return IsOld ? HandleForm::OldLibrary : HandleForm::Library;
-  return IsOld ? HandleForm::RangeId : HandleForm::Binding;
 }
 
 Error lower::finishHandles(Module &M, ShaderInfo &Info) {
