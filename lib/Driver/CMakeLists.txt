@@ -2,7 +2,7 @@ dxc_add_library(DxilDriver DxilIO DxilLinker DxilRun)
 set_source_files_properties(Tool.cpp PROPERTIES
   COMPILE_DEFINITIONS DXC_VERSION="${PROJECT_VERSION}")
 
-foreach(table Link Optimize)
+foreach(table Compare Link Optimize)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${table}Options.inc)
   add_custom_command(OUTPUT ${output}
     COMMAND llvm-tblgen -gen-opt-parser-defs -I ${LLVM_INCLUDE_DIR} ${table}.td -o ${output}

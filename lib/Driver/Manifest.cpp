@@ -6,6 +6,9 @@
 using namespace llvm;
 using namespace dxc;
 
+constexpr StringLiteral Opening = R"({"version":1,"shaders":[)";
+constexpr StringLiteral Closing = "\n]}\n";
+
 std::string Manifest::makeEntry(const Permutations &All, size_t Index,
                                 StringRef Hash, const LinkResult &Result) {
   std::string Text;
@@ -29,6 +32,10 @@ std::string Manifest::makeEntry(const Permutations &All, size_t Index,
   return Text;
 }
 
+std::string Manifest::join(ArrayRef<std::string> Entries) {
+  return (Opening + "\n" + llvm::join(Entries, ",\n") + Closing).str();
+}
+
 void Manifest::flush() {
   if (!Failure)
     Failure = File.write(Path, Pending);
@@ -45,7 +52,7 @@ Error Manifest::open(StringRef Name) {
   // To fail before the work; a pipe's reader would take it for the end.
   if (!findReplacedFile(Path).empty())
     flush();
-  Pending = R"({"version":1,"shaders":[)";
+  Pending = Opening;
   return getError();
 }
 
@@ -58,7 +65,7 @@ void Manifest::add(StringRef Entry) {
 }
 
 Error Manifest::commit() {
-  Pending += "\n]}\n";
+  Pending += Closing;
   flush();
   if (!Failure)
     Failure = File.commit();

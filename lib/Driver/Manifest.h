@@ -13,6 +13,8 @@ class Manifest {
 public:
   static std::string makeEntry(const Permutations &All, size_t Index,
                                llvm::StringRef Hash, const LinkResult &Result);
+  /// The whole of it at once.
+  static std::string join(llvm::ArrayRef<std::string> Entries);
 
   llvm::Error open(llvm::StringRef Path);
   void add(llvm::StringRef Entry);

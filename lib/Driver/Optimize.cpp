@@ -143,3 +143,19 @@ dxc::optimizeSplitShader(const SplitShader &Input, Pipeline &Passes,
     return Written.takeError();
   return Input.splitLikeThis(*Written);
 }
+
+Expected<SplitShader> dxc::optimizeWithPdb(StringRef Input, StringRef Pdb,
+                                           Pipeline &Passes,
+                                           WriteOptions Options) {
+  if (Pdb.empty())
+    return createStringError("the PDB is empty");
+  SplitShader Old{Input.str(), Pdb.str()};
+  std::optional<SplitShader> New;
+  if (Error E = optimizeSplitShader(Old, Passes, Options).moveInto(New))
+    return E;
+  if (New)
+    return std::move(*New);
+  if (Error E = copyContainer(Input, Options.Validate).moveInto(Old.Container))
+    return E;
+  return Old;
+}

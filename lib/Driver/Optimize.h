@@ -53,6 +53,13 @@ llvm::Expected<std::optional<SplitShader>>
 optimizeSplitShader(const SplitShader &Input, Pipeline &Passes,
                     WriteOptions Options = {});
 
+/// The same for a container and its PDB alone. If the passes change nothing, it
+/// gives those two, and no DebugName.
+llvm::Expected<SplitShader> optimizeWithPdb(llvm::StringRef Input,
+                                            llvm::StringRef Pdb,
+                                            Pipeline &Passes,
+                                            WriteOptions Options);
+
 } // namespace dxc
 
 #endif

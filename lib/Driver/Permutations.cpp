@@ -132,6 +132,17 @@ Expected<Permutations> Permutations::create(LinkCommand Command,
   return Result;
 }
 
+Expected<Permutations> Permutations::createInMemory(LinkCommand Command) {
+  Permutations Result;
+  Result.Base = std::move(Command);
+  if (Error E = Result.addAxes())
+    return E;
+  if (StringRef Text = Result.Base.Paths[PdbOutput]; !Text.empty())
+    if (Error E = Result.addPattern(PdbOutput))
+      return addContext(Text, std::move(E));
+  return Result;
+}
+
 std::string Permutations::describe(size_t Index) const {
   SmallVector<std::string, 16> Settings;
   for (auto [I, A] : enumerate(Axes))

@@ -19,6 +19,10 @@ public:
   static llvm::Expected<Permutations> create(LinkCommand Command,
                                              llvm::StringRef Manifest);
 
+  /// For results that are not written. Only -Fd is a pattern, as each shader
+  /// has the name of its PDB.
+  static llvm::Expected<Permutations> createInMemory(LinkCommand Command);
+
   size_t size() const { return Count; }
   llvm::ArrayRef<Axis> getAxes() const { return Axes; }
   /// The distance between two permutations that differ by one step on an axis.

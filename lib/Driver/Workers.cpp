@@ -1,4 +1,5 @@
 #include "Driver/Workers.h"
+#include "Support/Error.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ThreadPool.h"
@@ -24,7 +25,7 @@ private:
   size_t Count;
   StringRef Activity;
   function_ref<Conclusion(size_t)> Work;
-  bool IsTerminal = errs().is_displayed();
+  bool IsTerminal = !Activity.empty() && errs().is_displayed();
   std::mutex Lock;
   std::condition_variable Advanced;
   /// The jobs before Concluded have ended, and those in Waiting too.
@@ -52,13 +53,21 @@ void Queue::finish(size_t Index, Conclusion Rest) {
   if (IsTerminal && Concluded != Count)
     Text +=
         formatv("[{0}/{1}] {2}", Concluded + Waiting.size(), Count, Activity);
-  errs() << Text;
+  if (!Text.empty())
+    errs() << Text;
   Advanced.notify_all();
 }
 
 void Queue::run() {
   while (std::optional<size_t> Index = take())
     finish(*Index, Work(*Index));
+}
+
+Expected<unsigned> dxc::parseThreads(StringRef Text) {
+  unsigned Threads = 0;
+  if (Text.getAsInteger(10, Threads) || !Threads)
+    return makeError("-j takes a number of threads, not '{0}'", Text);
+  return Threads;
 }
 
 void dxc::runJobs(size_t Count, unsigned Threads, StringRef Activity,

@@ -100,8 +100,7 @@ Expected<Shader> dxc::readShader(StringRef Bytes, LLVMContext &Context) {
     return makeError("the file is empty");
   if (looksLikeContainer(Bytes))
     return withKind(readContainerModule(Bytes, Context), FileKind::Container);
-  // Since LLVM 3.8 the first block names the producer.
-  if (Bytes.starts_with("BC\xC0\xDE\x35"))
+  if (looksLikeLLVMBitcode(Bytes))
     return withKind(readLLVMBitcode(Bytes, Context), FileKind::LLVMBitcode);
   if (Bytes.starts_with("BC\xC0"))
     return markIfExtract(

@@ -15,6 +15,11 @@ constexpr unsigned MaxMetadataDepth = 4096;
 /// and reads numbers of any length.
 llvm::Error checkTextLimits(llvm::StringRef Text);
 
+/// Since LLVM 3.8 the first block names the producer.
+inline bool looksLikeLLVMBitcode(llvm::StringRef Bytes) {
+  return Bytes.starts_with("BC\xC0\xDE\x35");
+}
+
 /// That blocks and records are whole, and that no count which the reader
 /// allocates for is beyond what the file can hold. It does not check meaning.
 llvm::Error checkBitstream(llvm::StringRef Bytes);

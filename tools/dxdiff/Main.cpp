@@ -1,7 +1,6 @@
-#include "Driver/Compare.h"
-#include "Driver/Options/Parser.h"
+#include "Driver/CompareCommand.h"
+#include "Driver/Options/Tables.h"
 #include "Driver/Tool.h"
-#include "DxilRun/Lanes.h"
 #include "Support/Error.h"
 #include "Support/FatalErrors.h"
 #include "Support/Files.h"
@@ -10,51 +9,25 @@
 
 using namespace llvm;
 using namespace dxc;
+using namespace dxc::compare_options;
 
 /// As in diff.
 enum ExitStatus { Same, Different, Trouble };
 
-#include "Driver/Options/ProgramTable.inc"
-
 namespace {
 struct CommandLine {
-  Error apply(const Arg &A, const Word &Typed);
+  Error apply(const opt::Arg &A, const Word &Typed);
 
-  std::vector<std::string> Sides, Settings;
-  compare::Options How;
+  CompareCommand Command;
+  std::vector<std::string> Sides;
   bool Json = false, Help = false, Version = false;
 };
 } // namespace
 
-Error CommandLine::apply(const Arg &A, const Word &Typed) {
-  StringRef Value = A.getNumValues() ? A.getValue() : "";
-  unsigned Number = 0;
+Error CommandLine::apply(const opt::Arg &A, const Word &Typed) {
   switch (A.getOption().getID()) {
   case OPT_INPUT:
     Sides.emplace_back(Typed.Text);
-    break;
-  case OPT_E:
-    How.Entry = Value;
-    break;
-  case OPT_set:
-    Settings.push_back(Value.str());
-    break;
-  case OPT_seed:
-    if (Value.getAsInteger(10, How.Seed))
-      return makeError("--seed takes a number, not '{0}'", Value);
-    break;
-  case OPT_inputs:
-    if (Value.getAsInteger(10, Number) || !Number)
-      return makeError("--inputs takes a number above 0, not '{0}'", Value);
-    How.Inputs = Number;
-    break;
-  case OPT_wave_size:
-    if (Value.getAsInteger(10, Number) || !isPowerOf2_32(Number) ||
-        Number < run::MinWaveSize || Number > run::MaxWaveSize)
-      return makeError(
-          "--wave-size takes a power of two from {0} to {1}, not '{2}'",
-          run::MinWaveSize, run::MaxWaveSize, Value);
-    How.WaveSize = Number;
     break;
   case OPT_json:
     Json = true;
@@ -66,7 +39,7 @@ Error CommandLine::apply(const Arg &A, const Word &Typed) {
     Version = true;
     break;
   default:
-    return reportUnknownOption(getTable(), Typed.Text);
+    llvm_unreachable("an option in Compare.td has no case");
   }
   return Error::success();
 }
@@ -96,7 +69,7 @@ static Error readSide(StringRef Paths, ComparedShaders &Side) {
   return Error::success();
 }
 
-static Expected<ExitStatus> compareFiles(CommandLine &Line) {
+static Expected<ExitStatus> compareFiles(const CommandLine &Line) {
   if (Line.Sides.size() != 2)
     return makeError("give two shaders, not {0}\nnote: quote a pipeline, as in "
                      "\"a.vs;a.ps\"",
@@ -106,10 +79,7 @@ static Expected<ExitStatus> compareFiles(CommandLine &Line) {
     return E;
   if (Error E = readSide(Line.Sides[1], B))
     return E;
-  if (Error E = A.fix(Line.Settings, Line.How))
-    return addContext(Line.Sides[0], std::move(E));
-  Expected<compare::Report> Report =
-      compare::compareSides(A.get(), B.get(), Line.How);
+  Expected<compare::Report> Report = Line.Command.run(A, B);
   if (!Report)
     return Report.takeError();
 
@@ -125,10 +95,11 @@ static Expected<ExitStatus> compareFiles(CommandLine &Line) {
 
 static Expected<ExitStatus> runCommand(ArrayRef<const char *> Arguments) {
   CommandLine Line;
-  if (Error E = forEachOption(getTable(), toWords(Arguments),
-                              [&](const Arg &A, const Word &Typed) {
-                                return Line.apply(A, Typed);
-                              }))
+  auto ForProgram = [&](const opt::Arg &A, const Word &Typed) {
+    return Line.apply(A, Typed);
+  };
+  if (Error E = CompareCommand::parse(toWords(Arguments), ForProgram)
+                    .moveInto(Line.Command))
     return E;
   if (Line.Help)
     printUsage(outs());

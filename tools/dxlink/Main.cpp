@@ -3,6 +3,7 @@
 #include "Driver/Options/Tables.h"
 #include "Driver/PathPattern.h"
 #include "Driver/Tool.h"
+#include "Driver/Workers.h"
 #include "Host.h"
 #include "Job.h"
 #include "Permute.h"
@@ -63,9 +64,7 @@ Error Invocation::apply(const opt::Arg &A) {
     Validator = A.getValue();
     break;
   case OPT_j:
-    if (StringRef(A.getValue()).getAsInteger(10, Threads) || !Threads)
-      return makeError("-j takes a number of threads, not '{0}'", A.getValue());
-    break;
+    return parseThreads(A.getValue()).moveInto(Threads);
   case OPT_expanded:
     ResponseFiles.emplace_back(A.getValue());
     break;

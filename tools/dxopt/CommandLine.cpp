@@ -34,25 +34,6 @@ struct Parser {
 };
 } // namespace
 
-static bool *findFlag(CommandLine &Line, unsigned Id) {
-  const std::pair<unsigned, bool *> Flags[] = {
-      {OPT_S, &Line.PrintText},
-      {OPT_reencode, &Line.Reencode},
-      {OPT_Vd, &Line.SkipValidation},
-      {OPT_info, &Line.Info},
-      {OPT_json, &Line.Json},
-      {OPT_print_changed, &Line.Passes.PrintChanged},
-      {OPT_print_after_all, &Line.Passes.PrintAfterAll},
-      {OPT_verify_each, &Line.Passes.VerifyEach},
-      {OPT_check_each, &Line.Passes.CheckEach},
-      {OPT_time_passes, &Line.Passes.TimePasses},
-      {OPT_stats, &Line.Passes.Statistics}};
-  for (auto [Option, Flag] : Flags)
-    if (Option == Id)
-      return Flag;
-  return nullptr;
-}
-
 Error Parser::addInput(const opt::Arg &A, const Word &Typed) {
   // In DXC a pass may start with a slash, as a path does.
   if (StringRef Text = Typed.Text;
@@ -84,7 +65,7 @@ Expected<std::string> Parser::readPassFile(StringRef Path) {
 
 Error Parser::apply(const opt::Arg &A, const Word &Typed) {
   StringRef Value = A.getNumValues() ? A.getValue() : "";
-  switch (unsigned Id = A.getOption().getID()) {
+  switch (A.getOption().getID()) {
   case OPT_INPUT:
     return addInput(A, Typed);
   case OPT_help:
@@ -108,12 +89,14 @@ Error Parser::apply(const opt::Arg &A, const Word &Typed) {
   case OPT_Fd:
     Line.OutputPdb = Value;
     break;
-  case OPT_emit:
-    if (!is_contained({"container", "bitcode", "text", "llvm"}, Value))
-      return makeError("cannot emit '{0}'\nnote: the kinds are container, "
-                       "bitcode, text and llvm",
-                       Value);
-    Line.Emit = Value;
+  case OPT_S:
+    Line.PrintText = true;
+    break;
+  case OPT_info:
+    Line.Info = true;
+    break;
+  case OPT_json:
+    Line.Json = true;
     break;
   case OPT_load_pass_plugin:
     Line.Plugins.push_back(Value.str());
@@ -126,10 +109,7 @@ Error Parser::apply(const opt::Arg &A, const Word &Typed) {
     Line.PipedPasses.push_back(Value.str());
     break;
   default:
-    bool *Flag = findFlag(Line, Id);
-    if (!Flag)
-      return Passes.add(A, Typed);
-    *Flag = true;
+    return Line.apply(A, Typed, Passes);
   }
   return Error::success();
 }
@@ -153,22 +133,21 @@ Expected<CommandLine> CommandLine::parse(ArrayRef<const char *> Arguments) {
        Line.getOutputKind(FileKind::Container) != FileKind::Container))
     return makeError("--pdb needs a container as the only other output\nnote: "
                      "give -o=OUT.dxil");
-  if (Error E = Words.Passes.finish())
+  if (Error E = Line.finish(Words.Passes))
     return std::move(E);
-  Line.Passes.Passes = Words.Passes.get();
   return std::move(Line);
 }
 
 FileKind CommandLine::getOutputKind(FileKind InputKind) const {
   std::string Extension = sys::path::extension(Output).lower();
-  if (Emit == "llvm")
-    return Extension == ".bc" ? FileKind::LLVMBitcode : FileKind::LLVMText;
-  if (Emit == "container")
-    return FileKind::Container;
-  if (Emit == "bitcode" || (Emit.empty() && Extension == ".bc"))
+  if (Emit == FileKind::LLVMText && Extension == ".bc")
+    return FileKind::LLVMBitcode;
+  if (Emit)
+    return *Emit;
+  if (Extension == ".bc")
     return FileKind::Bitcode;
   bool ToScreen = Output.empty() || Output == "-";
-  if (Emit == "text" || Extension == ".ll" || (PrintText && ToScreen))
+  if (Extension == ".ll" || (PrintText && ToScreen))
     return FileKind::Text;
   return InputKind;
 }

@@ -23,24 +23,24 @@ static Error render(const CommandLine &Line, StringRef Input,
                     OptimizedShader &Shader, std::string &Screen,
                     std::string &File) {
   FileKind Kind = Line.getOutputKind(Shader.getInputKind());
-  bool ToScreen =
-      Line.Output == "-" ||
-      (Line.Output.empty() && (Line.PrintText || !Line.Emit.empty()));
+  bool ToScreen = Line.Output == "-" ||
+                  (Line.Output.empty() && (Line.PrintText || Line.Emit));
   std::string Written;
   if (ToScreen || !Line.Output.empty())
     // -S shows what was understood, not the input's own comments.
-    if (Error E =
-            Shader
-                .write(Kind, {Line.Reencode || (Line.PrintText && ToScreen),
-                              !Line.SkipValidation})
-                .moveInto(Written))
+    if (Error E = Shader
+                      .write(Kind, {Line.Writing.Reencode ||
+                                        (Line.PrintText && ToScreen),
+                                    Line.Writing.Validate})
+                      .moveInto(Written))
       return E;
 
   if (Line.Info) {
     std::string Changed;
     if (Shader.hasChanged())
       if (Error E =
-              Shader.write(Shader.getInputKind(), {false, !Line.SkipValidation})
+              Shader
+                  .write(Shader.getInputKind(), {false, Line.Writing.Validate})
                   .moveInto(Changed))
         return E;
     raw_string_ostream OS(Screen);
@@ -76,34 +76,26 @@ static Error runWithPdb(const CommandLine &Line, StringRef Input,
   Expected<std::unique_ptr<MemoryBuffer>> Pdb = readFile(Line.InputPdb);
   if (!Pdb)
     return Pdb.takeError();
-  SplitShader Old{Input.str(), (*Pdb)->getBuffer().str()};
-  std::optional<SplitShader> New;
-  Error E = Old.Pdb.empty()
-                ? makeError("the PDB is empty")
-                : optimizeSplitShader(Old, Passes,
-                                      {Line.Reencode, !Line.SkipValidation})
-                      .moveInto(New);
-  if (!E && !New)
-    E = copyContainer(Input, !Line.SkipValidation).moveInto(Old.Container);
-  if (E)
+  Expected<SplitShader> New =
+      optimizeWithPdb(Input, (*Pdb)->getBuffer(), Passes, Line.Writing);
+  if (!New)
     return addContext(getInputName(Line) + " with " + Line.InputPdb,
-                      std::move(E));
+                      New.takeError());
 
   // As with dxc, a folder gets the file under the name that the shader has for
   // it.
   std::string Path = Line.OutputPdb;
   if (sys::path::is_separator(Path.back()))
-    Path += sys::path::filename(New && !New->DebugName.empty() ? New->DebugName
-                                                               : Line.InputPdb);
+    Path += sys::path::filename(New->DebugName.empty() ? Line.InputPdb
+                                                       : New->DebugName);
   if (Error E = checkOutput(Line, Path, Line.Input))
     return E;
-  const SplitShader &Result = New ? *New : Old;
-  return writeFiles({{Path, Result.Pdb}, {Line.Output, Result.Container}});
+  return writeFiles({{Path, New->Pdb}, {Line.Output, New->Container}});
 }
 
 static Error showReflection(const CommandLine &Line, StringRef Input) {
-  if (!Line.Info || !Line.Output.empty() || Line.PrintText ||
-      !Line.Emit.empty() || !Line.Passes.Passes.empty())
+  if (!Line.Info || !Line.Output.empty() || Line.PrintText || Line.Emit ||
+      !Line.Passes.Passes.empty())
     return makeError("this is the reflection of a shader, without its code\n"
                      "note: only --info reads it");
   std::string Screen;

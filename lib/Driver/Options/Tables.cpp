@@ -14,6 +14,28 @@ struct Table : PrecomputedOptTable {
 };
 } // namespace
 
+namespace dxc::compare_options {
+#define OPTTABLE_STR_TABLE_CODE
+#define OPTTABLE_PREFIXES_TABLE_CODE
+#define OPTTABLE_PREFIXES_UNION_CODE
+#include "CompareOptions.inc"
+#undef OPTTABLE_STR_TABLE_CODE
+#undef OPTTABLE_PREFIXES_TABLE_CODE
+#undef OPTTABLE_PREFIXES_UNION_CODE
+
+static constexpr OptTable::Info Options[] = {
+#define OPTION(...) LLVM_CONSTRUCT_OPT_INFO(__VA_ARGS__),
+#include "CompareOptions.inc"
+#undef OPTION
+};
+
+const OptTable &getTable() {
+  static const Table Instance(OptionStrTable, OptionPrefixesTable, Options,
+                              OptionPrefixesUnion);
+  return Instance;
+}
+} // namespace dxc::compare_options
+
 namespace dxc::link_options {
 #define OPTTABLE_STR_TABLE_CODE
 #define OPTTABLE_PREFIXES_TABLE_CODE

@@ -1,5 +1,5 @@
-// The options of dxdiff.
-include "Driver/Options/Spellings.td"
+// The options of dxdiff and dxilCompare.
+include "Spellings.td"
 
 // No slash, as there is no program of DXC's to stand in for.
 defvar Short = ["-", "--"];
