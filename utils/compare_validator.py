@@ -16,6 +16,7 @@ import collections
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -24,11 +25,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Callable
 
+from benchmarks.measuring import measure
 from programs import Command, dxc_program, our_program
 from validation import sets
 from validation.judge import ACCEPTS, CRASHES, REFUSES, RuleFinder, ask_dxv
 
 FILES_PER_RUN = 200
+LEAST_SPEED = 8
 
 
 @dataclass
@@ -173,6 +176,18 @@ def print_disagreements(cases: list[Case], pattern: str, examples: int, verbose:
                 print("".join(f"             {line[:200]}\n" for line in details), end="")
 
 
+def print_speed(cases: list[Case], work: Path) -> bool:
+    """dxv takes one file in a process."""
+    paths = [case.path for case in cases]
+    script = work / "each.sh"
+    script.write_text("".join(f"{shlex.join([str(dxc_program('dxv')), str(path)])}\n"
+                              for path in paths))
+    ours, theirs = measure([[our_program("dxval"), "-j1", *paths], ["sh", "-e", script]], 3)
+    ratio = theirs.seconds / ours.seconds
+    print(f"  on one thread: {ours.seconds:.2f} s, and {ratio:.1f} times as fast as dxv")
+    return ratio >= LEAST_SPEED
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -181,6 +196,7 @@ def main() -> int:
     parser.add_argument("work", type=Path, help="the folder for inputs and verdicts")
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
     parser.add_argument("--prepare", action="store_true", help="only make the sets")
+    parser.add_argument("--speed", action="store_true", help="also time both on the valid set")
     parser.add_argument("--edits", type=int, default=10000, help="how many to make")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--every", type=int, default=1, help="take only each Nth input")
@@ -202,6 +218,8 @@ def main() -> int:
                 cases = compare(name, context, arguments.every)
                 print(f"{name}:")
                 meets_goals &= print_rates(cases, SETS[name])
+                if arguments.speed and name == "valid":
+                    meets_goals &= print_speed(cases, context.work)
                 print_disagreements(cases, arguments.only, arguments.examples, arguments.verbose)
     return 0 if meets_goals else 1
 

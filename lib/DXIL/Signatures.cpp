@@ -38,8 +38,8 @@ static void checkPlace(const MetadataRecord &Record,
                        const SignatureElement &E) {
   Record.integer(6, MaxSignatureRows);
   Record.integer(7, 4);
-  if (!E.Rows || !E.Columns)
-    Record.fail(E.Rows ? 7 : 6, "at least 1");
+  if (!E.Rows)
+    Record.fail(6, "at least 1");
   if (E.isAllocated() && E.StartRow + E.Rows > MaxSignatureRows)
     Record.fail(8, "a row from which the element fits in 32 rows");
   if (E.isAllocated() && E.StartColumn + E.Columns > 4)

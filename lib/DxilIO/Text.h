@@ -10,9 +10,12 @@ namespace dxc {
 /// would refuse as metadata. The name and the bytes follow, in hexadecimal.
 constexpr llvm::StringLiteral PartComment = "; container part v1: ";
 
-/// Reads DXC's dialect or LLVM 22's.
+enum class DebugInfoUse : uint8_t { Keep, Drop };
+
+/// Reads DXC's dialect or LLVM 22's. \p Use applies to the first.
 llvm::Expected<Shader> readText(llvm::StringRef Text,
-                                llvm::LLVMContext &Context);
+                                llvm::LLVMContext &Context,
+                                DebugInfoUse Use = DebugInfoUse::Keep);
 
 llvm::Expected<std::string> writeDxilText(const llvm::Module &M);
 

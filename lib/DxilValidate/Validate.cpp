@@ -5,10 +5,13 @@
 #include "DxilIO/GroupSharedTooLarge.h"
 #include "DxilIO/Parts/Selections.h"
 #include "DxilIO/Read/Traces.h"
+#include "DxilIO/Text.h"
 #include "DxilValidate/Container/ContainerRules.h"
 #include "DxilValidate/ModuleRules.h"
+#include "Support/Files.h"
 #include "dxc/DxilIO/Shader.h"
 
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -20,12 +23,14 @@ static void checkProgram(const Module &M, const ProgramContents &Program,
   checkCarriedParts(M, Program.Info, Found);
 }
 
-static void checkAsProgram(const Module &M, bool WithReflection,
-                           Findings &Found) {
-  if (std::optional<ShaderInfo> Info = readForValidation(M, Found))
+static std::optional<ShaderInfo>
+checkAsProgram(const Module &M, bool WithReflection, Findings &Found) {
+  std::optional<ShaderInfo> Info = readForValidation(M, Found);
+  if (Info)
     checkProgram(
         M, {*Info, selectProgram(M, *Info, {}, WithReflection), WithReflection},
         Found);
+  return Info;
 }
 
 std::vector<Violation> dxc::validateModule(const Module &M) {
@@ -116,28 +121,26 @@ static void assumeNewestValidator(Module &M) {
 }
 
 /// As DXC's assembler does, this leaves reflection in the program.
-static std::vector<Violation> validateLoose(StringRef Bytes,
+static std::vector<Violation> validateLoose(Expected<Shader> Read,
                                             std::string *Signed) {
   Findings Found;
-  LLVMContext Context;
-  Shader Read;
-  addIfError(Found, Rule::Unreadable,
-             readShader(Bytes, Context).moveInto(Read));
-  if (Read.Module) {
-    removeAllGuards(*Read.Module);
-    assumeNewestValidator(*Read.Module);
-    checkTraces(*Read.Module, Found);
-    checkAsProgram(*Read.Module, /*WithReflection=*/true, Found);
+  if (!Read) {
+    addIfError(Found, Rule::Unreadable, Read.takeError());
+    return describe(Found.all());
   }
-  if (Found.countErrors())
+  Module &M = *Read->Module;
+  removeAllGuards(M);
+  assumeNewestValidator(M);
+  checkTraces(M, Found);
+  std::optional<ShaderInfo> Info =
+      checkAsProgram(M, /*WithReflection=*/true, Found);
+  if (!Info || Found.countErrors())
     return describe(Found.all());
 
   // The writer takes no stale state, and the validator does.
-  Module &M = *Read.Module;
-  std::optional<ShaderInfo> Info = expectedToOptional(ShaderInfo::read(M));
-  if (Info && !checkViewIdSizes(M, *Info, Found))
+  if (!checkViewIdSizes(M, *Info, Found))
     setNamedNode(M, ViewIdStateMetadata,
-                 ViewIdState::compute(*Info).makeNode(Context, *Info));
+                 ViewIdState::compute(*Info).makeNode(M.getContext(), *Info));
 
   ContainerOptions Options;
   Options.Sign = Options.ReflectionInProgram = true;
@@ -150,9 +153,33 @@ static std::vector<Violation> validateLoose(StringRef Bytes,
   return describe(Found.all());
 }
 
+/// No driver sees debug info. So if \p Bytes are text that is valid without it,
+/// its errors become warnings, and it is signed without.
+static void excuseDebugInfo(StringRef Bytes, std::vector<Violation> &Found,
+                            std::string *Signed) {
+  std::optional<StringRef> Text = expectedToOptional(asText(Bytes));
+  if (!Text || !Text->contains("!DI"))
+    return;
+  LLVMContext Context;
+  auto Read = expectedToOptional(readText(*Text, Context, DebugInfoUse::Drop));
+  // Without a version, DXC does not know debug info for what it is.
+  if (!Read || !getDebugMetadataVersionFromModule(*Read->Module) ||
+      hasErrors(validateLoose(std::move(*Read), Signed)))
+    return;
+  for (Violation &V : Found)
+    if (!V.rule().isWarning())
+      V.Broken = Rule::MalformedDebugInfo;
+}
+
 std::vector<Violation> dxc::validateFile(StringRef Bytes, std::string *Signed) {
-  return looksLikeContainer(Bytes) ? validateContainer(Bytes, Signed)
-                                   : validateLoose(Bytes, Signed);
+  if (looksLikeContainer(Bytes))
+    return validateContainer(Bytes, Signed);
+  LLVMContext Context;
+  std::vector<Violation> Found =
+      validateLoose(readShader(Bytes, Context), Signed);
+  if (hasErrors(Found))
+    excuseDebugInfo(Bytes, Found, Signed);
+  return Found;
 }
 
 /// One finding for each instruction is enough to refuse a shader, and the
@@ -178,10 +205,9 @@ Error dxc::validateProgram(const Module &M, const ProgramContents &Program,
   return refuse(Found, AddNotes);
 }
 
-Expected<std::string> dxc::writeValidContainer(Module &M,
-                                               const ContainerOptions &Options,
-                                               FindingNotes AddNotes) {
+Expected<std::string>
+dxc::writeValidContainer(Module &M, const ContainerOptions &Options) {
   return writeContainer(M, Options, [&](const ProgramContents &Program) {
-    return validateProgram(M, Program, AddNotes);
+    return validateProgram(M, Program);
   });
 }

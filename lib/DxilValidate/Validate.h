@@ -29,8 +29,7 @@ llvm::Error validateProgram(const llvm::Module &M,
 /// writeContainer, but if the result is to be signed, an invalid shader is an
 /// error.
 llvm::Expected<std::string>
-writeValidContainer(llvm::Module &M, const ContainerOptions &Options = {},
-                    FindingNotes AddNotes = nullptr);
+writeValidContainer(llvm::Module &M, const ContainerOptions &Options = {});
 
 } // namespace dxc
 

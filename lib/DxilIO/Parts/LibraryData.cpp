@@ -94,7 +94,7 @@ uint32_t LibraryWriter::addSignature(const Signature &Elements) {
     Out.u32(Data.addString(E.Name.rtrim("0123456789")));
     Out.u32(Data.addArray(E.Indices))
         .u8(E.Kind, E.Type, E.Mode, E.isAllocated() ? E.StartRow : -1,
-            (E.Columns - 1) | (E.StartColumn & 3) << 2 | E.Stream << 4,
+            ((E.Columns - 1) & 3) | (E.StartColumn & 3) << 2 | E.Stream << 4,
             (E.UsedMask & 15) | E.DynamicMask << 4);
     Records.push_back(
         Data.addRecord(Section::SignatureElements, Out.alignToWord()));

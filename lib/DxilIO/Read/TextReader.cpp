@@ -1,12 +1,15 @@
 #include "DXIL/ImportedForm.h"
+#include "DXIL/MetadataRecord.h"
 #include "DxilIO/Read/Import.h"
 #include "DxilIO/Read/TextUpgrader.h"
+#include "DxilIO/Read/TokenChecks.h"
 #include "DxilIO/Text.h"
 #include "Support/Error.h"
 #include "Support/ParseText.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -26,39 +29,6 @@ static Error checkStart(StringRef Text) {
     return Error::success();
   return makeError("this is not DXIL; it looks like HLSL source or other text\n"
                    "note: compile HLSL first: dxc -T PROFILE FILE -Fo OUT");
-}
-
-static Error failAt(StringRef Text, StringRef Word, const Twine &What) {
-  return makeLineError(
-      Text, Text.take_front(Word.data() - Text.data()).count('\n') + 1, What);
-}
-
-/// LLVM's parser upgrades these, and trusts their operands.
-static Error checkForeignMetadata(StringRef Text, ArrayRef<Token> Tokens) {
-  for (const Token &T : Tokens)
-    if (T.Text == "!nvvm.annotations" ||
-        T.Text.ltrim('!') == R"("Objective-C Garbage Collection")")
-      return failAt(Text, T.Text, "DXIL has no " + T.Text);
-  return Error::success();
-}
-
-/// LLVM's parser itself reads the first operand of each !tbaa node.
-static Error checkAliasTags(StringRef Text, ArrayRef<Token> Tokens) {
-  StringSet<> Tags;
-  for (size_t I = 1; I != Tokens.size(); ++I)
-    if (Tokens[I - 1].Text == "!tbaa" && Tokens[I].Text != "!")
-      Tags.insert(Tokens[I].Text);
-  for (size_t I = 3; I + 2 < Tokens.size(); ++I) {
-    if (Tokens[I].Text != "!" || Tokens[I + 1].Text != "{" ||
-        (Tokens[I + 2].Text != "null" && Tokens[I + 2].Text != "}"))
-      continue;
-    size_t Before = I - 1 - (Tokens[I - 1].Text == "distinct");
-    StringRef Word = Tokens[Before].Text;
-    if (Word == "!tbaa" ||
-        (Word == "=" && Tags.contains(Tokens[Before - 1].Text)))
-      return failAt(Text, Word, "a !tbaa node must start with a type");
-  }
-  return Error::success();
 }
 
 static Error parse(const std::string &Source, StringRef Original, Module &M,
@@ -99,13 +69,32 @@ static Error readStoredForm(StringRef Text, Module &M) {
   return openStoredForm(M);
 }
 
+/// Looks at no debug node, since they may be malformed.
+static void dropDebugInfo(Module &M) {
+  for (Function &F : M) {
+    F.eraseMetadata(LLVMContext::MD_dbg);
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      I.setDebugLoc({});
+      const auto *Call = dyn_cast<CallInst>(&I);
+      const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+      if (Callee && Call->getType()->isVoidTy() &&
+          getDxilName(*Callee).starts_with("llvm.dbg."))
+        I.eraseFromParent();
+    }
+  }
+  for (StringRef Name : {StringLiteral("llvm.dbg.cu"), DebugFieldsMetadata})
+    setNamedMetadata(M, Name, {});
+}
+
 static Error readDialect(StringRef Text, const TokenizedText &Tokenized,
-                         Module &M) {
+                         DebugInfoUse Use, Module &M) {
   std::string Layout;
   if (Error E = parse(upgradeText(Text, Tokenized), Text, M, Layout))
     return E;
   if (Error E = readParts(Tokenized.Comments, M))
     return E;
+  if (Use == DebugInfoUse::Drop)
+    dropDebugInfo(M);
   Importer Import(M);
   if (Error E = Import.importGlobals(Layout))
     return E;
@@ -115,14 +104,14 @@ static Error readDialect(StringRef Text, const TokenizedText &Tokenized,
   return Import.finish();
 }
 
-Expected<Shader> dxc::readText(StringRef Text, LLVMContext &Context) {
+Expected<Shader> dxc::readText(StringRef Text, LLVMContext &Context,
+                               DebugInfoUse Use) {
   if (Error E = checkStart(Text))
     return std::move(E);
   Expected<TokenizedText> Tokenized = tokenize(Text);
   if (!Tokenized)
     return Tokenized.takeError();
-  if (Error E = joinErrors(checkForeignMetadata(Text, Tokenized->Tokens),
-                           checkAliasTags(Text, Tokenized->Tokens)))
+  if (Error E = checkTokens(Text, Tokenized->Tokens))
     return std::move(E);
   bool IsStoredForm = any_of(Tokenized->Tokens, [](const Token &T) {
     return T.StartsStatement && T.Text.starts_with("!") &&
@@ -130,7 +119,7 @@ Expected<Shader> dxc::readText(StringRef Text, LLVMContext &Context) {
   });
   auto M = std::make_unique<Module>("", Context);
   if (Error E = IsStoredForm ? readStoredForm(Text, *M)
-                             : readDialect(Text, *Tokenized, *M))
+                             : readDialect(Text, *Tokenized, Use, *M))
     return std::move(E);
   return Shader{std::move(M),
                 IsStoredForm ? FileKind::LLVMText : FileKind::Text};

@@ -95,10 +95,6 @@ SmallVector<unsigned, 16> TextUpgrader::getItems(unsigned Opener) const {
   return Items;
 }
 
-static StringRef getBareName(StringRef Name) {
-  return Name.drop_front().trim('"');
-}
-
 std::string TextUpgrader::spell(unsigned Index) const {
   StringRef Word = at(Index);
   if (Word.starts_with("%") && Objects.contains(getBareName(Word)))

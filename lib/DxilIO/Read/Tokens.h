@@ -19,6 +19,11 @@ struct Token {
   bool StartsStatement;
 };
 
+/// \p Name without its sigil and quotes.
+inline llvm::StringRef getBareName(llvm::StringRef Name) {
+  return Name.drop_front().trim('"');
+}
+
 struct TokenizedText {
   /// The last one is empty and starts a statement.
   std::vector<Token> Tokens;

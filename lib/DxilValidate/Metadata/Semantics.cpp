@@ -75,7 +75,8 @@ void dxc::checkElement(Subject &S, const EntryPoint &Entry, SignatureKind In,
   Rules.require(E.Mode != Interpolation::Invalid, Rule::InterpModeValid);
   Rules.require(!isInteger(E.Type) || !isInterpolated(E.Mode),
                 Rule::IntegerInterpMode);
-  Rules.require(E.Rows && E.Columns, Rule::SignatureOutOfRange);
+  Rules.require(E.Rows, Rule::SignatureOutOfRange);
+  Rules.require(E.Columns, Rule::EmptyElement);
   // PSV0 has no count for them but that of the rows.
   S.Found.require(
       E.Indices.size() == E.Rows, Rule::ContentMatches, *Entry.Function,
