@@ -61,6 +61,18 @@ static void addIfError(Findings &Found, Rule Broken, Error E) {
   });
 }
 
+/// A finding has no place for a line of text.
+static std::vector<Violation> describeUnreadable(Error E) {
+  Rule Broken =
+      E.isA<GroupSharedTooLarge>() ? Rule::GroupSharedSize : Rule::Unreadable;
+  std::vector<Violation> All;
+  for (const Diagnostic &Problem : toDiagnostics(std::move(E))) {
+    All.push_back({Broken, Problem.Context + Problem.Message});
+    All.back().Line = Problem.Line;
+  }
+  return All;
+}
+
 /// So that a message quotes an instruction as the file has it.
 static void removeAllGuards(Module &M) {
   for (Function &F : M)
@@ -123,11 +135,9 @@ static void assumeNewestValidator(Module &M) {
 /// As DXC's assembler does, this leaves reflection in the program.
 static std::vector<Violation> validateLoose(Expected<Shader> Read,
                                             std::string *Signed) {
+  if (!Read)
+    return describeUnreadable(Read.takeError());
   Findings Found;
-  if (!Read) {
-    addIfError(Found, Rule::Unreadable, Read.takeError());
-    return describe(Found.all());
-  }
   Module &M = *Read->Module;
   removeAllGuards(M);
   assumeNewestValidator(M);

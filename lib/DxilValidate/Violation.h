@@ -13,7 +13,7 @@ struct Violation {
   std::string Message;
   /// Empty where they do not apply.
   std::string Function, Instruction;
-  /// In HLSL; empty without debug info.
+  /// In HLSL; empty without debug info. A line alone is one of DXIL's text.
   std::string File;
   unsigned Line = 0, Column = 0;
 

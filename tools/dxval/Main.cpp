@@ -56,8 +56,9 @@ static void printViolation(json::OStream &J, const Violation &V) {
     J.attribute("function", toUnicode(V.Function));
   if (!V.Instruction.empty())
     J.attribute("instruction", toUnicode(V.Instruction));
-  if (!V.File.empty()) {
+  if (!V.File.empty())
     J.attribute("source", toUnicode(V.File));
+  if (!V.File.empty() || V.Line) {
     J.attribute("line", V.Line);
     J.attribute("column", V.Column);
   }

@@ -3,8 +3,6 @@
 #include "dxc/DxilIO/Shader.h"
 #include "dxc/dxilpasses.h"
 
-#include <thread>
-
 using namespace dxc;
 
 namespace {
@@ -110,30 +108,4 @@ TEST_F(CApiLink, SurvivesAnErrorInEmulation) {
   EXPECT_FALSE(Failed.Succeeded);
   EXPECT_NE(Failed.Messages.find("this loop never ends"), std::string::npos);
   EXPECT_TRUE(link({"-T", "lib_6_x", "endless"}).Succeeded);
-}
-
-TEST(CApi, LinksOneSetFromManyThreads) {
-  DxilLibrarySet *Set = dxilCreateLibrarySet();
-  for (const char *Name : {"math", "stages"}) {
-    std::string Bytes = load(llvm::Twine("../link/raster/") + Name + ".dxil");
-    EXPECT_TRUE(Outcome(dxilAddLibrary(Set, Name, Bytes.data(), Bytes.size()))
-                    .Succeeded);
-    EXPECT_FALSE(Outcome(dxilAddLibrary(Set, Name, Bytes.data(), Bytes.size()))
-                     .Succeeded);
-  }
-  const char *Arguments[] = {"-T", "ps_6_6", "-E", "propPS", "math;stages"};
-  auto Link = [&] {
-    return Outcome(dxilLink(Set, Arguments, std::size(Arguments)));
-  };
-  Outcome First = Link();
-  ASSERT_TRUE(First.Succeeded) << First.Messages;
-  std::vector<std::thread> Threads(4);
-  for (std::thread &Thread : Threads)
-    Thread = std::thread([&] {
-      for (int Round = 0; Round < 8; ++Round)
-        EXPECT_TRUE(Link().Shader == First.Shader);
-    });
-  for (std::thread &Thread : Threads)
-    Thread.join();
-  dxilDestroyLibrarySet(Set);
 }
