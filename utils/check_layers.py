@@ -7,7 +7,8 @@ from pathlib import Path
 
 LAYERS = ["Support", "DxilContainer", "DXIL", "DxilAnalysis", "DxilIO", "DxilValidate",
           "DxilRun", "DxilPasses", "DxilLinAlg", "DxilPasses/Pipeline", "DxilLinker",
-          "Spirv/Core", "Spirv/Kernel", "Spirv/FromDxil", "Spirv/Run", "Driver", "Hosts"]
+          "DxilStages", "Spirv/Core", "Spirv/Kernel", "Spirv/FromDxil", "Spirv/Run",
+          "Driver", "Hosts"]
 
 
 def find_layer(path: str) -> str | None:

@@ -86,16 +86,34 @@ Signatures dxc::readSignatures(const MetadataRecord &Lists) {
   return All;
 }
 
+/// For an element that was not read from a node.
+static MDNode *makeElementNode(LLVMContext &Context, const SignatureElement &E,
+                               uint32_t Id) {
+  SmallVector<Metadata *, 4> Indices;
+  for (uint32_t Index : E.Indices)
+    Indices.push_back(makeInteger(Context, Index));
+  auto Byte = [&](auto Number) {
+    return makeInteger(Context, uint8_t(Number), 8);
+  };
+  return MDNode::get(
+      Context,
+      {makeInteger(Context, Id), MDString::get(Context, E.Name), Byte(E.Type),
+       Byte(E.Kind), MDNode::get(Context, Indices), Byte(E.Mode),
+       makeInteger(Context, E.Rows), Byte(E.Columns),
+       makeInteger(Context, uint32_t(E.StartRow)), Byte(E.StartColumn),
+       TagList(Context, nullptr).setInteger(StreamTag, E.Stream).nodeOrNull()});
+}
+
 MDNode *dxc::makeSignaturesNode(LLVMContext &Context, const Signatures &All) {
   SmallVector<Metadata *, 3> Lists;
   for (const Signature &Elements : All) {
     SmallVector<Metadata *, 16> Nodes;
     for (const SignatureElement &E : Elements) {
-      TagList Tags(Context,
-                   cast_or_null<MDNode>(E.Node->getOperand(TagsField)));
+      MDNode *Old = E.Node ? E.Node : makeElementNode(Context, E, Nodes.size());
+      TagList Tags(Context, cast_or_null<MDNode>(Old->getOperand(TagsField)));
       Tags.setInteger(DynamicMaskTag, E.DynamicMask, 32, UsedMaskTag);
       Tags.setInteger(UsedMaskTag, E.UsedMask);
-      SmallVector<Metadata *, TagsField + 1> Fields(E.Node->operands());
+      SmallVector<Metadata *, TagsField + 1> Fields(Old->operands());
       Fields[2] = makeInteger(Context, uint8_t(E.Type), 8);
       Fields[TagsField] = Tags.nodeOrNull();
       Nodes.push_back(MDNode::get(Context, Fields));

@@ -9,8 +9,7 @@
 using namespace llvm;
 using namespace dxc;
 
-/// Writes as %XX whatever a file system could take for more than a letter.
-static std::string escape(StringRef Value) {
+std::string dxc::toFileName(StringRef Value) {
   StringRef Plain = Value.ltrim('.').empty() ? "" : "_+-.,";
   std::string Text;
   for (char C : Value)
@@ -55,6 +54,6 @@ Expected<Axis> Axis::parse(StringRef Text, std::optional<size_t> Library) {
   bool UsesStems = Library && haveOwnStems(Result.Values);
   for (StringRef Value : Result.Values)
     Result.FileNames.push_back(
-        escape(UsesStems ? sys::path::stem(Value) : Value));
+        toFileName(UsesStems ? sys::path::stem(Value) : Value));
   return Result;
 }

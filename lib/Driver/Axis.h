@@ -8,6 +8,9 @@
 
 namespace dxc {
 
+/// Writes as %XX whatever a file system could take for more than a letter.
+std::string toFileName(llvm::StringRef Value);
+
 struct Axis {
   std::string Name;
   std::vector<std::string> Values;

@@ -1,4 +1,4 @@
-dxc_add_library(DxilDriver DxilIO DxilLinker DxilRun)
+dxc_add_library(DxilDriver DxilIO DxilLinker DxilRun DxilStages)
 set_source_files_properties(Tool.cpp PROPERTIES
   COMPILE_DEFINITIONS DXC_VERSION="${PROJECT_VERSION}")
 

@@ -27,6 +27,9 @@ static Error apply(CompareCommand &C, const opt::Arg &A, const Word &Typed,
       return makeError("--inputs takes a number above 0, not '{0}'", Value);
     C.How.Inputs = Number;
     break;
+  case OPT_by_semantic:
+    C.How.MatchesBySemantic = true;
+    break;
   case OPT_wave_size:
     if (Value.getAsInteger(10, Number) || !isPowerOf2_32(Number) ||
         Number < run::MinWaveSize || Number > run::MaxWaveSize)

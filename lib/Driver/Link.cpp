@@ -290,15 +290,6 @@ static Expected<LinkedModule> linkAndEmulate(Linker &Links,
   return Linked;
 }
 
-static Error promoteWarnings(ArrayRef<Diagnostic> Warnings) {
-  Error All = Error::success();
-  for (Diagnostic Warning : Warnings) {
-    Warning.Message += "\nnote: -WX makes this an error";
-    All = joinErrors(std::move(All), toError(std::move(Warning)));
-  }
-  return All;
-}
-
 static Expected<LinkResult> linkAndWrite(Linker &Links, ValidShaders &Valid,
                                          ArrayRef<Library *> Libraries,
                                          const LinkRequest &Request) {

@@ -116,6 +116,30 @@ static Error addAxis(LinkCommand &C, StringRef Text, bool OfLibraries) {
   return Error::success();
 }
 
+static void addLibraries(std::vector<std::string> &Libraries, StringRef List) {
+  for (StringRef Name : split(List, ';'))
+    if (!Name.empty())
+      Libraries.emplace_back(Name);
+}
+
+static Error addStage(LinkCommand &C, StringRef Text) {
+  auto [Profile, Rest] = Text.split(':');
+  auto [Entry, Libraries] = Rest.split(':');
+  if (Entry.empty())
+    return makeError("'{0}' is not PROFILE:ENTRY\nnote: write it like --stage "
+                     "vs_6_6:main",
+                     Text);
+  StageRequest &Stage = C.Stages.emplace_back();
+  Stage.Name = (Profile + ":" + Entry).str();
+  Stage.Entry = Entry;
+  addLibraries(Stage.Libraries, Libraries);
+  if (Error E = ShaderModel::parse(Profile).moveInto(Stage.Target))
+    return E;
+  if (Stage.Target.isLibrary())
+    return makeError("{0} is not a stage of a pipeline", Profile);
+  return Error::success();
+}
+
 static Error apply(LinkCommand &C, const opt::Arg &A, const Word &Typed,
                    OptionHandler ForProgram) {
   if (Error E = checkSpelling(A, Typed.Text))
@@ -126,9 +150,12 @@ static Error apply(LinkCommand &C, const opt::Arg &A, const Word &Typed,
   LinkRequest &Request = C.Request;
   switch (Id) {
   case OPT_INPUT:
-    for (StringRef Name : split(Value, ';'))
-      if (!Name.empty())
-        Request.Libraries.emplace_back(Name);
+    addLibraries(Request.Libraries, Value);
+    break;
+  case OPT_stage:
+    return addStage(C, Value);
+  case OPT_keep:
+    C.Kept.emplace_back(Value);
     break;
   case OPT_T:
     C.HasProfile = true;
@@ -195,6 +222,10 @@ static Error apply(LinkCommand &C, const opt::Arg &A, const Word &Typed,
       Request.Wanted[*Kind] = true;
     } else if (ForProgram && (Id == OPT_vary || Id == OPT_vary_library)) {
       return addAxis(C, Value, Id == OPT_vary_library);
+    } else if (ForProgram && Id == OPT_pipeline) {
+      C.IsPipeline = true;
+    } else if (ForProgram && Id == OPT_out_dir) {
+      C.OutputFolder = Value;
     } else if (Option.matches(OPT_Parts)) {
       chooseParts(Request.Container, Id);
     } else if (Option.matches(OPT_ForCompiling)) {
@@ -212,6 +243,16 @@ static Error apply(LinkCommand &C, const opt::Arg &A, const Word &Typed,
   return Error::success();
 }
 
+static Error checkFitsRule(const LinkCommand &C) {
+  std::vector<std::string> Paths = C.getInputs();
+  append_range(Paths, C.Paths);
+  Paths.push_back(C.OutputFolder);
+  for (StringRef Path : Paths)
+    if (Path.contains('\n'))
+      return makeError("-MF cannot name '{0}', which has a line end", Path);
+  return Error::success();
+}
+
 Expected<LinkCommand> LinkCommand::parse(ArrayRef<Word> Words,
                                          LinkCommand Defaults,
                                          PathTest IsLibrary,
@@ -224,10 +265,8 @@ Expected<LinkCommand> LinkCommand::parse(ArrayRef<Word> Words,
     return E;
 
   if (!C.DependencyFile.empty())
-    for (StringRef Path :
-         concat<std::string>(C.Request.Libraries, C.CommandFiles, C.Paths))
-      if (Path.contains('\n'))
-        return makeError("-MF cannot name '{0}', which has a line end", Path);
+    if (Error E = checkFitsRule(C))
+      return E;
 
   // As with dxc, a PDB takes the place of the embedded debug info.
   if (StringRef Pdb = C.Paths[PdbOutput]; !Pdb.empty()) {
@@ -238,7 +277,25 @@ Expected<LinkCommand> LinkCommand::parse(ArrayRef<Word> Words,
   return C;
 }
 
+static Error checkPipeline(const LinkCommand &C) {
+  const LinkOptions &Options = C.Request.Options;
+  if (C.HasProfile || Options.Entry != LinkOptions().Entry ||
+      !Options.Exports.empty() || Options.ExportShadersOnly)
+    return makeError(
+        "-T, -E and exports are not for a pipeline\nnote: to link "
+        "its stages from libraries, give --stage PROFILE:ENTRY for "
+        "each");
+  if (!C.OutputFolder.empty() && !C.Paths[ContainerOutput].empty())
+    return makeError(
+        "--out-dir cannot go with -Fo\nnote: leave out one of them");
+  return Error::success();
+}
+
 Error LinkCommand::checkComplete() const {
+  if (IsPipeline)
+    return checkPipeline(*this);
+  if (!Stages.empty() || !Kept.empty() || !OutputFolder.empty())
+    return makeError("--stage, --keep and --out-dir are only for --pipeline");
   if (!HasProfile)
     return makeError("there is no target\nnote: give one, such as -T ps_6_6");
   return Error::success();
@@ -246,6 +303,8 @@ Error LinkCommand::checkComplete() const {
 
 std::vector<std::string> LinkCommand::getInputs() const {
   std::vector<std::string> Inputs = Request.Libraries;
+  for (const StageRequest &Stage : Stages)
+    append_range(Inputs, Stage.Libraries);
   append_range(Inputs, CommandFiles);
   return Inputs;
 }

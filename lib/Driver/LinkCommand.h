@@ -3,7 +3,7 @@
 #define DXC_LIB_DRIVER_LINKCOMMAND_H
 
 #include "Driver/Axis.h"
-#include "Driver/Link.h"
+#include "Driver/LinkPipeline.h"
 #include "Driver/Options/Parser.h"
 
 namespace dxc {
@@ -21,6 +21,13 @@ struct LinkCommand {
   /// Only with ForProgram. The request has the first library of such an axis.
   std::vector<Axis> Axes;
 
+  /// For --pipeline, or by a caller whose job is one. Without --stage the
+  /// inputs are finished shaders, and the caller adds a stage for each.
+  bool IsPipeline = false;
+  std::vector<StageRequest> Stages;
+  std::vector<std::string> Kept;
+  std::string OutputFolder;
+
   /// \p Words have no program name, and their @files are already expanded. What
   /// they leave out stays as it is in \p Defaults. \p ForProgram gets the
   /// options that are not about one link, such as --batch; without it they are
@@ -32,6 +39,8 @@ struct LinkCommand {
 
   /// An error unless the command has all that a link needs.
   llvm::Error checkComplete() const;
+
+  PipelineRequest getPipeline() const { return {Request, Stages, Kept}; }
 
   /// The libraries, then the command files.
   std::vector<std::string> getInputs() const;

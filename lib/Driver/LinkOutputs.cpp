@@ -67,6 +67,15 @@ static Error extractParts(const Container &Full, const LinkRequest &Request,
   return Error::success();
 }
 
+Error dxc::promoteWarnings(ArrayRef<Diagnostic> Warnings) {
+  Error All = Error::success();
+  for (Diagnostic Warning : Warnings) {
+    Warning.Message += "\nnote: -WX makes this an error";
+    All = joinErrors(std::move(All), toError(std::move(Warning)));
+  }
+  return All;
+}
+
 Error ValidShaders::check(Fingerprint Key, function_ref<Error()> Validate) {
   // A host may link for as long as it runs.
   constexpr size_t MostKnown = 1 << 15;

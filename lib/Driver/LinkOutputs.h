@@ -24,6 +24,9 @@ private:
   llvm::DenseSet<Fingerprint> Known;
 };
 
+/// An error for each of \p Warnings, as -WX asks.
+llvm::Error promoteWarnings(llvm::ArrayRef<Diagnostic> Warnings);
+
 /// Writes a linked module as a container, and as whatever else is wanted.
 llvm::Error makeOutputs(const LinkedModule &Linked, const LinkRequest &Request,
                         ValidShaders &Valid, LinkResult &Result);

@@ -11,12 +11,15 @@ namespace dxc {
 /// it before the commit.
 class Manifest {
 public:
+  /// The lists have an element for each stage.
   static std::string makeEntry(const Permutations &All, size_t Index,
-                               llvm::StringRef Hash, const LinkResult &Result);
+                               llvm::ArrayRef<Fingerprint> Shaders,
+                               llvm::ArrayRef<StageResult> Results);
   /// The whole of it at once.
-  static std::string join(llvm::ArrayRef<std::string> Entries);
+  static std::string join(const Permutations &All,
+                          llvm::ArrayRef<std::string> Entries);
 
-  llvm::Error open(llvm::StringRef Path);
+  llvm::Error open(const Permutations &All, llvm::StringRef Path);
   void add(llvm::StringRef Entry);
   llvm::Error commit();
 

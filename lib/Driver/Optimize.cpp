@@ -81,9 +81,8 @@ Expected<std::string> OptimizedShader::write(FileKind Kind,
   return writeValidContainer(getModule(), Parts);
 }
 
-/// The name of a PDB that was written with \p Old and does not match \p New.
-static std::optional<StringRef>
-findStalePdb(const Container &Old, const Container &New, const Module &M) {
+std::optional<StringRef>
+dxc::findStalePdb(const Container &Old, const Container &New, const Module &M) {
   const Part *Stored = Old.find(DebugNamePart);
   if (!Stored)
     return std::nullopt;

@@ -34,6 +34,53 @@ Error Permutations::addAxes() {
   size_t Stride = Count;
   for (const Axis &A : Axes)
     Strides.push_back(Stride /= A.Values.size());
+  Fields = Axes;
+  return Base.IsPipeline ? addStages() : Error::success();
+}
+
+static std::string getFileName(const StageRequest &Stage) {
+  if (Stage.Shader)
+    return sys::path::filename(Stage.Name).str();
+  std::string Profile = Stage.Target.getProfile();
+  return toFileName(Stage.Entry) + "." + Profile.substr(0, Profile.find('_'));
+}
+
+/// The pattern that --out-dir stands for, with a folder for each permutation.
+static std::string makeFolderPattern(const LinkCommand &Command,
+                                     ArrayRef<Axis> Axes) {
+  SmallString<128> Pattern;
+  for (char C : Command.OutputFolder)
+    Pattern.append(C == '{' || C == '}' ? 2 : 1, C);
+  SmallVector<std::string, 16> Settings;
+  for (const Axis &A : Axes)
+    Settings.push_back(toFileName(A.Name) + "={" + A.Name + "}");
+  bool AreFinished = !Command.Stages.empty() && Command.Stages.front().Shader;
+  sys::path::append(Pattern, join(Settings, ","),
+                    AreFinished ? "{stage}" : "{stage}.dxil");
+  return Pattern.str().str();
+}
+
+Error Permutations::addStages() {
+  if (Base.Stages.empty())
+    return makeError("the pipeline has no stages\nnote: give its shaders in "
+                     "order, such as VS PS");
+  Axis &Stages = Fields.emplace_back(Axis{"stage"});
+  if (any_of(Axes, [&](const Axis &A) { return A.Name == Stages.Name; }))
+    return makeError(
+        "an axis of a pipeline cannot be named 'stage', as "
+        "{{stage} is taken\nnote: for a member, write Buffer.stage");
+  for (const StageRequest &Stage : Base.Stages) {
+    std::string Name = getFileName(Stage);
+    if (!Base.OutputFolder.empty() && is_contained(Stages.FileNames, Name))
+      return makeError(
+          "two stages have the file name {0}\nnote: rename one, so "
+          "that both can be in {1}",
+          Name, Base.OutputFolder);
+    Stages.Values.push_back(Stage.Name);
+    Stages.FileNames.push_back(std::move(Name));
+  }
+  if (!Base.OutputFolder.empty())
+    Base.Paths[ContainerOutput] = makeFolderPattern(Base, Axes);
   return Error::success();
 }
 
@@ -45,13 +92,13 @@ bool Permutations::isNamedByHash(LinkOutput Kind) const {
 
 Error Permutations::addPattern(LinkOutput Kind) {
   if (Error E =
-          PathPattern::parse(Base.Paths[Kind], Axes).moveInto(Patterns[Kind]))
+          PathPattern::parse(Base.Paths[Kind], Fields).moveInto(Patterns[Kind]))
     return E;
   if (Kind == PdbOutput && Patterns[Kind].hasHash())
     return makeError("the name of a PDB is part of the shader, so it cannot "
                      "have {{hash}\nnote: -Fd FOLDER/ names each PDB after the "
                      "hash of its program");
-  for (auto [I, A] : enumerate(Axes))
+  for (auto [I, A] : enumerate(Fields))
     if (A.Values.size() > 1 && !Patterns[Kind].hasAxis(I) &&
         !isNamedByHash(Kind))
       return makeError("shaders that differ in {0} would get the same path\n"
@@ -79,7 +126,8 @@ Error Permutations::checkPaths(StringRef Manifest) const {
     for (LinkOutput Kind : getLinkOutputs())
       if (!Base.Paths[Kind].empty())
         for (size_t Index : seq(isNamedByHash(Kind) ? 1 : Count))
-          Visit(getPath(Index, Kind, HashField));
+          for (size_t OfStage : seq(isNamedByHash(Kind) ? 1 : countStages()))
+            Visit(getPath(Index, OfStage, Kind, HashField));
   };
 
   std::vector<uint64_t> Keys;
@@ -108,9 +156,14 @@ Expected<Permutations> Permutations::create(LinkCommand Command,
                                             StringRef Manifest) {
   if (Error E = Command.checkComplete())
     return E;
-  if (all_of(Command.Paths, std::mem_fn(&std::string::empty)))
-    return makeError("the permutations have no output\nnote: give one, such as "
-                     "-Fo 'out/{{hash}.dxil'");
+  if (all_of(Command.Paths, std::mem_fn(&std::string::empty)) &&
+      Command.OutputFolder.empty())
+    return Command.IsPipeline
+               ? makeError(
+                     "the pipeline has no output\nnote: give one, such as "
+                     "--out-dir out")
+               : makeError("the permutations have no output\nnote: give one, "
+                           "such as -Fo 'out/{{hash}.dxil'");
   Permutations Result;
   Result.Base = std::move(Command);
   if (Error E = Result.addAxes())
@@ -121,7 +174,7 @@ Expected<Permutations> Permutations::create(LinkCommand Command,
         return addContext(Text, std::move(E));
   for (StringRef Path : {Manifest, StringRef(Result.Base.DependencyFile),
                          StringRef(Result.Base.ErrorFile)})
-    if (Path.contains(HashField) || any_of(Result.Axes, [&](const Axis &A) {
+    if (Path.contains(HashField) || any_of(Result.Fields, [&](const Axis &A) {
           return Path.contains("{" + A.Name + "}");
         }))
       return makeError("{0} cannot be a pattern\nnote: --manifest, -MF and -Fe "
@@ -163,6 +216,9 @@ LinkCommand Permutations::getCommand(size_t Index) const {
   LinkCommand Command{Base.Request};
   Command.CommandFiles = Base.CommandFiles;
   Command.HasProfile = Base.HasProfile;
+  Command.IsPipeline = Base.IsPipeline;
+  Command.Stages = Base.Stages;
+  Command.Kept = Base.Kept;
   LinkRequest &Request = Command.Request;
   for (auto [I, A] : enumerate(Axes))
     if (A.Library)
@@ -170,16 +226,21 @@ LinkCommand Permutations::getCommand(size_t Index) const {
     else
       Request.Options.Constants.push_back(A.Name + "=" +
                                           getValue(Index, I).str());
-  if (!Base.Paths[PdbOutput].empty() && !isNamedByHash(PdbOutput))
-    Request.Container.DebugName = getPath(Index, PdbOutput, "");
+  if (!Base.Paths[PdbOutput].empty() && !isNamedByHash(PdbOutput)) {
+    Request.Container.DebugName = getPath(Index, 0, PdbOutput, "");
+    for (auto [OfStage, Stage] : enumerate(Command.Stages))
+      Stage.DebugName = getPath(Index, OfStage, PdbOutput, "");
+  }
   return Command;
 }
 
-std::string Permutations::getPath(size_t Index, LinkOutput Kind,
+std::string Permutations::getPath(size_t Index, size_t OfStage, LinkOutput Kind,
                                   StringRef Hash) const {
   SmallVector<StringRef, 16> Values;
   for (auto [I, A] : enumerate(Axes))
     Values.push_back(A.FileNames[getChoice(Index, I)]);
+  if (Base.IsPipeline)
+    Values.push_back(Fields.back().FileNames[OfStage]);
   return Patterns[Kind].expand(Values, Hash);
 }
 

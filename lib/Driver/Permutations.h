@@ -11,7 +11,8 @@ namespace dxc {
 constexpr size_t MaxPermutations = 1 << 20;
 
 /// They are numbered so that the last axis changes fastest. Axes of libraries
-/// go first, as only links of the same libraries can share work.
+/// go first, as only links of the same libraries can share work. Each makes one
+/// shader, or one for each stage of a pipeline.
 class Permutations {
 public:
   /// An error if there are too many, or if an output could replace another, an
@@ -24,6 +25,7 @@ public:
   static llvm::Expected<Permutations> createInMemory(LinkCommand Command);
 
   size_t size() const { return Count; }
+  size_t countStages() const { return std::max<size_t>(Base.Stages.size(), 1); }
   llvm::ArrayRef<Axis> getAxes() const { return Axes; }
   /// The distance between two permutations that differ by one step on an axis.
   size_t getStride(size_t OfAxis) const { return Strides[OfAxis]; }
@@ -44,7 +46,7 @@ public:
 
   /// Its paths are not set, as they may depend on the result.
   LinkCommand getCommand(size_t Index) const;
-  std::string getPath(size_t Index, LinkOutput Kind,
+  std::string getPath(size_t Index, size_t OfStage, LinkOutput Kind,
                       llvm::StringRef Hash) const;
   /// Whether equal shaders may get one path for this output.
   bool isNamedByHash(LinkOutput Kind) const;
@@ -54,11 +56,14 @@ public:
 
 private:
   llvm::Error addAxes();
+  llvm::Error addStages();
   llvm::Error addPattern(LinkOutput Kind);
   llvm::Error checkPaths(llvm::StringRef Manifest) const;
 
   LinkCommand Base;
   std::vector<Axis> Axes;
+  /// The axes, and then the stages of a pipeline.
+  std::vector<Axis> Fields;
   llvm::SmallVector<size_t, 16> Strides;
   size_t Count = 1;
   std::array<PathPattern, LinkOutputCount> Patterns;

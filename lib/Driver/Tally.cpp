@@ -7,13 +7,14 @@ using namespace llvm;
 using namespace dxc;
 
 std::vector<std::string> Tally::add(Fingerprint Shader,
-                                    const LinkResult &Result) {
+                                    const StageResult &Result) {
+  size_t Index = Shaders.size() / All.countStages();
+  StringMap<FirstBinding> &Own = Bindings[Shaders.size() % All.countStages()];
   // Only another library can move a register.
   std::vector<std::string> Warnings;
-  for (const Binding &B : Result.Bindings) {
+  for (const Binding &B : Result.Linked.Bindings) {
     FirstBinding &First =
-        Bindings.try_emplace(B.Name, FirstBinding{Shaders.size(), B})
-            .first->second;
+        Own.try_emplace(B.Name, FirstBinding{Index, B}).first->second;
     const Binding &Old = First.Place;
     if (std::tie(B.Class, B.Space, B.Register) !=
             std::tie(Old.Class, Old.Space, Old.Register) &&
@@ -24,14 +25,17 @@ std::vector<std::string> Tally::add(Fingerprint Shader,
           B.Name, All.describe(First.Permutation)));
   }
   Shaders.push_back(Numbers.try_emplace(Shader, Numbers.size()).first->second);
-  FromCache += Result.IsFromCache;
+  FromCache += Result.Linked.IsFromCache;
+  Instructions += Result.Instructions;
+  Rows += Result.Outputs.Rows;
   return Warnings;
 }
 
 bool Tally::changesNothing(size_t OfAxis) const {
-  return all_of(seq(Shaders.size()), [&](size_t Index) {
-    return All.getChoice(Index, OfAxis) == 0 ||
-           Shaders[Index] == Shaders[Index - All.getStride(OfAxis)];
+  size_t Stages = All.countStages();
+  return all_of(seq(Shaders.size()), [&](size_t I) {
+    return All.getChoice(I / Stages, OfAxis) == 0 ||
+           Shaders[I] == Shaders[I - All.getStride(OfAxis) * Stages];
   });
 }
 
@@ -40,11 +44,18 @@ static std::string countOf(size_t Number, StringRef Noun) {
 }
 
 std::string Tally::describe() const {
-  assert(Shaders.size() == All.size());
+  assert(Shaders.size() == All.size() * All.countStages());
   std::string Text = countOf(All.size(), "permutation") + " gave " +
                      countOf(Numbers.size(), "distinct shader");
+  bool IsPipeline = All.getBase().IsPipeline;
+  if (IsPipeline)
+    Text += formatv("; in all, {0} -> {1} instructions and {2} -> {3} rows",
+                    Instructions.Before, Instructions.After, Rows.Before,
+                    Rows.After);
   if (FromCache)
-    Text += formatv("; {0} came from the cache", FromCache);
+    Text +=
+        formatv("; {0} came from the cache",
+                IsPipeline ? countOf(FromCache, "link") : utostr(FromCache));
   SmallVector<StringRef, 4> Idle;
   for (auto [I, A] : enumerate(All.getAxes()))
     if (A.Values.size() > 1 && changesNothing(I))

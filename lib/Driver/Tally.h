@@ -10,11 +10,12 @@ namespace dxc {
 
 class Tally {
 public:
-  explicit Tally(const Permutations &All) : All(All) {}
+  explicit Tally(const Permutations &All)
+      : All(All), Bindings(All.countStages()) {}
 
-  /// For each permutation in turn. It gives a warning for each resource that is
-  /// first seen to move.
-  std::vector<std::string> add(Fingerprint Shader, const LinkResult &Result);
+  /// For each stage of each permutation in turn. It gives a warning for each
+  /// resource that is first seen to move.
+  std::vector<std::string> add(Fingerprint Shader, const StageResult &Result);
 
   /// The closing line, once all have been added.
   std::string describe() const;
@@ -30,10 +31,12 @@ private:
 
   const Permutations &All;
   llvm::DenseMap<Fingerprint, uint32_t> Numbers;
-  /// The number of each permutation's shader.
+  /// The number of the shader of each stage of each permutation.
   std::vector<uint32_t> Shaders;
   size_t FromCache = 0;
-  llvm::StringMap<FirstBinding> Bindings;
+  Saving Instructions, Rows;
+  /// For each stage.
+  std::vector<llvm::StringMap<FirstBinding>> Bindings;
 };
 
 } // namespace dxc

@@ -367,10 +367,11 @@ Expected<LinkedModule> Linker::Draft::finish(const LinkOptions &Options,
 Linker::Linker() = default;
 Linker::~Linker() = default;
 
-void Linker::forget() { Last.reset(); }
+void Linker::forget() { Drafts.clear(); }
 
 Expected<LinkedModule> Linker::link(ArrayRef<Library *> Libraries,
                                     const LinkOptions &Options, bool Verify) {
+  std::shared_ptr<Draft> &Last = Drafts[Options.Target.Kind];
   if (Last && Last->isFor(Libraries, Options))
     return Last->finish(Options, Verify);
   auto Next = std::make_shared<Draft>(Libraries, Options);

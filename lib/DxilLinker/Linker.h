@@ -7,6 +7,8 @@
 #include "DxilValidate/Findings.h"
 #include "Support/Diagnostic.h"
 
+#include <map>
+
 namespace dxc {
 
 struct LinkedModule {
@@ -16,9 +18,9 @@ struct LinkedModule {
   std::function<std::string(const Finding &)> DescribeOrigin;
 };
 
-/// Runs links, one at a time. Those in a row that differ only in their
-/// constants share the work up to where the constants count; no result depends
-/// on that.
+/// Runs links, one at a time. Those in a row for a stage that differ only in
+/// their constants share the work up to where the constants count; no result
+/// depends on that.
 class Linker {
 public:
   Linker();
@@ -34,7 +36,8 @@ public:
 
 private:
   class Draft;
-  std::shared_ptr<Draft> Last;
+  /// One for each stage, as the links of a pipeline take turns.
+  std::map<Stage, std::shared_ptr<Draft>> Drafts;
 };
 
 } // namespace dxc

@@ -21,7 +21,10 @@ constexpr StringLiteral Usage =
 
 usage: dxlink -T PROFILE [-E ENTRY] "A;B"... [-Fo OUT] [OPTION]...
        dxlink ... --vary 'NAME=a;b'... -Fo 'out/{hash}.dxil' [--manifest FILE]
+       dxlink --pipeline VS PS --out-dir FOLDER [OPTION]...
+       dxlink --pipeline "A;B"... --stage PROFILE:ENTRY... --out-dir FOLDER
        dxlink --batch FILE [-j N] [OPTION]...
+example: dxlink -T ps_6_6 -E uber material.dxil uber.dxil --set wet=0 -Fo dry.dxil
 
 Options may start with / too, and @FILE stands for the arguments in FILE.
 )";
@@ -96,11 +99,29 @@ openCache(const char *Self, const Invocation &Run, const LinkRequest &Request) {
   return LinkCache::open(Run.CacheFolder, Run.CachePolicy, Programs);
 }
 
+/// Makes a stage of each input. The result holds their bytes.
+static Expected<std::vector<std::unique_ptr<MemoryBuffer>>>
+readFinishedStages(LinkCommand &Command) {
+  if (any_of(Command.Axes, [](const Axis &A) { return A.Library; }))
+    return makeError("--vary-library is not for finished shaders\nnote: link "
+                     "the stages from libraries, with --stage PROFILE:ENTRY");
+  std::vector<std::unique_ptr<MemoryBuffer>> Files;
+  for (const std::string &Path : Command.Request.Libraries) {
+    if (Error E = readFile(Path).moveInto(Files.emplace_back()))
+      return E;
+    Command.Stages.push_back({Path, Files.back()->getBuffer()});
+  }
+  return Files;
+}
+
 /// The exit status.
 static Expected<int> link(LibrarySet &Libraries, LinkCommand Command,
                           const Invocation &Run) {
   bool Varies = !Command.Axes.empty() || !Run.Manifest.empty();
   if (!Run.Batch.empty()) {
+    if (Command.IsPipeline)
+      return makeError("--batch cannot go with --pipeline\n"
+                       "note: give each pipeline its own command");
     if (Varies)
       return makeError("--batch cannot go with --vary or --manifest\n"
                        "note: give each set of permutations its own command");
@@ -108,13 +129,18 @@ static Expected<int> link(LibrarySet &Libraries, LinkCommand Command,
       return E;
     return 0;
   }
-  if (Varies || any_of(Command.Paths, [](StringRef Path) {
+  std::vector<std::unique_ptr<MemoryBuffer>> Finished;
+  if (Command.IsPipeline && Command.Stages.empty())
+    if (Error E = readFinishedStages(Command).moveInto(Finished))
+      return E;
+  if (Varies || Command.IsPipeline || any_of(Command.Paths, [](StringRef Path) {
         return Path.contains(HashField);
       })) {
-    if (Error E = runPermutations(Libraries, std::move(Command), Run.Manifest,
-                                  Run.Threads))
-      return E;
-    return 0;
+    Expected<bool> Succeeded = runPermutations(Libraries, std::move(Command),
+                                               Run.Manifest, Run.Threads);
+    if (!Succeeded)
+      return Succeeded.takeError();
+    return !*Succeeded;
   }
   if (!is_contained(Command.Request.Wanted, true)) {
     Command.Request.Wanted[ListingOutput] = true;

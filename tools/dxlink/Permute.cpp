@@ -18,9 +18,10 @@ using namespace dxc;
 namespace {
 /// What a worker leaves of a permutation, for the part that goes in order.
 struct Outcome {
-  /// Its outputs are gone, but for a PDB that is named by its hash.
-  LinkResult Result;
-  Fingerprint Shader;
+  /// One, or one for each stage. Their outputs are gone, but for a PDB that is
+  /// named by its hash.
+  std::vector<StageResult> Results;
+  SmallVector<Fingerprint, 2> Shaders;
   std::string ManifestEntry, Rule;
   std::vector<Diagnostic> Errors;
 };
@@ -28,25 +29,29 @@ struct Outcome {
 class Runner {
 public:
   Runner(LibrarySet &Libraries, const Permutations &All, StringRef ManifestPath)
-      : Libraries(Libraries), All(All), Base(All.getBase()),
-        ManifestPath(ManifestPath), Counts(All) {}
+      : Libraries(Libraries), Pipelines(Libraries), All(All),
+        Base(All.getBase()), ManifestPath(ManifestPath), Counts(All) {}
 
-  Error run(unsigned Threads);
+  Expected<bool> run(unsigned Threads);
 
 private:
   bool claim(StringRef Path);
   bool hasRuleForEach() const {
     return !Base.DependencyFile.empty() && ManifestPath.empty();
   }
+  bool isOnePipeline() const {
+    return Base.IsPipeline && All.getAxes().empty();
+  }
   Error store(SmallVectorImpl<OutputFile> &Files,
               const LinkCommand &Command) const;
   Error link(size_t Index, Outcome &Out);
-  Error storePdb(size_t Index, const LinkResult &Result);
+  Error storePdb(size_t Index, size_t OfStage, const LinkResult &Result);
   void release(size_t Index);
   std::string conclude(size_t Index, Outcome &Out);
-  Error finish();
+  Expected<bool> finish();
 
   LibrarySet &Libraries;
+  PipelineLinker Pipelines;
   const Permutations &All;
   const LinkCommand &Base;
   StringRef ManifestPath;
@@ -92,7 +97,7 @@ bool Runner::claim(StringRef Path) {
 Error Runner::store(SmallVectorImpl<OutputFile> &Files,
                     const LinkCommand &Command) const {
   // The target of a rule must get newer than its inputs.
-  if (!hasRuleForEach())
+  if (!hasRuleForEach() && !isOnePipeline())
     erase_if(Files, isUpToDate);
   for (const OutputFile &File : Files)
     if (Error E = makeFolderFor(File.Path))
@@ -102,36 +107,46 @@ Error Runner::store(SmallVectorImpl<OutputFile> &Files,
 
 Error Runner::link(size_t Index, Outcome &Out) {
   LinkCommand Command = All.getCommand(Index);
-  LinkResult &Result = Out.Result;
-  if (Error E = Libraries.link(Command.Request).moveInto(Result))
+  if (Error E =
+          Base.IsPipeline
+              ? Pipelines.link(Command.getPipeline()).moveInto(Out.Results)
+              : Libraries.link(Command.Request)
+                    .moveInto(Out.Results.emplace_back().Linked))
     return E;
-  Out.Shader = All.identify(Result);
-  std::string Hash = toText(Out.Shader);
-  for (LinkOutput Kind : getLinkOutputs())
-    Command.Paths[Kind] = All.getPath(Index, Kind, Hash);
-  if (hasRuleForEach())
-    Out.Rule = makeDependencyRule(Command);
-  if (!ManifestPath.empty())
-    Out.ManifestEntry = Manifest::makeEntry(All, Index, Hash, Result);
 
-  for (LinkOutput Kind : getLinkOutputs())
-    if (All.isNamedByHash(Kind) &&
-        (Kind == PdbOutput || !claim(Command.Paths[Kind])))
-      Command.Paths[Kind].clear();
-  SmallVector<OutputFile, 2> Files = listOutputs(Command, Result);
+  // The stages of a pipeline fit only each other, so they are written together.
+  SmallVector<OutputFile, 2> Files;
+  for (auto [OfStage, Result] : enumerate(Out.Results)) {
+    std::string Hash =
+        toText(Out.Shaders.emplace_back(All.identify(Result.Linked)));
+    for (LinkOutput Kind : getLinkOutputs())
+      Command.Paths[Kind] = All.getPath(Index, OfStage, Kind, Hash);
+    if (hasRuleForEach())
+      Out.Rule += makeDependencyRule(Command);
+    for (LinkOutput Kind : getLinkOutputs())
+      if (All.isNamedByHash(Kind) &&
+          (Kind == PdbOutput || !claim(Command.Paths[Kind])))
+        Command.Paths[Kind].clear();
+    append_range(Files, listOutputs(Command, Result.Linked));
+  }
+  if (!ManifestPath.empty())
+    Out.ManifestEntry =
+        Manifest::makeEntry(All, Index, Out.Shaders, Out.Results);
+
   Error E = store(Files, Command);
-  for (LinkOutput Kind : getLinkOutputs())
-    if (Kind != PdbOutput || !All.isNamedByHash(Kind))
-      std::string().swap(Result.Outputs[Kind]);
+  for (StageResult &Result : Out.Results)
+    for (LinkOutput Kind : getLinkOutputs())
+      if (Kind != PdbOutput || !All.isNamedByHash(Kind))
+        std::string().swap(Result.Linked.Outputs[Kind]);
   return E;
 }
 
 /// Equal programs may have different PDBs. The first one is kept.
-Error Runner::storePdb(size_t Index, const LinkResult &Result) {
+Error Runner::storePdb(size_t Index, size_t OfStage, const LinkResult &Result) {
   if (Result.Outputs[PdbOutput].empty())
     return Error::success();
   SmallVector<OutputFile, 1> Files = {
-      {All.getPath(Index, PdbOutput, "") + Result.DebugName,
+      {All.getPath(Index, OfStage, PdbOutput, "") + Result.DebugName,
        Result.Outputs[PdbOutput]}};
   return claim(Files[0].Path) ? store(Files, Base) : Error::success();
 }
@@ -145,11 +160,17 @@ void Runner::release(size_t Index) {
 
 std::string Runner::conclude(size_t Index, Outcome &Out) {
   release(Index);
-  append_range(Out.Errors, toDiagnostics(storePdb(Index, Out.Result)));
+  std::vector<Diagnostic> Warnings;
+  for (auto [OfStage, Result] : enumerate(Out.Results)) {
+    append_range(Out.Errors,
+                 toDiagnostics(storePdb(Index, OfStage, Result.Linked)));
+    append_range(Warnings, Result.Linked.Warnings);
+  }
   Failed += !Out.Errors.empty();
   if (!Failed) {
-    for (std::string &Warning : Counts.add(Out.Shader, Out.Result))
-      Out.Result.Warnings.push_back({std::move(Warning)});
+    for (auto [Shader, Result] : zip(Out.Shaders, Out.Results))
+      for (std::string &Warning : Counts.add(Shader, Result))
+        Warnings.push_back({std::move(Warning)});
     if (!ManifestPath.empty())
       Entries.add(Out.ManifestEntry);
   }
@@ -166,14 +187,17 @@ std::string Runner::conclude(size_t Index, Outcome &Out) {
                      All.getAxes().empty() ? "" : All.describe(Index) + ": ",
                      Message, Text);
   };
-  Print("warning", Out.Result.Warnings);
+  Print("warning", Warnings);
   Print("error", Out.Errors);
   if (!Base.ErrorFile.empty())
     Messages += Text;
+  if (isOnePipeline() && !Failed)
+    for (auto [Stage, Result] : zip(Base.Stages, Out.Results))
+      printMessage(Stage.Name, "", Result.describeSavings(), Text);
   return Text;
 }
 
-Error Runner::finish() {
+Expected<bool> Runner::finish() {
   if (!ManifestPath.empty())
     Rules = makeDependencyRule(ManifestPath, All.getInputs());
   SmallVector<OutputFile, 2> Files = {{Base.ErrorFile, Messages},
@@ -181,16 +205,19 @@ Error Runner::finish() {
   erase_if(Files, [](const OutputFile &File) { return File.Path.empty(); });
   if (Error E = writeOutputs(Files, Base))
     return E;
+  if (Failed && isOnePipeline())
+    return false;
   if (Failed)
     return makeError("{0} of {1} permutations failed", Failed, All.size());
   // The manifest comes last, as a build takes it to mean success.
   if (Error E = ManifestPath.empty() ? Error::success() : Entries.commit())
     return E;
-  errs() << ProgramName << ": " << Counts.describe() << '\n';
-  return Error::success();
+  if (!isOnePipeline())
+    errs() << ProgramName << ": " << Counts.describe() << '\n';
+  return true;
 }
 
-Error Runner::run(unsigned Threads) {
+Expected<bool> Runner::run(unsigned Threads) {
   for (StringRef Path : {ManifestPath, StringRef(Base.DependencyFile),
                          StringRef(Base.ErrorFile)})
     if (Error E = makeFolderFor(Path))
@@ -198,7 +225,7 @@ Error Runner::run(unsigned Threads) {
   if (!ManifestPath.empty()) {
     if (Error E = checkNotInput(ManifestPath, All.getInputs()))
       return E;
-    if (Error E = Entries.open(ManifestPath))
+    if (Error E = Entries.open(All, ManifestPath))
       return E;
   }
   runJobs(All.size(), Threads, "linking", [&](size_t Index) {
@@ -211,8 +238,8 @@ Error Runner::run(unsigned Threads) {
   return finish();
 }
 
-Error dxc::runPermutations(LibrarySet &Libraries, LinkCommand Command,
-                           StringRef ManifestPath, unsigned Threads) {
+Expected<bool> dxc::runPermutations(LibrarySet &Libraries, LinkCommand Command,
+                                    StringRef ManifestPath, unsigned Threads) {
   Expected<Permutations> All =
       Permutations::create(std::move(Command), ManifestPath);
   if (!All)

@@ -1,4 +1,5 @@
-// dxlink --vary: a link for each combination of values.
+// dxlink --vary and --pipeline: a link or a pipeline for each combination of
+// values.
 #ifndef DXC_TOOLS_DXLINK_PERMUTE_H
 #define DXC_TOOLS_DXLINK_PERMUTE_H
 
@@ -7,9 +8,11 @@
 namespace dxc {
 
 /// A link that fails does not stop the others, but then the manifest, if any,
-/// is not written. Zero \p Threads is one a core.
-llvm::Error runPermutations(LibrarySet &Libraries, LinkCommand Command,
-                            llvm::StringRef ManifestPath, unsigned Threads);
+/// is not written. Zero \p Threads is one a core. False for a failure that
+/// has been printed.
+llvm::Expected<bool> runPermutations(LibrarySet &Libraries, LinkCommand Command,
+                                     llvm::StringRef ManifestPath,
+                                     unsigned Threads);
 
 } // namespace dxc
 

@@ -71,6 +71,14 @@ let Group = Batches in {
   defm j : Glued<["-", "--"], "j", "N", "Use up to N threads (default: one for each core)">;
 }
 
+def Pipelines : Section<"6", "The stages of a pipeline, optimised together">;
+let Group = Pipelines in {
+  def pipeline : Switch<["--", "-"], "pipeline", "The inputs are finished shaders, in order; or libraries, with --stage">;
+  defm stage : Valued<["--", "-"], "stage", "PROFILE:ENTRY", "Link this stage; :LIBRARY at the end adds one for it alone">;
+  defm keep : Valued<["--", "-"], "keep", "SEMANTIC", "Leave this output as it is, for stream output">;
+  defm out_dir : Valued<["--", "-"], "out-dir", "FOLDER", "Write each stage there, under its own name">;
+}
+
 // From dxlink to dxlink-dynamic: a response file that is expanded already.
 def expanded : Joined<["--"], "expanded=">;
 

@@ -70,6 +70,13 @@ SettingParser::takeVariable(StringRef &Name) const {
   return Found->second;
 }
 
+bool SettingParser::knows(StringRef Setting) const {
+  StringRef Name = Setting.split('=').first.trim(), Rest = Name;
+  // A name that is in two cbuffers cannot be taken.
+  return Variables.count(takeIdentifier(Rest)) ||
+         !errorToBool(takeVariable(Name).takeError());
+}
+
 /// Takes one component's name off \p Swizzle: x or r, or _m00 or _11.
 static std::optional<BufferMember> takeComponent(const BufferMember &Whole,
                                                  StringRef &Swizzle) {

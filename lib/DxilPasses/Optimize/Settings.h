@@ -30,6 +30,9 @@ public:
   /// component, in the order of an initialiser and with commas between.
   llvm::Expected<FixedBuffers> parse(llvm::ArrayRef<std::string> Settings);
 
+  /// Whether a cbuffer has the variable that \p Setting starts with.
+  bool knows(llvm::StringRef Setting) const;
+
 private:
   struct Variable {
     const Resource *Buffer;

@@ -44,10 +44,10 @@ static std::optional<Difference> compareSettings(ArrayRef<Routine> A,
   return std::nullopt;
 }
 
-static Expected<Subject> prepare(const SideInfo &Info,
-                                 ArrayRef<Routine> Stages) {
+static Expected<Subject> prepare(const SideInfo &Info, ArrayRef<Routine> Stages,
+                                 bool BySemantic) {
   for (auto [Earlier, Later] : zip(Stages, Stages.drop_front()))
-    if (Error E = checkLinkage(Earlier.Entry, Later.Entry))
+    if (Error E = checkLinkage(Earlier.Entry, Later.Entry, BySemantic))
       return addContext(Info.Source->Name, std::move(E));
   return Subject::decode(Info, Stages);
 }
@@ -74,10 +74,10 @@ void Matcher::compare(ArrayRef<Routine> InA, ArrayRef<Routine> InB) {
   if (Entry.Differs)
     return;
   auto Run = [&]() -> Error {
-    Expected<Subject> First = prepare(A, InA);
+    Expected<Subject> First = prepare(A, InA, How.MatchesBySemantic);
     if (!First)
       return First.takeError();
-    Expected<Subject> Second = prepare(B, InB);
+    Expected<Subject> Second = prepare(B, InB, /*BySemantic=*/false);
     if (!Second)
       return Second.takeError();
     return judge(*First, *Second, How, Entry);

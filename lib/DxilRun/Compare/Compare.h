@@ -37,6 +37,9 @@ struct Options {
   std::string Entry;
   /// Whether B may lack functions that A exports.
   bool AllowsFewerExports = false;
+  /// Whether the stages of A may have an output and its input in different
+  /// registers.
+  bool MatchesBySemantic = false;
   /// The names in A of the functions that B exports under other names.
   llvm::StringMap<std::string> OriginalNames;
   std::vector<FixedByte> Fixed;

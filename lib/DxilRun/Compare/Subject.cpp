@@ -1,5 +1,6 @@
 #include "DxilRun/Compare/Subject.h"
 
+#include "DXIL/StageOrder.h"
 #include "Support/Error.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -8,27 +9,10 @@ using namespace llvm;
 using namespace dxc;
 using namespace dxc::compare;
 
-static bool mayFollow(Stage Earlier, Stage Later) {
-  switch (Earlier) {
-  case Stage::Vertex:
-    return is_contained({Stage::Hull, Stage::Geometry, Stage::Pixel}, Later);
-  case Stage::Hull:
-    return Later == Stage::Domain;
-  case Stage::Domain:
-    return Later == Stage::Geometry || Later == Stage::Pixel;
-  case Stage::Amplification:
-    return Later == Stage::Mesh;
-  case Stage::Geometry:
-  case Stage::Mesh:
-    return Later == Stage::Pixel;
-  default:
-    return Earlier == Stage::Library && Later == Stage::Library;
-  }
-}
-
 Error SideInfo::checkPipeline() const {
   for (auto [Earlier, Later] : zip(Infos, drop_begin(Infos)))
-    if (!mayFollow(Earlier.Model.Kind, Later.Model.Kind))
+    if (!(Earlier.Model.isLibrary() && Later.Model.isLibrary()) &&
+        !mayFollow(Earlier.Model.Kind, Later.Model.Kind))
       return makeError("a {0} shader cannot follow a {1} shader\nnote: give "
                        "the stages of a pipeline in order, or only libraries",
                        getStageName(Later.Model.Kind),

@@ -45,8 +45,8 @@ static std::optional<Slot> findSource(const EntryPoint &Earlier,
   return std::nullopt;
 }
 
-Error compare::checkLinkage(const EntryPoint &Earlier,
-                            const EntryPoint &Later) {
+Error compare::checkLinkage(const EntryPoint &Earlier, const EntryPoint &Later,
+                            bool BySemantic) {
   for (SignatureKind Kind : {InputSignature, PatchSignature}) {
     if (Kind == PatchSignature && Later.Kind != Stage::Domain)
       continue;
@@ -60,7 +60,7 @@ Error compare::checkLinkage(const EntryPoint &Earlier,
                            getStageName(Later.Kind), getSemantic(Input, Row),
                            getStageName(Earlier.Kind));
         // A mesh shader's outputs are matched by semantic alone.
-        if (!Source || Earlier.Kind == Stage::Mesh)
+        if (!Source || BySemantic || Earlier.Kind == Stage::Mesh)
           continue;
         const SignatureElement &Own = Earlier.IO[Source->Kind][Source->Element];
         if (Own.StartRow + Source->Row != Input.StartRow + Row ||

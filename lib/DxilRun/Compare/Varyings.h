@@ -8,8 +8,9 @@
 namespace dxc::compare {
 
 /// An error unless \p Earlier has, in the right registers, all that \p Later
-/// reads from it.
-llvm::Error checkLinkage(const EntryPoint &Earlier, const EntryPoint &Later);
+/// reads from it. \p BySemantic lets any register be right.
+llvm::Error checkLinkage(const EntryPoint &Earlier, const EntryPoint &Later,
+                         bool BySemantic);
 
 class Varyings {
 public:

@@ -122,7 +122,7 @@ public:
 
 private:
   struct Outcome {
-    LinkResult Linked;
+    StageResult Made;
     std::vector<Diagnostic> Errors;
     Fingerprint Shader;
     std::string ManifestEntry;
@@ -150,12 +150,11 @@ private:
 Permuter::Outcome Permuter::link(size_t Index) const {
   Outcome Out;
   Out.Errors = toDiagnostics(
-      Set.link(All.getCommand(Index).Request).moveInto(Out.Linked));
+      Set.link(All.getCommand(Index).Request).moveInto(Out.Made.Linked));
   if (!Out.Errors.empty())
     return Out;
-  Out.Shader = All.identify(Out.Linked);
-  Out.ManifestEntry =
-      Manifest::makeEntry(All, Index, toText(Out.Shader), Out.Linked);
+  Out.Shader = All.identify(Out.Made.Linked);
+  Out.ManifestEntry = Manifest::makeEntry(All, Index, Out.Shader, Out.Made);
   return Out;
 }
 
@@ -186,18 +185,18 @@ void Permuter::conclude(size_t Index, Outcome &Out) {
 
   Failed += !Out.Errors.empty();
   if (!Failed) {
-    for (std::string &Warning : Counts.add(Out.Shader, Out.Linked))
-      Out.Linked.Warnings.push_back({std::move(Warning)});
+    for (std::string &Warning : Counts.add(Out.Shader, Out.Made))
+      Out.Made.Linked.Warnings.push_back({std::move(Warning)});
     Entries.push_back(std::move(Out.ManifestEntry));
   }
-  for (const Diagnostic &Warning : Out.Linked.Warnings)
+  for (const Diagnostic &Warning : Out.Made.Linked.Warnings)
     addOnce(DxilSeverityWarning, Warning, Item.Name);
   for (const Diagnostic &Problem : Out.Errors) {
     addOnce(DxilSeverityError, Problem, Item.Name);
     Item.add(DxilSeverityError, Problem);
   }
   if (Item.Succeeded) {
-    takeOutputs(Out.Linked, Item);
+    takeOutputs(Out.Made.Linked, Item);
     shareOutputs(Index, Out.Shader);
   }
 }
@@ -212,7 +211,7 @@ Error Permuter::run(unsigned Threads) {
   });
   if (Failed)
     return makeError("{0} of {1} permutations failed", Failed, All.size());
-  Whole.setOutput(DxilOutputReport, Manifest::join(Entries));
+  Whole.setOutput(DxilOutputReport, Manifest::join(All, Entries));
   return Error::success();
 }
 

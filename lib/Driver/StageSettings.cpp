@@ -1,0 +1,113 @@
+#include "Driver/StageSettings.h"
+
+#include "DxilAnalysis/Analyses.h"
+#include "DxilPasses/Optimize/Optimize.h"
+#include "DxilPasses/Optimize/Specialize.h"
+#include "Support/Error.h"
+
+using namespace llvm;
+using namespace dxc;
+
+void dxc::dropMissing(LinkOptions &Options, const MissingMembers &Missing) {
+  std::vector<std::string> All = std::exchange(Options.Constants, {});
+  size_t FirstVaried = All.size() - std::exchange(Options.VariedConstants, 0);
+  for (auto [Index, Setting, Problem] : enumerate(All, Missing))
+    if (Problem.empty()) {
+      Options.Constants.push_back(std::move(Setting));
+      Options.VariedConstants += Index >= FirstVaried;
+    }
+}
+
+/// Gives \p Use the resources of \p M and the parser of its members.
+static Error
+withMembers(const Module &M,
+            function_ref<Error(ArrayRef<Resource>, SettingParser &)> Use) {
+  Expected<ShaderInfo> Info = ShaderInfo::read(M);
+  if (!Info)
+    return Info.takeError();
+  Expected<TypeAnnotations> Annotations = TypeAnnotations::read(M);
+  if (!Annotations)
+    return Annotations.takeError();
+  // The stage would go on reading a member that the others have fixed.
+  for (const Resource &R : Info->Resources)
+    if (R.Class == ResourceClass::CBuffer &&
+        !Annotations->Structs.count(R.getStructType()))
+      return makeError("its reflection was stripped, so --set cannot find its "
+                       "members\nnote: compile it without -Qstrip_reflect, and "
+                       "give that flag to the pipeline");
+  SettingParser Members(Info->Resources, std::move(*Annotations),
+                        M.getDataLayout());
+  return Use(Info->Resources, Members);
+}
+
+static MissingMembers listMissing(SettingParser &Members,
+                                  ArrayRef<std::string> Settings) {
+  MissingMembers Missing;
+  for (const std::string &Setting : Settings)
+    Missing.push_back(Members.knows(Setting)
+                          ? ""
+                          : toString(Members.parse(Setting).takeError()));
+  return Missing;
+}
+
+Expected<bool> dxc::applySettings(Module &M, ArrayRef<std::string> Settings,
+                                  MissingMembers &Missing) {
+  bool Changed = false;
+  auto Apply = [&](ArrayRef<Resource> Resources, SettingParser &Members) {
+    Missing = listMissing(Members, Settings);
+    LinkOptions Own;
+    Own.Constants = Settings;
+    dropMissing(Own, Missing);
+    Expected<FixedBuffers> Fixed = Members.parse(Own.Constants);
+    Changed = Fixed && specialize(M, Resources, *Fixed);
+    return Fixed.takeError();
+  };
+  if (Error E = Settings.empty() ? Error::success() : withMembers(M, Apply))
+    return E;
+  if (Changed) {
+    Analyses Managers;
+    OptimizePass().run(M, Managers.Modules);
+  }
+  return Changed;
+}
+
+/// A library of the entry alone has the cbuffers that its link will have, and
+/// is valid whatever the constants are.
+static LinkRequest makeProbe(const LinkRequest &Request) {
+  LinkRequest Probe;
+  Probe.Libraries = Request.Libraries;
+  Probe.Options.Target = {Stage::Library, ShaderModel::OfflineMinor};
+  Probe.Options.Exports = {Request.Options.Entry};
+  Probe.Options.SameMatrixOrder = Request.Options.SameMatrixOrder;
+  Probe.Options.Optimize = false;
+  Probe.Container.Sign = Probe.Container.DebugInfoPart = false;
+  return Probe;
+}
+
+Expected<MissingMembers> MemberFinder::findMissing(const LinkRequest &Request) {
+  ArrayRef<std::string> Settings = Request.Options.Constants;
+  MissingMembers Missing(Settings.size());
+  if (Settings.empty())
+    return Missing;
+  std::vector<std::string> Key = Request.Libraries;
+  append_values(Key, "", Request.Options.Entry);
+  for (StringRef Setting : Settings)
+    Key.emplace_back(Setting.split('=').first);
+  if (std::scoped_lock Guard(Lock); Known.count(Key))
+    return Known[Key];
+
+  // If it fails, so will the link of the shader, which says better why.
+  if (auto Probe = expectedToOptional(Libraries.link(makeProbe(Request)))) {
+    LLVMContext Context;
+    auto M = readLazyContainerModule(Probe->Outputs[ContainerOutput], Context);
+    if (!M)
+      return M.takeError();
+    if (Error E = withMembers(**M, [&](auto, SettingParser &Members) {
+          Missing = listMissing(Members, Settings);
+          return Error::success();
+        }))
+      return E;
+  }
+  std::scoped_lock Guard(Lock);
+  return Known[Key] = Missing;
+}

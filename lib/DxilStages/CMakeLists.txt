@@ -1,0 +1,1 @@
+dxc_add_library(DxilStages DxilPasses)

@@ -1,0 +1,246 @@
+#include "DxilStages/Interface.h"
+
+#include "DXIL/Diagnostics.h"
+#include "DXIL/ShaderFlags.h"
+#include "DXIL/SystemValues.h"
+#include "Support/Error.h"
+
+#include "dxc/DXIL/OpCall.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace dxc;
+using namespace dxc::stages;
+
+void stages::redirect(const Access &A, Place To, uint32_t Column) {
+  assert(To.Kind == A.At.Kind && (!A.IsIndexed || To.Row == 0));
+  auto Set = [Op = OpCall(*A.Call)](OperandRole Role, uint32_t Number) {
+    Use &Operand = Op.use(Role);
+    Operand = ConstantInt::get(Operand->getType(), Number);
+  };
+  Set(OperandRole::Element, To.Element);
+  if (!A.IsIndexed)
+    Set(OperandRole::Row, To.Row);
+  Set(OperandRole::Column, Column);
+}
+
+bool Interface::owns(Side Of, SignatureKind Kind) const {
+  if (Kind == PatchSignature)
+    return (get(Of).Entry.Kind == Stage::Domain) == (Of == Consumer);
+  return Kind == (Of == Producer ? OutputSignature : InputSignature);
+}
+
+SignatureKind Interface::getGroup(const Varying &V) const {
+  if (V.Ends[Producer])
+    return V.Ends[Producer]->Kind;
+  // What the rasteriser adds is the same for a whole primitive.
+  return get(Producer).Entry.Kind == Stage::Mesh ? PatchSignature
+                                                 : OutputSignature;
+}
+
+Varying *Interface::find(Side Of, Place At) const {
+  auto Found = ByPlace[Of].find(At);
+  return Found == ByPlace[Of].end() ? nullptr : Found->second;
+}
+
+uint32_t Interface::getIndex(const Varying &V) const {
+  Side Of = V.getSide(Producer);
+  return getElement(V, Of).Indices[V.Ends[Of]->Row];
+}
+
+std::string Interface::describe(const Varying &V) const {
+  StringRef Name = getElement(V, V.getSide(Producer)).Name;
+  uint32_t Index = getIndex(V);
+  return Name.str() + (V.IsSystemValue && !Index ? "" : utostr(Index));
+}
+
+std::string Interface::describe(const Varying &V, unsigned Mask) const {
+  std::string Text = describe(V);
+  unsigned Columns = getElement(V, V.getSide(Producer)).Columns;
+  if (Mask == maskTrailingOnes<unsigned>(Columns))
+    return Text;
+  Text += '.';
+  for (auto [Column, Letter] : enumerate(StringRef("xyzw")))
+    if (Mask >> Column & 1)
+      Text += Letter;
+  return Text;
+}
+
+unsigned Interface::getWidth(const Varying &V, Side Of) const {
+  unsigned Bits = getComponentInfo(getElement(V, Of).Type).Bits;
+  bool IsNative = get(Of).Entry.Flags & flag::NativeLowPrecision;
+  return Bits == 16 && IsNative ? Bits : std::max(Bits, 32U);
+}
+
+/// Only stream 0 of a geometry shader is taken to reach the rasteriser.
+static bool isHandedOn(const SignatureElement &E) {
+  return E.isAllocated() && E.Stream == 0;
+}
+
+Error Interface::forEachRow(Side Of, function_ref<Error(Place)> Visit) {
+  const Shader &S = get(Of);
+  Error All = Error::success();
+  for (SignatureKind Kind : {InputSignature, OutputSignature, PatchSignature}) {
+    const Signature &Elements = S.Entry.IO[Kind];
+    if (!owns(Of, Kind))
+      continue;
+    if (Elements.size() > MaxStreams * MaxSignatureRows * 4 ||
+        any_of(Elements, [](const SignatureElement &E) {
+          return E.Indices.size() != E.Rows;
+        }))
+      return joinErrors(std::move(All),
+                        makeError("{0}: a signature is malformed\nnote: dxval "
+                                  "says what is wrong with it",
+                                  S.Unit.Name));
+    for (auto [Index, E] : enumerate(Elements))
+      for (uint32_t Row = 0; isHandedOn(E) && Row != E.Rows; ++Row)
+        All = joinErrors(std::move(All), Visit({Kind, uint32_t(Index), Row}));
+  }
+  return All;
+}
+
+/// Whether the rasteriser supplies \p Input if no stage does.
+static bool hasDefault(const SignatureElement &Input, Stage Of) {
+  return Of == Stage::Pixel &&
+         !is_contained({Semantic::Arbitrary, Semantic::Position,
+                        Semantic::ClipDistance, Semantic::CullDistance},
+                       Input.Kind);
+}
+
+Error Interface::reportMissing(const Varying &Input) const {
+  bool IsPatch = Input.Ends[Consumer]->Kind == PatchSignature;
+  SmallVector<std::string, 16> Given;
+  for (const Varying &V : Varyings)
+    if (V.Ends[Producer] &&
+        (get(Producer).Entry.Kind == Stage::Mesh ||
+         (V.Ends[Producer]->Kind == PatchSignature) == IsPatch))
+      Given.push_back(describe(V));
+  bool HasStreams = get(Producer).Entry.Properties.StreamMask > 1;
+  return makeError("{0} has the input {1}, which {2} does not write\n"
+                   "note: {3} {4}",
+                   get(Consumer).Unit.Name, describe(Input),
+                   get(Producer).Unit.Name,
+                   HasStreams ? "its stream 0, which is taken to be the "
+                                "rasterised one, has"
+                   : IsPatch  ? "as patch constants it has"
+                              : "it has",
+                   Given.empty() ? "no outputs" : join(Given, ", "));
+}
+
+static bool isFloat(ComponentType Type) { return Type >= ComponentType::F16; }
+
+Error Interface::addInput(Place At, Varying *Source) {
+  Varying &V = Source ? *Source : Varyings.emplace_back();
+  if (V.Ends[Consumer])
+    return makeError("{0} has the input {1} twice", get(Consumer).Unit.Name,
+                     describe(V));
+  V.Ends[Consumer] = At;
+  ByPlace[Consumer][At] = &V;
+  const SignatureElement &Input = getElement(V, Consumer);
+  V.IsSystemValue |= Input.Kind != Semantic::Arbitrary;
+  if (!Source)
+    return hasDefault(Input, get(Consumer).Entry.Kind) ? Error::success()
+                                                       : reportMissing(V);
+
+  const SignatureElement &Output = getElement(V, Producer);
+  if (V.IsSystemValue || (isFloat(Input.Type) == isFloat(Output.Type) &&
+                          getWidth(V, Consumer) == getWidth(V, Producer)))
+    return Error::success();
+  return makeError("{0} has the input {1} as {2}, and {3} writes it as {4}\n"
+                   "note: give it one type in both",
+                   get(Consumer).Unit.Name, describe(V),
+                   getComponentInfo(Input.Type).HlslName,
+                   get(Producer).Unit.Name,
+                   getComponentInfo(Output.Type).HlslName);
+}
+
+Error Interface::match() {
+  using Key = std::tuple<bool, std::string, uint32_t>;
+  auto GetKey = [&](Side Of, Place At) {
+    const EntryPoint &Entry = get(Of).Entry;
+    const SignatureElement &E = Entry.IO[At.Kind][At.Element];
+    // A pixel's inputs include those of a mesh's primitive.
+    return Key(At.Kind == PatchSignature && Entry.Kind != Stage::Mesh,
+               E.Name.upper(), E.Indices[At.Row]);
+  };
+  std::map<Key, Varying *> Outputs;
+  Error E = forEachRow(Producer, [&](Place At) -> Error {
+    Varying &V = Varyings.emplace_back();
+    V.Ends[Producer] = At;
+    V.IsSystemValue = getElement(V, Producer).Kind != Semantic::Arbitrary;
+    ByPlace[Producer][At] = &V;
+    if (Outputs.try_emplace(GetKey(Producer, At), &V).second)
+      return Error::success();
+    return makeError("{0} has the output {1} twice", get(Producer).Unit.Name,
+                     describe(V));
+  });
+  if (E)
+    return E;
+  E = forEachRow(Consumer, [&](Place At) {
+    return addInput(At, Outputs[GetKey(Consumer, At)]);
+  });
+  if (E)
+    return E;
+
+  for (Varying &V : Varyings)
+    for (Side Of : {Producer, Consumer})
+      if (V.IsSystemValue && V.Ends[Of])
+        for (unsigned Column : seq(getElement(V, Of).Columns))
+          V.Components[Column].IsPinned = true;
+  return collect();
+}
+
+/// The signature that \p Op, which names an element, is about in stage \p Of.
+static SignatureKind getAccessedSignature(const OpInfo &Op, Stage Of) {
+  if (Op.has(OpProperty::AccessesPatch))
+    return PatchSignature;
+  bool IsOutput = Op.has(OpProperty::StoresOutput) ||
+                  (Op.has(OpProperty::LoadsControlPoint) && Of == Stage::Hull);
+  return IsOutput ? OutputSignature : InputSignature;
+}
+
+Error Interface::addAccess(Side By, CallInst &Call) {
+  OpCall Op(Call);
+  const EntryPoint &Entry = get(By).Entry;
+  SignatureKind Kind = getAccessedSignature(Op.op(), Entry.Kind);
+  if (!owns(By, Kind))
+    return Error::success();
+  const Signature &Elements = Entry.IO[Kind];
+  uint64_t Element = Op.constant(OperandRole::Element).value_or(UINT64_MAX);
+  uint64_t Column = Op.constant(OperandRole::Column).value_or(UINT64_MAX);
+  std::optional<uint64_t> Row = Op.constant(OperandRole::Row);
+  if (Element >= Elements.size() || Column >= Elements[Element].Columns ||
+      Row.value_or(0) >= Elements[Element].Rows)
+    return addContext(get(By).Unit.Name,
+                      makeErrorAt(Call, "the signature has no such component"));
+
+  Place At = {Kind, uint32_t(Element), uint32_t(Row.value_or(0))};
+  Access &A = Accesses.emplace_back(
+      Access{&Call, By, At, uint32_t(Column), Op.hasStored(), !Row});
+  for (uint32_t End = Row ? *Row + 1 : Elements[Element].Rows; At.Row != End;
+       ++At.Row)
+    if (Varying *V = find(By, At)) {
+      Component &C = V->Components[Column];
+      (A.IsStore ? C.Stores : C.Reads).push_back(&A);
+      A.Targets.push_back(V);
+    }
+  return Error::success();
+}
+
+Error Interface::collect() {
+  Accesses.clear();
+  for (Varying &V : Varyings)
+    for (Component &C : V.Components) {
+      C.Stores.clear();
+      C.Reads.clear();
+    }
+  for (Side By : {Producer, Consumer})
+    for (Function &F : *get(By).Unit.M)
+      for (Instruction &I : instructions(F))
+        if (auto Op = OpCall::match(&I); Op && Op->hasElement())
+          if (Error E = addAccess(By, Op->call()))
+            return E;
+  return Error::success();
+}
