@@ -47,7 +47,7 @@ struct Work {
   LLVMContext Context;
   DiagnosticCollector Diagnostics{Context};
   std::unique_ptr<Module> M;
-  bool IsSpecialized = false;
+  FixedBuffers Fixed;
   StageResult Result;
 };
 } // namespace
@@ -126,8 +126,8 @@ Error PipelineLinker::Job::read(Work &Stage) {
   unguard(M);
   if (!Finished)
     return Error::success();
-  return applySettings(M, Common.Options.Constants, Stage.Missing)
-      .moveInto(Stage.IsSpecialized);
+  return parseSettings(M, Common.Options.Constants, Stage.Missing)
+      .moveInto(Stage.Fixed);
 }
 
 Error PipelineLinker::Job::checkSettingsFound() const {
@@ -176,7 +176,7 @@ static std::optional<std::string> findLostPdb(const Work &Stage) {
 
 Error PipelineLinker::Job::write(Work &Stage, StageModule &Optimized) {
   Module &M = *Stage.M;
-  bool HasChanged = Optimized.HasChanged || Stage.IsSpecialized;
+  bool HasChanged = Optimized.HasChanged;
   if (Error E = HasChanged ? finishCode(Stage) : Error::success())
     return E;
   ShaderInfo Info = cantFail(ShaderInfo::read(M));
@@ -249,7 +249,7 @@ Expected<std::vector<StageResult>> PipelineLinker::Job::run() {
     Work &Stage = Stages.emplace_back(Each);
     if (Error E = read(Stage))
       return addContext(Each.Name, std::move(E));
-    Modules.push_back({Each.Name, Stage.M.get()});
+    Modules.push_back({Each.Name, Stage.M.get(), std::move(Stage.Fixed)});
   }
   if (Stages.size() < 2)
     return makeError("a pipeline needs at least two stages\nnote: give its "

@@ -1,8 +1,6 @@
 #include "Driver/StageSettings.h"
 
-#include "DxilAnalysis/Analyses.h"
-#include "DxilPasses/Optimize/Optimize.h"
-#include "DxilPasses/Optimize/Specialize.h"
+#include "DXIL/ShaderInfo.h"
 #include "Support/Error.h"
 
 using namespace llvm;
@@ -18,10 +16,12 @@ void dxc::dropMissing(LinkOptions &Options, const MissingMembers &Missing) {
     }
 }
 
-/// Gives \p Use the resources of \p M and the parser of its members.
-static Error
-withMembers(const Module &M,
-            function_ref<Error(ArrayRef<Resource>, SettingParser &)> Use) {
+Expected<FixedBuffers> dxc::parseSettings(const Module &M,
+                                          ArrayRef<std::string> Settings,
+                                          MissingMembers &Missing) {
+  Missing.clear();
+  if (Settings.empty())
+    return FixedBuffers();
   Expected<ShaderInfo> Info = ShaderInfo::read(M);
   if (!Info)
     return Info.takeError();
@@ -35,40 +35,18 @@ withMembers(const Module &M,
       return makeError("its reflection was stripped, so --set cannot find its "
                        "members\nnote: compile it without -Qstrip_reflect, and "
                        "give that flag to the pipeline");
+
   SettingParser Members(Info->Resources, std::move(*Annotations),
                         M.getDataLayout());
-  return Use(Info->Resources, Members);
-}
-
-static MissingMembers listMissing(SettingParser &Members,
-                                  ArrayRef<std::string> Settings) {
-  MissingMembers Missing;
-  for (const std::string &Setting : Settings)
-    Missing.push_back(Members.knows(Setting)
-                          ? ""
-                          : toString(Members.parse(Setting).takeError()));
-  return Missing;
-}
-
-Expected<bool> dxc::applySettings(Module &M, ArrayRef<std::string> Settings,
-                                  MissingMembers &Missing) {
-  bool Changed = false;
-  auto Apply = [&](ArrayRef<Resource> Resources, SettingParser &Members) {
-    Missing = listMissing(Members, Settings);
-    LinkOptions Own;
-    Own.Constants = Settings;
-    dropMissing(Own, Missing);
-    Expected<FixedBuffers> Fixed = Members.parse(Own.Constants);
-    Changed = Fixed && specialize(M, Resources, *Fixed);
-    return Fixed.takeError();
-  };
-  if (Error E = Settings.empty() ? Error::success() : withMembers(M, Apply))
-    return E;
-  if (Changed) {
-    Analyses Managers;
-    OptimizePass().run(M, Managers.Modules);
+  std::vector<std::string> Own;
+  for (const std::string &Setting : Settings) {
+    std::string &Problem = Missing.emplace_back();
+    if (Members.knows(Setting))
+      Own.push_back(Setting);
+    else
+      Problem = toString(Members.parse(Setting).takeError());
   }
-  return Changed;
+  return Members.parse(Own);
 }
 
 /// A library of the entry alone has the cbuffers that its link will have, and
@@ -102,10 +80,7 @@ Expected<MissingMembers> MemberFinder::findMissing(const LinkRequest &Request) {
     auto M = readLazyContainerModule(Probe->Outputs[ContainerOutput], Context);
     if (!M)
       return M.takeError();
-    if (Error E = withMembers(**M, [&](auto, SettingParser &Members) {
-          Missing = listMissing(Members, Settings);
-          return Error::success();
-        }))
+    if (Error E = parseSettings(**M, Settings, Missing).takeError())
       return E;
   }
   std::scoped_lock Guard(Lock);

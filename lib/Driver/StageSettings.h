@@ -3,6 +3,7 @@
 #define DXC_LIB_DRIVER_STAGESETTINGS_H
 
 #include "Driver/Link.h"
+#include "DxilPasses/Optimize/Settings.h"
 
 #include <mutex>
 
@@ -15,11 +16,11 @@ using MissingMembers = std::vector<std::string>;
 /// Takes the settings of \p Missing out of \p Options.
 void dropMissing(LinkOptions &Options, const MissingMembers &Missing);
 
-/// Fixes the members that \p M has of \p Settings, as dxopt --set does, and
-/// says in \p Missing which those are. True if that changed code.
-llvm::Expected<bool> applySettings(llvm::Module &M,
-                                   llvm::ArrayRef<std::string> Settings,
-                                   MissingMembers &Missing);
+/// The bytes that \p Settings fix in \p M. \p Missing gets those that it has no
+/// member for.
+llvm::Expected<FixedBuffers> parseSettings(const llvm::Module &M,
+                                           llvm::ArrayRef<std::string> Settings,
+                                           MissingMembers &Missing);
 
 /// Asks once for all permutations. Many threads may share it.
 class MemberFinder {

@@ -35,7 +35,8 @@ private:
 
   Interface &Between;
   SignatureKind Group;
-  /// For each store, a number for its part of a block between two vertices.
+  /// For each store, a number for its stretch of a block. A new vertex, a
+  /// barrier or a call ends one.
   DenseMap<const Instruction *, unsigned> Stretches;
 };
 } // namespace
@@ -48,7 +49,7 @@ bool Forwarder::isCandidate(const Varying &V, unsigned Column) const {
 
 /// Only a pixel shader interpolates.
 Interpolation Forwarder::getMode(const Varying &V) const {
-  if (Between.get(Consumer).Entry.Kind != Stage::Pixel)
+  if (Between.get(Consumer).Entry.Kind != Stage::Pixel || !V.Ends[Consumer])
     return Interpolation::Constant;
   return Between.getElement(V, Consumer).Mode;
 }
@@ -126,7 +127,8 @@ void Forwarder::numberStretches() {
       std::optional<OpCall> Op = OpCall::match(&I);
       if (Op && Op->hasElement())
         Stretches[&I] = Count;
-      else if (Op ? Op->hasStream() : I.isTerminator() || isa<CallInst>(I))
+      else if (Op ? Op->hasStream() || Op->op().has(OpTrait::Barrier)
+                  : I.isTerminator() || isa<CallInst>(I))
         ++Count;
     }
 }

@@ -189,7 +189,7 @@ Error Interface::match() {
       if (V.IsSystemValue && V.Ends[Of])
         for (unsigned Column : seq(getElement(V, Of).Columns))
           V.Components[Column].IsPinned = true;
-  return collect();
+  return Error::success();
 }
 
 /// The signature that \p Op, which names an element, is about in stage \p Of.

@@ -91,7 +91,7 @@ public:
 
   /// Pairs inputs with outputs. An error for each input that has none.
   llvm::Error match();
-  /// Finds the accesses again. Call it after the code of a side has changed.
+  /// Finds the accesses. Call it again after the code of a side has changed.
   llvm::Error collect();
 
   Shader &get(Side Of) const { return *Shaders[Of]; }

@@ -2,6 +2,7 @@
 // together. A driver that saw a constant in place of an input could regroup the
 // math, so no input on the way to a position is replaced.
 #include "DxilAnalysis/Slice.h"
+#include "DxilPasses/Optimize/Specialize.h"
 #include "DxilStages/Steps.h"
 
 #include "dxc/DXIL/OpCall.h"
@@ -70,4 +71,19 @@ void stages::tracePosition(Shader &S, Interface *Before, Interface *After) {
   } while (After && markReads(*After, Slice));
   if (Before)
     markReads(*Before, Slice);
+}
+
+bool stages::fixesPosition(const Shader &S, ArrayRef<Resource> Resources) {
+  const FixedBuffers &Fixed = S.Unit.Fixed;
+  HandleTracer Handles(Resources);
+  return any_of(findBackwardSlice(*S.Unit.M, S.PositionStores),
+                [&](const Instruction *I) {
+                  std::optional<BufferRead> Read =
+                      BufferRead::match(*I, Handles);
+                  if (!Read || !Fixed.count(Read->Buffer))
+                    return false;
+                  return isa<Constant>(Read->Index)
+                             ? getFixedValue(*I, *Read, Fixed) != nullptr
+                             : hasIndexableRows(Fixed);
+                });
 }

@@ -7,6 +7,7 @@
 #include "DXIL/StageOrder.h"
 #include "DxilAnalysis/Analyses.h"
 #include "DxilPasses/Optimize/Optimize.h"
+#include "DxilPasses/Optimize/Specialize.h"
 #include "DxilStages/Steps.h"
 #include "Support/Error.h"
 
@@ -68,12 +69,48 @@ static void pinOutputs(Interface &Between, ArrayRef<std::string> Kept) {
   }
 }
 
-static void simplify(Shader &S, const StageOptions &Options) {
-  S.Unit.HasChanged = true;
-  if (S.Entry.Kind != Stage::Pixel || !Options.Optimize)
-    return simplifyAroundPosition(S);
+static Error tracePositions(std::deque<Shader> &Shaders,
+                            std::deque<Interface> &Interfaces) {
+  for (Interface &Between : Interfaces) {
+    if (Error E = Between.collect())
+      return E;
+    for (Varying &V : Between.Varyings)
+      for (Component &C : V.Components)
+        C.FeedsPosition = false;
+  }
+  for (size_t I = Shaders.size(); I--;)
+    tracePosition(Shaders[I], I ? &Interfaces[I - 1] : nullptr,
+                  I < Interfaces.size() ? &Interfaces[I] : nullptr);
+  return Error::success();
+}
+
+static void optimizeFreely(Shader &S) {
   Analyses Managers;
   OptimizePass().run(*S.Unit.M, Managers.Modules);
+}
+
+static void simplify(Shader &S, const StageOptions &Options) {
+  S.Unit.HasChanged = true;
+  if (S.Entry.Kind == Stage::Pixel && Options.Optimize)
+    optimizeFreely(S);
+  else
+    simplifyAroundPosition(S);
+}
+
+/// True if that changed the code.
+static bool fixMembers(Shader &S, const StageOptions &Options) {
+  if (S.Unit.Fixed.empty())
+    return false;
+  ShaderInfo Info = cantFail(ShaderInfo::read(*S.Unit.M));
+  bool ChangesPosition = fixesPosition(S, Info.Resources);
+  if (!specialize(*S.Unit.M, Info.Resources, S.Unit.Fixed))
+    return false;
+  // A depth pass then needs the same constants, and gets this from dxopt --set.
+  if (ChangesPosition)
+    optimizeFreely(S);
+  else
+    simplify(S, Options);
+  return S.Unit.HasChanged = true;
 }
 
 static Error goForwards(Interface &Between, const StageOptions &Options) {
@@ -186,9 +223,14 @@ Error dxc::optimizeStages(MutableArrayRef<StageModule> Stages,
       return E;
     pinOutputs(Interfaces.back(), Options.Kept);
   }
-  for (size_t I = Shaders.size(); I--;)
-    tracePosition(Shaders[I], I ? &Interfaces[I - 1] : nullptr,
-                  I < Interfaces.size() ? &Interfaces[I] : nullptr);
+  if (Error E = tracePositions(Shaders, Interfaces))
+    return E;
+  bool HasNewCode = false;
+  for (Shader &S : Shaders)
+    HasNewCode |= fixMembers(S, Options);
+  if (Error E =
+          HasNewCode ? tracePositions(Shaders, Interfaces) : Error::success())
+    return E;
   for (Interface &Between : Interfaces)
     if (Error E = goForwards(Between, Options))
       return E;

@@ -2,6 +2,7 @@
 #ifndef DXC_LIB_DXILSTAGES_STAGES_H
 #define DXC_LIB_DXILSTAGES_STAGES_H
 
+#include "DxilPasses/Optimize/Settings.h"
 #include "DxilStages/Savings.h"
 
 #include "llvm/IR/Module.h"
@@ -14,6 +15,8 @@ struct StageModule {
   std::string Name;
   /// Each may have a context of its own.
   llvm::Module *M;
+  /// The members of cbuffers to fix first.
+  FixedBuffers Fixed;
 
   // The rest is set by optimizeStages.
   bool HasChanged = false;
@@ -32,8 +35,9 @@ struct StageOptions {
 /// into it, merges equal ones, and packs the rest.
 ///
 /// Requires: modules without guards.
-/// Ensures:  the instructions behind a position stay as they are, in every
-///           stage. Those that changed need legalising and new metadata.
+/// Ensures:  the instructions behind a position stay as they are, unless they
+///           read a fixed member. A module that changed needs legalising and
+///           new metadata.
 llvm::Error optimizeStages(llvm::MutableArrayRef<StageModule> Stages,
                            const StageOptions &Options);
 

@@ -13,6 +13,9 @@ namespace dxc::stages {
 /// marked.
 void tracePosition(Shader &S, Interface *Before, Interface *After);
 
+/// Whether a position depends on a member that is to be fixed in \p S.
+bool fixesPosition(const Shader &S, llvm::ArrayRef<Resource> Resources);
+
 /// Replaces the reads of constant outputs, and makes the reads of equal outputs
 /// read the first of them. Says for each side whether its code changed.
 std::array<bool, 2> forwardOutputs(Interface &Between, SignatureKind Group);
