@@ -1,4 +1,5 @@
-// An entry is a checksum of the rest, the whole key, and then the result.
+// An entry is a checksum of the rest, the whole key, and then the result, or
+// that of each stage of a pipeline.
 #include "Driver/LinkCache.h"
 
 #include "DXIL/Resources.h"
@@ -88,13 +89,27 @@ std::string LinkCache::makeKey(const LinkRequest &Request,
   return Key.take();
 }
 
+std::string LinkCache::makeKey(const PipelineRequest &Request,
+                               ArrayRef<Fingerprint> Shaders) const {
+  // These fail to compile when a field is added and is not in the key.
+  const auto &[Common, Stages, Kept] = Request;
+  ByteWriter Key;
+  // No key of a link starts with an empty text.
+  addText(Key, "");
+  addTexts(Key, Kept);
+  Key.u32(Stages.size());
+  // The shader stands for the target, the entry and the libraries.
+  for (const auto &[Name, Shader, Target, Entry, Libraries, DebugName] : Stages)
+    addTexts(Key.u8(Shader.has_value(), DebugName.has_value()),
+             {Name, DebugName.value_or("")});
+  return Key.take() + makeKey(Common, Shaders);
+}
+
 std::string LinkCache::getPath(StringRef Key) const {
   return Folder + "/llvmcache-" + toText(getFingerprint(Key));
 }
 
-void LinkCache::store(StringRef Key, const LinkResult &Result) {
-  ByteWriter Out;
-  addText(Out, Key);
+static void addResult(ByteWriter &Out, const LinkResult &Result) {
   for (StringRef Output : Result.Outputs)
     addText(Out, Output);
   addText(Out, Result.DebugName);
@@ -106,6 +121,23 @@ void LinkCache::store(StringRef Key, const LinkResult &Result) {
     addText(Out, B.Name);
     Out.u32(B.Class, B.Space, B.Register, B.Count);
   }
+}
+
+static void addResult(ByteWriter &Out, const StageResult &Result) {
+  const auto &[Linked, Kind, Instructions, Resources, Outputs] = Result;
+  const auto &[Components, Rows, Unread, Constant, Merged] = Outputs;
+  addResult(Out, Linked);
+  Out.u32(Kind);
+  for (Saving Count : {Instructions, Resources, Components, Rows})
+    Out.u64(Count.Before, Count.After);
+  for (const auto *Names : {&Unread, &Constant, &Merged})
+    addTexts(Out, *Names);
+}
+
+void LinkCache::write(StringRef Key, StringRef Results) {
+  ByteWriter Out;
+  addText(Out, Key);
+  Out.bytes(Results);
   ByteWriter Entry;
   Entry.u64(xxh3_64bits(Out.str())).bytes(Out.str());
   if (Error E = writeFile(getPath(Key), Entry.str())) {
@@ -116,35 +148,92 @@ void LinkCache::store(StringRef Key, const LinkResult &Result) {
   }
 }
 
-std::optional<LinkResult> LinkCache::find(StringRef Key) const {
-  auto File = expectedToOptional(readFile(getPath(Key)));
-  if (!File)
-    return std::nullopt;
-  StringRef Bytes = (*File)->getBuffer();
-  DataExtractor In(Bytes, /*IsLittleEndian=*/true, sizeof(uint64_t));
-  DataExtractor::Cursor At(0);
-  auto Number = [&] { return In.getU32(At); };
-  auto Text = [&] { return In.getBytes(At, Number()); };
-  uint64_t Checksum = In.getU64(At);
-  bool IsSound =
-      Checksum == xxh3_64bits(Bytes.substr(At.tell())) && Text() == Key;
+void LinkCache::store(StringRef Key, const LinkResult &Result) {
+  ByteWriter Out;
+  addResult(Out, Result);
+  write(Key, Out.str());
+}
 
-  LinkResult Result;
+void LinkCache::store(StringRef Key, ArrayRef<StageResult> Results) {
+  ByteWriter Out;
+  for (const StageResult &Result : Results)
+    addResult(Out, Result);
+  write(Key, Out.str());
+}
+
+namespace {
+/// What it reads counts only if finish says so.
+class EntryReader {
+public:
+  EntryReader(StringRef Path, StringRef Key)
+      : File(expectedToOptional(readFile(Path)).value_or(nullptr)),
+        In(File ? File->getBuffer() : "", /*IsLittleEndian=*/true,
+           sizeof(uint64_t)) {
+    uint64_t Checksum = In.getU64(At);
+    IsSound = Checksum == xxh3_64bits(In.getData().substr(At.tell())) &&
+              readText() == Key;
+  }
+
+  void read(LinkResult &Result);
+  void read(StageResult &Result);
+  bool finish() { return !errorToBool(At.takeError()) && IsSound; }
+
+private:
+  uint32_t readNumber() { return In.getU32(At); }
+  std::string readText() { return In.getBytes(At, readNumber()).str(); }
+  /// Reads a count, and calls \p ReadOne that often.
+  void readList(function_ref<void()> ReadOne) {
+    for (uint32_t Count = readNumber(); IsSound && At && Count; --Count)
+      ReadOne();
+  }
+
+  std::unique_ptr<MemoryBuffer> File;
+  DataExtractor In;
+  DataExtractor::Cursor At{0};
+  bool IsSound;
+};
+} // namespace
+
+void EntryReader::read(LinkResult &Result) {
   Result.IsFromCache = true;
   for (std::string &Output : Result.Outputs)
-    Output = Text();
-  Result.DebugName = Text();
-  for (uint32_t Count = Number(); IsSound && At && Count; --Count)
-    Result.Warnings.push_back({Text().str()});
+    Output = readText();
+  Result.DebugName = readText();
+  readList([&] { Result.Warnings.push_back({readText()}); });
   Result.Instructions = In.getU64(At);
-  for (uint32_t Count = Number(); IsSound && At && Count; --Count) {
-    Result.Bindings.push_back(
-        {Text().str(), ResourceClass(Number()), Number(), Number(), Number()});
+  readList([&] {
+    Result.Bindings.push_back({readText(), ResourceClass(readNumber()),
+                               readNumber(), readNumber(), readNumber()});
     IsSound = Result.Bindings.back().Class <= ResourceClass::Sampler;
-  }
-  if (errorToBool(At.takeError()) || !IsSound)
-    return std::nullopt;
-  return Result;
+  });
+}
+
+void EntryReader::read(StageResult &Result) {
+  auto &[Linked, Kind, Instructions, Resources, Outputs] = Result;
+  auto &[Components, Rows, Unread, Constant, Merged] = Outputs;
+  read(Linked);
+  Kind = Stage(readNumber());
+  IsSound &= Kind <= Stage::Node;
+  for (Saving *Count : {&Instructions, &Resources, &Components, &Rows})
+    *Count = {In.getU64(At), In.getU64(At)};
+  for (auto *Names : {&Unread, &Constant, &Merged})
+    readList([&] { Names->push_back(readText()); });
+}
+
+std::optional<LinkResult> LinkCache::find(StringRef Key) const {
+  EntryReader Entry(getPath(Key), Key);
+  LinkResult Result;
+  Entry.read(Result);
+  return Entry.finish() ? std::optional(std::move(Result)) : std::nullopt;
+}
+
+std::optional<std::vector<StageResult>> LinkCache::find(StringRef Key,
+                                                        size_t Stages) const {
+  EntryReader Entry(getPath(Key), Key);
+  std::vector<StageResult> Results(Stages);
+  for (StageResult &Result : Results)
+    Entry.read(Result);
+  return Entry.finish() ? std::optional(std::move(Results)) : std::nullopt;
 }
 
 Error LinkCache::close() {

@@ -8,7 +8,7 @@
 #define DXC_LIB_DRIVER_LINKCACHE_H
 
 #include "Driver/Fingerprint.h"
-#include "Driver/Link.h"
+#include "Driver/LinkPipeline.h"
 
 #include "llvm/Support/CachePruning.h"
 
@@ -33,11 +33,19 @@ public:
   std::optional<LinkResult> find(llvm::StringRef Key) const;
   void store(llvm::StringRef Key, const LinkResult &Result);
 
+  /// The same for a pipeline. \p Shaders are its stages, each as it is alone.
+  std::string makeKey(const PipelineRequest &Request,
+                      llvm::ArrayRef<Fingerprint> Shaders) const;
+  std::optional<std::vector<StageResult>> find(llvm::StringRef Key,
+                                               size_t Stages) const;
+  void store(llvm::StringRef Key, llvm::ArrayRef<StageResult> Results);
+
   /// Prunes the folder. The error, if any, is the first that a store had.
   llvm::Error close();
 
 private:
   std::string getPath(llvm::StringRef Key) const;
+  void write(llvm::StringRef Key, llvm::StringRef Results);
 
   std::string Folder;
   llvm::CachePruningPolicy Policy;

@@ -5,6 +5,7 @@
 #include "DXIL/Diagnostics.h"
 #include "DXIL/WellFormed.h"
 #include "Driver/Compare.h"
+#include "Driver/LinkCache.h"
 #include "Driver/LinkOutputs.h"
 #include "Driver/Optimize.h"
 #include "Driver/StageSettings.h"
@@ -23,10 +24,11 @@ using namespace llvm;
 using namespace dxc;
 
 struct PipelineLinker::State {
-  explicit State(LibrarySet &Libraries)
-      : Libraries(Libraries), Members(Libraries) {}
+  State(LibrarySet &Libraries, LinkCache *Cache)
+      : Libraries(Libraries), Cache(Cache), Members(Libraries) {}
 
   LibrarySet &Libraries;
+  LinkCache *Cache;
   MemberFinder Members;
   ValidShaders Valid;
 };
@@ -67,6 +69,8 @@ private:
   bool canCopy(const Work &Stage) const;
   Error write(Work &Stage, StageModule &Optimized);
   Error check() const;
+  Expected<std::vector<StageResult>> optimize();
+  Expected<std::vector<StageResult>> findOrOptimize();
 
   State &Shared;
   const PipelineRequest &Request;
@@ -104,9 +108,6 @@ static Error checkFinished(const LinkRequest &Common, StringRef Bytes) {
 }
 
 Error PipelineLinker::Job::read(Work &Stage) {
-  const std::optional<StringRef> &Finished = Stage.Request.Shader;
-  if (Error E = Finished ? checkFinished(Common, *Finished) : linkAlone(Stage))
-    return E;
   if (Error E = readContainerModule(Stage.getInput(), Stage.Context)
                     .moveInto(Stage.M))
     return E;
@@ -124,7 +125,7 @@ Error PipelineLinker::Job::read(Work &Stage) {
   Stage.Result.Instructions.Before = countInstructions(M);
   Stage.Result.Resources.Before = Info->Resources.size();
   unguard(M);
-  if (!Finished)
+  if (!Stage.Request.Shader)
     return Error::success();
   return parseSettings(M, Common.Options.Constants, Stage.Missing)
       .moveInto(Stage.Fixed);
@@ -211,8 +212,6 @@ Error PipelineLinker::Job::write(Work &Stage, StageModule &Optimized) {
   if (Common.WarningsAreErrors)
     if (Error E = promoteWarnings(Linked.Warnings))
       return E;
-  append_range(Linked.Warnings, Stage.Alone.Warnings);
-  Linked.IsFromCache = Stage.Alone.IsFromCache;
   for (const Resource *R : inBindingOrder(Info.Resources))
     Linked.Bindings.push_back(Binding::of(*R));
   Result.Instructions.After = Linked.Instructions = countInstructions(M);
@@ -243,13 +242,13 @@ Error PipelineLinker::Job::check() const {
   return addContext("--check", checkSame(Before, After, Options));
 }
 
-Expected<std::vector<StageResult>> PipelineLinker::Job::run() {
+Expected<std::vector<StageResult>> PipelineLinker::Job::optimize() {
   std::vector<StageModule> Modules;
-  for (const StageRequest &Each : Request.Stages) {
-    Work &Stage = Stages.emplace_back(Each);
+  for (Work &Stage : Stages) {
     if (Error E = read(Stage))
-      return addContext(Each.Name, std::move(E));
-    Modules.push_back({Each.Name, Stage.M.get(), std::move(Stage.Fixed)});
+      return addContext(Stage.Request.Name, std::move(E));
+    Modules.push_back(
+        {Stage.Request.Name, Stage.M.get(), std::move(Stage.Fixed)});
   }
   if (Stages.size() < 2)
     return makeError("a pipeline needs at least two stages\nnote: give its "
@@ -270,8 +269,37 @@ Expected<std::vector<StageResult>> PipelineLinker::Job::run() {
   return Results;
 }
 
-PipelineLinker::PipelineLinker(LibrarySet &Libraries)
-    : Shared(std::make_unique<State>(Libraries)) {}
+Expected<std::vector<StageResult>> PipelineLinker::Job::findOrOptimize() {
+  if (!Shared.Cache)
+    return optimize();
+  SmallVector<Fingerprint, 4> Shaders;
+  for (const Work &Stage : Stages)
+    Shaders.push_back(getFingerprint(Stage.getInput()));
+  std::string Key = Shared.Cache->makeKey(Request, Shaders);
+  if (auto Known = Shared.Cache->find(Key, Stages.size()))
+    return std::move(*Known);
+  Expected<std::vector<StageResult>> Results = optimize();
+  if (Results)
+    Shared.Cache->store(Key, *Results);
+  return Results;
+}
+
+Expected<std::vector<StageResult>> PipelineLinker::Job::run() {
+  for (const StageRequest &Each : Request.Stages) {
+    Work &Stage = Stages.emplace_back(Each);
+    if (Error E = Each.Shader ? checkFinished(Common, *Each.Shader)
+                              : linkAlone(Stage))
+      return addContext(Each.Name, std::move(E));
+  }
+  Expected<std::vector<StageResult>> Results = findOrOptimize();
+  if (Results)
+    for (auto [Result, Stage] : zip(*Results, Stages))
+      append_range(Result.Linked.Warnings, Stage.Alone.Warnings);
+  return Results;
+}
+
+PipelineLinker::PipelineLinker(LibrarySet &Libraries, LinkCache *Cache)
+    : Shared(std::make_unique<State>(Libraries, Cache)) {}
 
 PipelineLinker::~PipelineLinker() = default;
 

@@ -46,8 +46,8 @@ struct StageResult {
 /// member, so make a new one once a library has been replaced.
 class PipelineLinker {
 public:
-  /// \p Libraries must outlive this.
-  explicit PipelineLinker(LibrarySet &Libraries);
+  /// Both must outlive this.
+  explicit PipelineLinker(LibrarySet &Libraries, LinkCache *Cache = nullptr);
   ~PipelineLinker();
 
   /// A result for each stage, in order.

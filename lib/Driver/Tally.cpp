@@ -47,15 +47,12 @@ std::string Tally::describe() const {
   assert(Shaders.size() == All.size() * All.countStages());
   std::string Text = countOf(All.size(), "permutation") + " gave " +
                      countOf(Numbers.size(), "distinct shader");
-  bool IsPipeline = All.getBase().IsPipeline;
-  if (IsPipeline)
+  if (All.getBase().IsPipeline)
     Text += formatv("; in all, {0} -> {1} instructions and {2} -> {3} rows",
                     Instructions.Before, Instructions.After, Rows.Before,
                     Rows.After);
   if (FromCache)
-    Text +=
-        formatv("; {0} came from the cache",
-                IsPipeline ? countOf(FromCache, "link") : utostr(FromCache));
+    Text += formatv("; {0} came from the cache", FromCache / All.countStages());
   SmallVector<StringRef, 4> Idle;
   for (auto [I, A] : enumerate(All.getAxes()))
     if (A.Values.size() > 1 && changesNothing(I))

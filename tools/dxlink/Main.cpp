@@ -115,8 +115,8 @@ readFinishedStages(LinkCommand &Command) {
 }
 
 /// The exit status.
-static Expected<int> link(LibrarySet &Libraries, LinkCommand Command,
-                          const Invocation &Run) {
+static Expected<int> link(LibrarySet &Libraries, LinkCache *Cache,
+                          LinkCommand Command, const Invocation &Run) {
   bool Varies = !Command.Axes.empty() || !Run.Manifest.empty();
   if (!Run.Batch.empty()) {
     if (Command.IsPipeline)
@@ -136,8 +136,8 @@ static Expected<int> link(LibrarySet &Libraries, LinkCommand Command,
   if (Varies || Command.IsPipeline || any_of(Command.Paths, [](StringRef Path) {
         return Path.contains(HashField);
       })) {
-    Expected<bool> Succeeded = runPermutations(Libraries, std::move(Command),
-                                               Run.Manifest, Run.Threads);
+    Expected<bool> Succeeded = runPermutations(
+        Libraries, Cache, std::move(Command), Run.Manifest, Run.Threads);
     if (!Succeeded)
       return Succeeded.takeError();
     return !*Succeeded;
@@ -193,7 +193,8 @@ static Expected<int> run(ArrayRef<const char *> Argv) {
   // Freeing the libraries would be a good part of a small link's time.
   auto *Libraries = new LibrarySet(readFile, Cache.get());
   BuryPointer(Libraries);
-  Expected<int> Status = link(*Libraries, std::move(*Command), Run);
+  Expected<int> Status =
+      link(*Libraries, Cache.get(), std::move(*Command), Run);
   // The outputs are right without the cache.
   if (Error E = Cache ? Cache->close() : Error::success())
     printDiagnostic(errs(), ProgramName, "warning", toString(std::move(E)));

@@ -28,8 +28,9 @@ struct Outcome {
 
 class Runner {
 public:
-  Runner(LibrarySet &Libraries, const Permutations &All, StringRef ManifestPath)
-      : Libraries(Libraries), Pipelines(Libraries), All(All),
+  Runner(LibrarySet &Libraries, LinkCache *Cache, const Permutations &All,
+         StringRef ManifestPath)
+      : Libraries(Libraries), Pipelines(Libraries, Cache), All(All),
         Base(All.getBase()), ManifestPath(ManifestPath), Counts(All) {}
 
   Expected<bool> run(unsigned Threads);
@@ -238,11 +239,12 @@ Expected<bool> Runner::run(unsigned Threads) {
   return finish();
 }
 
-Expected<bool> dxc::runPermutations(LibrarySet &Libraries, LinkCommand Command,
-                                    StringRef ManifestPath, unsigned Threads) {
+Expected<bool> dxc::runPermutations(LibrarySet &Libraries, LinkCache *Cache,
+                                    LinkCommand Command, StringRef ManifestPath,
+                                    unsigned Threads) {
   Expected<Permutations> All =
       Permutations::create(std::move(Command), ManifestPath);
   if (!All)
     return All.takeError();
-  return Runner(Libraries, *All, ManifestPath).run(Threads);
+  return Runner(Libraries, Cache, *All, ManifestPath).run(Threads);
 }

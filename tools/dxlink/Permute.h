@@ -10,7 +10,8 @@ namespace dxc {
 /// A link that fails does not stop the others, but then the manifest, if any,
 /// is not written. Zero \p Threads is one a core. False for a failure that
 /// has been printed.
-llvm::Expected<bool> runPermutations(LibrarySet &Libraries, LinkCommand Command,
+llvm::Expected<bool> runPermutations(LibrarySet &Libraries, LinkCache *Cache,
+                                     LinkCommand Command,
                                      llvm::StringRef ManifestPath,
                                      unsigned Threads);
 
