@@ -56,6 +56,12 @@ DXILPASSES_API DxilResult *DXILPASSES_CALL dxilOptimizeWithPdb(
     const void *Shader, size_t Size, const void *Pdb, size_t PdbSize,
     const char *const *Arguments, size_t NumArguments);
 
+/* Optimises the containers of one pipeline together, as `dxlink --pipeline`
+ * does with these arguments. The result has an item for each stage. */
+DXILPASSES_API DxilResult *DXILPASSES_CALL
+dxilOptimizePipeline(const DxilInput *Stages, size_t NumStages,
+                     const char *const *Arguments, size_t NumArguments);
+
 typedef enum DxilValidateFlags {
   /* Warnings are errors. */
   DxilValidateStrict = 1,
@@ -109,8 +115,14 @@ dxilRemoveLibrary(DxilLibrarySet *Set, const char *Name);
 DXILPASSES_API DxilResult *DXILPASSES_CALL dxilLink(
     DxilLibrarySet *Set, const char *const *Arguments, size_t NumArguments);
 
-/* The same with --vary, --vary-library and -j. The result has an item for each
- * permutation, and the manifest as DxilOutputReport if all of them succeed. */
+/* Links each --stage, and optimises them together. The result has an item for
+ * each stage. */
+DXILPASSES_API DxilResult *DXILPASSES_CALL dxilLinkPipeline(
+    DxilLibrarySet *Set, const char *const *Arguments, size_t NumArguments);
+
+/* A link with --vary, --vary-library and -j. The result has an item for each
+ * permutation, and the manifest as DxilOutputReport if all of them succeed.
+ * With --pipeline, each of those has an item for each stage. */
 DXILPASSES_API DxilResult *DXILPASSES_CALL dxilPermute(
     DxilLibrarySet *Set, const char *const *Arguments, size_t NumArguments);
 
@@ -136,7 +148,8 @@ typedef enum DxilOutput {
   DxilOutputPdbName = 7,
   /* JSON, of the jobs that say so. */
   DxilOutputReport = 8,
-  /* What -print-module, -stats and the like would print. */
+  /* What -print-module, -stats and the like would print; or what a stage of a
+   * pipeline saved. */
   DxilOutputLog = 9,
   DxilOutputMax = 0x7FFFFFFF
 } DxilOutput;
@@ -188,7 +201,8 @@ DXILPASSES_API size_t DXILPASSES_CALL dxilGetNumItems(const DxilResult *Result);
  * DxilOutputShader. */
 DXILPASSES_API const DxilResult *DXILPASSES_CALL
 dxilGetItem(const DxilResult *Result, size_t Index);
-/* Such as "wet=1 snow=0" for a permutation; never null. */
+/* Such as "wet=1 snow=0" for a permutation, or the name of a stage; never null.
+ */
 DXILPASSES_API const char *DXILPASSES_CALL
 dxilGetItemName(const DxilResult *Item);
 /* The value that a permutation has on an axis; null if there is no such axis.

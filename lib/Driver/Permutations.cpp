@@ -186,9 +186,15 @@ Expected<Permutations> Permutations::create(LinkCommand Command,
 }
 
 Expected<Permutations> Permutations::createInMemory(LinkCommand Command) {
+  if (Command.IsPipeline && Command.Stages.empty())
+    return makeError("the pipeline has no stages\nnote: give --stage "
+                     "PROFILE:ENTRY for each");
+  Command.OutputFolder.clear();
   Permutations Result;
   Result.Base = std::move(Command);
   if (Error E = Result.addAxes())
+    return E;
+  if (Error E = Result.Base.IsPipeline ? Result.addStages() : Error::success())
     return E;
   if (StringRef Text = Result.Base.Paths[PdbOutput]; !Text.empty())
     if (Error E = Result.addPattern(PdbOutput))

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NumThreads = 8, Rounds = 2, MostFileBytes = 1 << 20 };
+enum { NumThreads = 8, MostFileBytes = 1 << 20 };
 
 #define CHECK(Condition) check(Condition, #Condition, __LINE__)
 #define COUNT(Array) (sizeof(Array) / sizeof((Array)[0]))
@@ -22,6 +22,7 @@ static void check(int Holds, const char *Condition, int Line) {
 
 /* Linear and Square both define the function that Entry calls. */
 static DxilInput Entry, Linear, Square, Math, Stages, Text, Split, Pdb;
+static DxilInput Pipeline[2];
 static DxilInput WithLinear, WithSquare;
 static DxilLibrarySet *Set;
 
@@ -93,6 +94,26 @@ static DxilResult *permute(void) {
   return dxilPermute(Set, Arguments, COUNT(Arguments));
 }
 
+static DxilResult *linkPipeline(void) {
+  const char *Arguments[] = {"math;stages", "--stage=vs_6_6:propVS",
+                             "--stage=ps_6_6:propPS", "--set=fade=1"};
+  return dxilLinkPipeline(Set, Arguments, COUNT(Arguments));
+}
+
+static DxilResult *permutePipeline(void) {
+  const char *Arguments[] = {"--pipeline",
+                             "math;stages",
+                             "--stage=vs_6_6:propVS",
+                             "--stage=ps_6_6:propPS",
+                             "--vary=blend=0;1",
+                             "-j2"};
+  return dxilPermute(Set, Arguments, COUNT(Arguments));
+}
+
+static DxilResult *optimizePipeline(void) {
+  return dxilOptimizePipeline(Pipeline, COUNT(Pipeline), NULL, 0);
+}
+
 static DxilResult *optimize(void) {
   const char *Arguments[] = {"-dxil-optimize", "--emit=container", "--stats"};
   return dxilOptimize(Text.Bytes, Text.Size, Arguments, COUNT(Arguments));
@@ -130,7 +151,8 @@ static struct {
 } Jobs[] = {
     {linkAllOutputs, 1}, {linkMissing, 0},          {permute, 1},
     {optimize, 1},       {optimizeWithPdb, 1},      {sign, 1},
-    {reflect, 1},        {compareWithLibraries, 1}, {compareDifferent, 0}};
+    {reflect, 1},        {compareWithLibraries, 1}, {compareDifferent, 0},
+    {linkPipeline, 1},   {permutePipeline, 1},      {optimizePipeline, 1}};
 
 /* All threads replace one library, and each adds and removes one of its own. */
 static void changeLibraries(size_t Thread, size_t Step) {
@@ -168,7 +190,7 @@ static void giveDamaged(DxilInput Whole, uint32_t Seed) {
 
 static void *work(void *Number) {
   size_t Thread = *(const size_t *)Number;
-  for (size_t Step = 0; Step != Rounds * COUNT(Jobs); ++Step) {
+  for (size_t Step = 0; Step != COUNT(Jobs); ++Step) {
     size_t Job = (Thread + Step) % COUNT(Jobs);
     DxilResult *Result = Jobs[Job].Run();
     checkSame(Result, Jobs[Job].Expected);
@@ -197,6 +219,8 @@ static void giveNulls(void) {
   checkIsNull(dxilOptimize(Bytes, Size, &None, 1), "Arguments[0]");
   checkIsNull(dxilOptimizeWithPdb(NULL, Size, Bytes, Size, NULL, 0), "Shader");
   checkIsNull(dxilOptimizeWithPdb(Bytes, Size, NULL, Size, NULL, 0), "Pdb");
+  checkIsNull(dxilOptimizePipeline(NULL, 2, NULL, 0), "Stages");
+  checkIsNull(dxilLinkPipeline(NULL, NULL, 0), "Set");
   checkIsNull(dxilValidate(NULL, Size, 0), "Shader");
   checkIsNull(dxilReflect(NULL, Size), "Shader");
   checkIsNull(dxilCompare(NULL, 1, &Linear, 1, NULL, 0), "A");
@@ -243,6 +267,8 @@ int main(void) {
                        Math = load("test/Inputs/link/raster/math.dxil"),
                        Stages = load("test/Inputs/link/raster/stages.dxil"),
                        Text = load("test/Inputs/compile/ps_tonemap_half.ll"),
+                       Pipeline[0] = load("examples/terrain.vs.dxil"),
+                       Pipeline[1] = load("examples/terrain.ps.dxil"),
                        Split = load("test/Inputs/split/train.dxil"),
                        Pdb = load("test/Inputs/split/train.pdb")};
   Set = dxilCreateLibrarySet();

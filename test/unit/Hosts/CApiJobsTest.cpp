@@ -297,3 +297,51 @@ TEST_F(CApiSet, APermutationThatFailsLeavesTheOthers) {
   EXPECT_TRUE(getOutput(All.item(1)) == linkFalloff("linear").output());
   EXPECT_TRUE(permute({"-Tcs_6_6", "--cache=x"}).says("only for dxlink"));
 }
+
+TEST(CApiPipeline, HasAnItemForEachStage) {
+  std::string Vertex = load("../../../examples/terrain.vs.dxil");
+  std::string Pixel = load("../../../examples/terrain.ps.dxil");
+  DxilInput Old[] = {{"place", Vertex.data(), Vertex.size()},
+                     {"shade", Pixel.data(), Pixel.size()}};
+  Result Done = dxilOptimizePipeline(Old, 2, nullptr, 0);
+  ASSERT_EQ(dxilGetNumItems(Done.get()), 2U) << Done.text();
+  std::vector<DxilInput> New;
+  for (size_t I : {0, 1}) {
+    StringRef Shader = getOutput(Done.item(I));
+    EXPECT_LT(Shader.size(), Old[I].Size);
+    EXPECT_STREQ(dxilGetItemName(Done.item(I)), Old[I].Name);
+    New.push_back({"new", Shader.data(), Shader.size()});
+  }
+  EXPECT_TRUE(getOutput(Done.item(0), DxilOutputLog).contains("never read"));
+  Result Compared = dxilCompare(Old, 2, New.data(), 2, nullptr, 0);
+  EXPECT_TRUE(Compared.succeeded()) << Compared.text();
+
+  const char *Library = "terrain";
+  EXPECT_TRUE(Result(dxilOptimizePipeline(Old, 2, &Library, 1))
+                  .says("not for finished shaders"));
+  std::swap(Old[0], Old[1]);
+  EXPECT_FALSE(Result(dxilOptimizePipeline(Old, 2, nullptr, 0)).succeeded());
+}
+
+TEST_F(CApiSet, EachPermutationOfAPipelineIsASingleOne) {
+  add({"raster/math", "raster/stages"});
+  std::vector<const char *> Arguments = {"math;stages", "--stage=vs_6_6:propVS",
+                                         "--stage=ps_6_6:propPS",
+                                         "--set=blend=1"};
+  Result One = dxilLinkPipeline(Set, Arguments.data(), Arguments.size());
+  ASSERT_TRUE(One.succeeded()) << One.text();
+  EXPECT_STREQ(dxilGetItemName(One.item(1)), "ps_6_6:propPS");
+
+  Arguments.back() = "--vary=blend=0;1";
+  Arguments.push_back("--pipeline");
+  Result All = permute(Arguments);
+  auto GetStage = [&](size_t Index, size_t Stage) {
+    return getOutput(dxilGetItem(All.item(Index), Stage));
+  };
+  for (size_t Stage : {0, 1})
+    EXPECT_TRUE(GetStage(1, Stage) == getOutput(One.item(Stage)));
+  // Only the vertex shader reads blend.
+  EXPECT_TRUE(GetStage(0, 0) != GetStage(1, 0));
+  EXPECT_TRUE(GetStage(0, 1).data() == GetStage(1, 1).data());
+  EXPECT_TRUE(permute({"--pipeline", "math"}).says("has no stages"));
+}
