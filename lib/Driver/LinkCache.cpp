@@ -124,11 +124,11 @@ static void addResult(ByteWriter &Out, const LinkResult &Result) {
 }
 
 static void addResult(ByteWriter &Out, const StageResult &Result) {
-  const auto &[Linked, Kind, Instructions, Resources, Outputs] = Result;
+  const auto &[Linked, Kind, Instructions, Resources, Inputs, Outputs] = Result;
   const auto &[Components, Rows, Unread, Constant, Merged] = Outputs;
   addResult(Out, Linked);
   Out.u32(Kind);
-  for (Saving Count : {Instructions, Resources, Components, Rows})
+  for (Saving Count : {Instructions, Resources, Inputs, Components, Rows})
     Out.u64(Count.Before, Count.After);
   for (const auto *Names : {&Unread, &Constant, &Merged})
     addTexts(Out, *Names);
@@ -209,12 +209,12 @@ void EntryReader::read(LinkResult &Result) {
 }
 
 void EntryReader::read(StageResult &Result) {
-  auto &[Linked, Kind, Instructions, Resources, Outputs] = Result;
+  auto &[Linked, Kind, Instructions, Resources, Inputs, Outputs] = Result;
   auto &[Components, Rows, Unread, Constant, Merged] = Outputs;
   read(Linked);
   Kind = Stage(readNumber());
   IsSound &= Kind <= Stage::Node;
-  for (Saving *Count : {&Instructions, &Resources, &Components, &Rows})
+  for (Saving *Count : {&Instructions, &Resources, &Inputs, &Components, &Rows})
     *Count = {In.getU64(At), In.getU64(At)};
   for (auto *Names : {&Unread, &Constant, &Merged})
     readList([&] { Names->push_back(readText()); });

@@ -107,6 +107,13 @@ static Error checkFinished(const LinkRequest &Common, StringRef Bytes) {
   return Error::success();
 }
 
+static uint64_t countInputs(const ShaderInfo &Info) {
+  uint64_t Components = 0;
+  for (const SignatureElement &E : Info.Main.IO[InputSignature])
+    Components += E.Rows * E.Columns;
+  return Components;
+}
+
 Error PipelineLinker::Job::read(Work &Stage) {
   if (Error E = readContainerModule(Stage.getInput(), Stage.Context)
                     .moveInto(Stage.M))
@@ -124,6 +131,7 @@ Error PipelineLinker::Job::read(Work &Stage) {
   Stage.Result.Kind = Info->Model.Kind;
   Stage.Result.Instructions.Before = countInstructions(M);
   Stage.Result.Resources.Before = Info->Resources.size();
+  Stage.Result.Inputs.Before = countInputs(*Info);
   unguard(M);
   if (!Stage.Request.Shader)
     return Error::success();
@@ -216,6 +224,7 @@ Error PipelineLinker::Job::write(Work &Stage, StageModule &Optimized) {
     Linked.Bindings.push_back(Binding::of(*R));
   Result.Instructions.After = Linked.Instructions = countInstructions(M);
   Result.Resources.After = Linked.Bindings.size();
+  Result.Inputs.After = countInputs(Info);
   Result.Outputs = std::move(Optimized.Outputs);
   return Error::success();
 }
@@ -321,6 +330,7 @@ std::string StageResult::describeSavings() const {
   SmallVector<std::string, 4> Figures;
   for (auto [Count, Noun] : {std::pair(Instructions, "instructions"),
                              std::pair(Resources, "resources"),
+                             std::pair(Inputs, "input components"),
                              std::pair(Outputs.Components, "output components"),
                              std::pair(Outputs.Rows, "rows")})
     if (Count.Before != Count.After)

@@ -36,6 +36,8 @@ struct StageResult {
   Stage Kind = Stage::Library;
   /// Before is the finished shader, or the stage linked alone.
   Saving Instructions, Resources;
+  /// The components that its input signature declares.
+  Saving Inputs;
   OutputSavings Outputs;
 
   /// A line, and then notes on the outputs that went.

@@ -17,6 +17,7 @@ static void printSavings(json::OStream &J, const StageResult &Result) {
   const OutputSavings &Outputs = Result.Outputs;
   for (auto [Key, Count] : {std::pair("instructions", Result.Instructions),
                             std::pair("resources", Result.Resources),
+                            std::pair("inputs", Result.Inputs),
                             std::pair("components", Outputs.Components),
                             std::pair("rows", Outputs.Rows)})
     J.attribute(Key, json::Array{Count.Before, Count.After});

@@ -131,6 +131,11 @@ Error Interface::reportMissing(const Varying &Input) const {
 
 static bool isFloat(ComponentType Type) { return Type >= ComponentType::F16; }
 
+static StringRef getTypeName(const SignatureElement &E, unsigned Width) {
+  const ComponentInfo &Info = getComponentInfo(E.Type);
+  return Info.Bits == 16 && Width != 16 ? Info.MinPrecisionName : Info.HlslName;
+}
+
 Error Interface::addInput(Place At, Varying *Source) {
   Varying &V = Source ? *Source : Varyings.emplace_back();
   if (V.Ends[Consumer])
@@ -151,9 +156,9 @@ Error Interface::addInput(Place At, Varying *Source) {
   return makeError("{0} has the input {1} as {2}, and {3} writes it as {4}\n"
                    "note: give it one type in both",
                    get(Consumer).Unit.Name, describe(V),
-                   getComponentInfo(Input.Type).HlslName,
+                   getTypeName(Input, getWidth(V, Consumer)),
                    get(Producer).Unit.Name,
-                   getComponentInfo(Output.Type).HlslName);
+                   getTypeName(Output, getWidth(V, Producer)));
 }
 
 Error Interface::match() {
@@ -210,11 +215,14 @@ Error Interface::addAccess(Side By, CallInst &Call) {
   const Signature &Elements = Entry.IO[Kind];
   uint64_t Element = Op.constant(OperandRole::Element).value_or(UINT64_MAX);
   uint64_t Column = Op.constant(OperandRole::Column).value_or(UINT64_MAX);
-  std::optional<uint64_t> Row = Op.constant(OperandRole::Row);
-  if (Element >= Elements.size() || Column >= Elements[Element].Columns ||
-      Row.value_or(0) >= Elements[Element].Rows)
+  if (Element >= Elements.size() || Column >= Elements[Element].Columns)
     return addContext(get(By).Unit.Name,
                       makeErrorAt(Call, "the signature has no such component"));
+  std::optional<uint64_t> Row = Op.constant(OperandRole::Row);
+  // An index may have folded to a row that is not there; the legaliser mends
+  // it.
+  if (Row >= Elements[Element].Rows)
+    Row.reset();
 
   Place At = {Kind, uint32_t(Element), uint32_t(Row.value_or(0))};
   Access &A = Accesses.emplace_back(

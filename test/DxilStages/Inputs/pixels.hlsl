@@ -109,6 +109,13 @@ struct Arrays {
   return float4(i.indexed[row % 3].yw, i.plain[2].z, i.ones[row & 1].x);
 }
 
+[shader("pixel")] float4 overshoots(Arrays i) : SV_Target {
+  uint k = i.ones[0].x * 7;
+  [branch] if (k < row % 3)
+    return i.indexed[k];
+  return 0;
+}
+
 [shader("vertex")] float4 fills(float4 p : POSITION, out float4 unread : UNREAD,
                                 out float4 rows[3] : ROW) : SV_Position {
   [loop] for (uint k = 0; k < 3; ++k)
