@@ -194,8 +194,6 @@ Expected<Permutations> Permutations::createInMemory(LinkCommand Command) {
   Result.Base = std::move(Command);
   if (Error E = Result.addAxes())
     return E;
-  if (Error E = Result.Base.IsPipeline ? Result.addStages() : Error::success())
-    return E;
   if (StringRef Text = Result.Base.Paths[PdbOutput]; !Text.empty())
     if (Error E = Result.addPattern(PdbOutput))
       return addContext(Text, std::move(E));

@@ -79,6 +79,18 @@ static unsigned getFamily(const run::Call &Op) {
          (Op.op().Code == OpCode::CalculateLOD) << 2;
 }
 
+/// The coarse levels of a texture are always mapped. A shader may count on
+/// that, and go up until it finds one.
+static bool readsMipTail(const run::Call &Op, unsigned Lane) {
+  constexpr double FirstOfTail = 8;
+  return any_of(std::array{OperandRole::Level, OperandRole::Clamp},
+                [&](OperandRole Role) {
+                  return Op.count(Role) &&
+                         !Op.operand(Role).undefined().has(Lane) &&
+                         Op.operand(Role).real(Lane) >= FirstOfTail;
+                });
+}
+
 void compare::sample(run::Call &Op, Scene &Around) {
   constexpr unsigned StatusComponent = 4;
   const Style &Look = Around.Given.Look;
@@ -101,7 +113,10 @@ void compare::sample(run::Call &Op, Scene &Around) {
       // It overshoots, so that the ends of the range are met.
       double Share = std::clamp(0.5 + 0.52 * std::sin(Angle), 0.0, 1.0);
       if (I == StatusComponent)
-        Result.set(Lane, {(Wave / Op.thread(Lane)).below(4) != 0}, I);
+        Result.set(
+            Lane,
+            {(Wave / Op.thread(Lane)).below(4) != 0 || readsMipTail(Op, Lane)},
+            I);
       else if (Result.type(I)->isFloatingPointTy())
         Result.setReal(
             Lane, Look.LeastReal + Share * (Look.MostReal - Look.LeastReal), I);

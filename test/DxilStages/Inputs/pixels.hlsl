@@ -138,6 +138,17 @@ struct Arrays {
 [shader("pixel")] float4 readsInteger(uint2 part : PART) : SV_Target { return part.x; }
 [shader("pixel")] float4 readsOthers(float a : PART1, float b : TANGENT) : SV_Target { return a; }
 
+Texture2D<float4> sparse;
+SamplerState smooth;
+[shader("pixel")] float4 findsMappedLevel(float2 part : PART) : SV_Target {
+  for (float level = 0;; ++level) {
+    uint status;
+    float4 color = sparse.SampleLevel(smooth, part.xx, level, 0, status);
+    if (CheckAccessFullyMapped(status))
+      return color;
+  }
+}
+
 [shader("vertex")] float4 stereo(float4 p : POSITION, uint view : SV_ViewID,
                                  out float4 unread : UNREAD, out float eye : EYE) : SV_Position {
   unread = p * view;
