@@ -273,6 +273,7 @@ Expected<std::vector<StageResult>> PipelineLinker::Job::optimize() {
   if (Error E = Common.Check ? check() : Error::success())
     return E;
   std::vector<StageResult> Results;
+  Results.reserve(Stages.size());
   for (Work &Stage : Stages)
     Results.push_back(std::move(Stage.Result));
   return Results;

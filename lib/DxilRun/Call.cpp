@@ -5,6 +5,8 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include "dxc/DXIL/OpCall.h"
+
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::run;
@@ -98,10 +100,12 @@ unsigned Call::count(OperandRole Role) const {
 
 Values Call::result() const { return W.values(S.Result); }
 
-std::optional<double> Call::derive(Values Operand, unsigned Lane,
+std::optional<double> Call::derive(unsigned I, unsigned Lane,
                                    Axis Along) const {
   unsigned From = Lane / 4 * 4, To = From + (Along == Axis::X ? 1 : 2);
-  LaneMask Known = W.launched() & ~Operand.undefined();
+  Values Operand = operand(OperandRole::Coordinate, I);
+  LaneMask Known = W.findCurrent(OpCall(instruction(), op()).coordinate(I)) &
+                   ~Operand.undefined();
   if (!Known.has(From) || !Known.has(To))
     return std::nullopt;
   return Operand.real(To) - Operand.real(From);

@@ -146,9 +146,9 @@ public:
   /// Empty for void.
   Values result() const;
 
-  /// The coarse derivative of a float operand. Nothing if a lane of the quad
+  /// The coarse derivative of coordinate \p I. Nothing if a lane of the quad
   /// that it needs did not compute that value.
-  std::optional<double> derive(Values Operand, unsigned Lane, Axis Along) const;
+  std::optional<double> derive(unsigned I, unsigned Lane, Axis Along) const;
 
 private:
   const Step &S;

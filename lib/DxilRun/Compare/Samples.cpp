@@ -61,8 +61,10 @@ static std::optional<double> getPhase(const run::Call &Op, unsigned Lane,
         !Op.op().has(OpTrait::Gradient) ||
         Operand.Position >= run::countDimensions(Kind))
       continue;
-    std::optional<double> AlongX = Op.derive(Given, Lane, run::Axis::X);
-    std::optional<double> AlongY = Op.derive(Given, Lane, run::Axis::Y);
+    std::optional<double> AlongX =
+        Op.derive(Operand.Position, Lane, run::Axis::X);
+    std::optional<double> AlongY =
+        Op.derive(Operand.Position, Lane, run::Axis::Y);
     if (!AlongX || !AlongY)
       return std::nullopt;
     Total.add(OperandRole::GradientX, Operand.Position, *AlongX);

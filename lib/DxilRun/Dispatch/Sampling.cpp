@@ -125,9 +125,7 @@ double Lookup::measureLevel() {
     Point Step = {};
     for (unsigned I = 0; I != countDimensions(Kind); ++I) {
       std::optional<double> Slope =
-          Op.count(Role)
-              ? get(Role, I)
-              : Op.derive(Op.operand(OperandRole::Coordinate, I), Lane, Along);
+          Op.count(Role) ? get(Role, I) : Op.derive(I, Lane, Along);
       IsUndefined |= !Slope;
       Step[I] = Slope.value_or(0);
     }

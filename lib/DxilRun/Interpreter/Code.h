@@ -151,6 +151,8 @@ struct Code {
   /// For each loop, the one around it.
   std::vector<uint32_t> OuterLoops = {NoLoop};
   std::vector<const llvm::BasicBlock *> Counted;
+  /// The place of each in Counted.
+  llvm::DenseMap<const llvm::BasicBlock *, uint32_t> Numbers;
 
   uint32_t Rows = 0;
   struct ConstantRow {

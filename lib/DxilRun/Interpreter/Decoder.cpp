@@ -234,7 +234,7 @@ Error Decoder::decodeFunction(const Function &F) {
         C.OuterLoops.push_back(Loop);
         New.Heads = Loop = C.OuterLoops.size() - 1;
       }
-      New.Number = C.Counted.size();
+      New.Number = C.Numbers[Source] = C.Counted.size();
       C.Counted.push_back(Source);
       decodeBlock(*Source);
     }

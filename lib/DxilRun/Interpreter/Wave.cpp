@@ -1,6 +1,7 @@
 #include "DxilRun/Interpreter/Wave.h"
 
 #include "DXIL/Diagnostics.h"
+#include "DXIL/Guards.h"
 #include "Support/Error.h"
 
 using namespace llvm;
@@ -26,6 +27,7 @@ Wave::Wave(Group &G, unsigned Width)
     : G(G), Width(Width), Words(size_t(G.C.Rows + ScratchRows) * Width),
       Undefined(G.C.Rows + ScratchRows, ~LaneMask()), Selector(Width) {
   Rounds.resize(G.C.OuterLoops.size());
+  Visitors.resize(G.C.UsesQuads ? G.C.Counted.size() : 0);
   Private.resize(G.C.Private.size() * Width);
   for (auto [Row, Word, IsUndefined] : G.C.Constants) {
     std::fill_n(words(Row), Width, Word);
@@ -202,6 +204,8 @@ void Wave::enter(uint32_t Number) {
   Next = &G.C.Steps[Entered.FirstStep];
   if (Entered.Number != Block::NotCounted)
     G.Coverage.set(Entered.Number);
+  if (Entered.Number < Visitors.size())
+    Visitors[Entered.Number] = Active;
   Rounds[Entered.Heads] = 0;
   G.Steps += Entered.Steps;
   if (G.Steps > G.LastStep)
@@ -274,6 +278,17 @@ void Wave::end(LaneMask Lanes) {
   Active &= Alive;
   if (!Active)
     resume();
+}
+
+LaneMask Wave::findCurrent(const Value *Operand) const {
+  // These compute nothing, but name the register of their operand.
+  while (isa<ExtractValueInst, BitCastInst>(Operand) ||
+         isIdentityGuard(*Operand))
+    Operand = cast<Instruction>(Operand)->getOperand(0);
+  const auto *Source = dyn_cast<Instruction>(Operand);
+  if (!Source || Now->Loop == NoLoop || Visitors.empty())
+    return Launched;
+  return Active | Visitors[G.C.Numbers.at(Source->getParent())];
 }
 
 void Wave::makeHelpers(LaneMask Lanes) {

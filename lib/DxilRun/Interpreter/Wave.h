@@ -36,6 +36,9 @@ public:
   LaneMask helpers() const { return Helpers; }
   /// The active lanes that may have effects.
   LaneMask live() const { return Active & ~Helpers; }
+  /// The lanes whose register for \p Operand, of the step that runs, is not
+  /// left over from an earlier round of a loop.
+  LaneMask findCurrent(const llvm::Value *Operand) const;
   void makeHelpers(LaneMask Lanes);
   /// They run no further. If no active lane is left, others take their turn.
   void end(LaneMask Lanes);
@@ -122,6 +125,8 @@ private:
   llvm::SmallVector<Frame, 2> Stack;
   /// For each loop, how often it has gone round since it was entered.
   std::vector<uint64_t> Rounds;
+  /// For each counted block, the lanes that ran it last. Only with quads.
+  std::vector<LaneMask> Visitors;
   LaneMask Launched, Active, Helpers, Alive;
 
   std::vector<uint32_t> Words;

@@ -4,6 +4,8 @@
 #include "DxilRun/Interpreter/Steps.h"
 #include "DxilRun/Interpreter/Wave.h"
 
+#include "dxc/DXIL/OpCall.h"
+
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::run;
@@ -224,14 +226,16 @@ static void derive(Wave &W, const Step &S) {
       Code == OpCode::DerivCoarseX || Code == OpCode::DerivFineX ? 1 : 2;
   bool IsFine = Code == OpCode::DerivFineX || Code == OpCode::DerivFineY;
   Operation Subtract = *findCombination(Combination::Subtract, Input.type());
+  LaneMask Known = W.findCurrent(OpCall(Op.instruction(), *S.Op).input());
   for (unsigned Lane : W.active()) {
     unsigned From = Lane & ~(IsFine ? Across : 3), To = From + Across;
     for (unsigned I = 0; I != Input.size(); ++I)
-      Op.result().set(Lane,
-                      W.launched().has(To) ? combine(Subtract, Input.get(To, I),
-                                                     Input.get(From, I))
-                                           : Scalar::undefined(),
-                      I);
+      Op.result().set(
+          Lane,
+          Known.has(From) && Known.has(To)
+              ? combine(Subtract, Input.get(To, I), Input.get(From, I))
+              : Scalar::undefined(),
+          I);
   }
 }
 
