@@ -54,7 +54,9 @@ static bool sweep(Function &F, ArrayRef<Instruction *> PositionStores) {
       const OpInfo *Op = getOpInfo(&I);
       Value *Equal = Op ? optimize::evaluateOp(*Op, cast<CallInst>(I))
                         : foldInstruction(I, Query);
-      if (Equal || (Equal = Earlier.findOrAdd(I)))
+      if (!Equal)
+        Equal = Earlier.findOrAdd(I);
+      if (Equal)
         I.replaceAllUsesWith(Equal);
     }
   bool Folded = false;
