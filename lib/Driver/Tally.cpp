@@ -13,6 +13,9 @@ std::vector<std::string> Tally::add(Fingerprint Shader,
   // Only another library can move a register.
   std::vector<std::string> Warnings;
   for (const Binding &B : Result.Linked.Bindings) {
+    // A shader without reflection has no names.
+    if (B.Name.empty())
+      continue;
     FirstBinding &First =
         Own.try_emplace(B.Name, FirstBinding{Index, B}).first->second;
     const Binding &Old = First.Place;

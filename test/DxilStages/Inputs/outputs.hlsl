@@ -2,6 +2,8 @@
 // dxc -T ps_6_0 -E ps -Fo outputs.ps.dxil
 // dxc -T ps_6_0 -E shuffled -Fo outputs.shuffled.dxil
 // dxc -T vs_6_0 -E vs -Zi -Qembed_debug -Fo outputs.debug.dxil
+// dxc -T vs_6_0 -E vs -Zi -Qstrip_reflect -Fd outputs.pdb -Fo outputs.stripped.dxil
+// dxc -T ps_6_0 -E ps -Zi -Qembed_debug -Fo outputs.debug.ps.dxil
 // One output of each kind: read, read in part, unread, constant and equal.
 #define ROOT "RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT), CBV(b0), CBV(b1), " \
              "DescriptorTable(SRV(t0, numDescriptors = 3)), UAV(u0), StaticSampler(s0)"
