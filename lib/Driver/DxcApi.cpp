@@ -13,21 +13,23 @@ class OwnedBlob final : public Counted<OwnedBlob, TextBlob> {
 public:
   OwnedBlob(StringRef Bytes, uint32_t Page) : Bytes(Bytes), Page(Page) {}
 
-  Status queryInterface(const Guid &Wanted, void **Out) override {
+  Status DXC_CALL queryInterface(const Guid &Wanted, void **Out) override {
     bool Has = Wanted == Unknown::Id || Wanted == Blob::Id ||
                Wanted == EncodedBlob::Id ||
                (Page && Wanted == (Page == Utf8Page ? Utf8Id : WideId));
     return answer(Has ? this : nullptr, Out);
   }
-  void *getPointer() override { return Bytes.data(); }
-  size_t getSize() override { return Bytes.size(); }
-  Status getEncoding(Bool *Known, uint32_t *Out) override {
+  void *DXC_CALL getPointer() override { return Bytes.data(); }
+  size_t DXC_CALL getSize() override { return Bytes.size(); }
+  Status DXC_CALL getEncoding(Bool *Known, uint32_t *Out) override {
+    if (!Known || !Out)
+      return NullPointer;
     *Known = Page != 0;
     *Out = Page;
     return Ok;
   }
-  const void *getString() override { return Bytes.data(); }
-  size_t getLength() override {
+  const void *DXC_CALL getString() override { return Bytes.data(); }
+  size_t DXC_CALL getLength() override {
     return Bytes.size() / (Page == WidePage ? sizeof(wchar_t) : 1) - 1;
   }
 

@@ -1,23 +1,18 @@
 #include "Driver/DxcValidator.h"
 
+#include "Driver/DxcLibrary.h"
 #include "Support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/DynamicLibrary.h"
 
 using namespace llvm;
 using namespace dxc;
 
 Expected<DxcValidator> DxcValidator::load(StringRef Path) {
-  std::string Problem;
-  auto Library =
-      sys::DynamicLibrary::getPermanentLibrary(Path.str().c_str(), &Problem);
-  if (!Library.isValid())
-    return makeError("cannot load the validator '{0}': {1}", Path, Problem);
-  if (void *Create = Library.getAddressOfSymbol("DxcCreateInstance"))
-    return DxcValidator(reinterpret_cast<com::CreateInstance *>(Create));
-  return makeError("'{0}' is not DXC's library: it has no DxcCreateInstance",
-                   Path);
+  Expected<DxcLibrary> Library = DxcLibrary::load(Path);
+  if (Error E = Library ? Library->checkAge() : Library.takeError())
+    return addContext("cannot load the validator '" + Path + "'", std::move(E));
+  return DxcValidator(Library->Create);
 }
 
 Error DxcValidator::validate(StringRef Container) const {

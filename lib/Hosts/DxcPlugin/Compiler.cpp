@@ -1,11 +1,11 @@
 // DXC's compiler, with our passes run on each container that it makes.
-#include "Driver/Optimize.h"
-#include "Driver/SplitShader.h"
+#include "DxilContainer/Container.h"
 #include "Hosts/DxcPlugin/EditedResult.h"
 #include "Hosts/DxcPlugin/Plugin.h"
 #include "Hosts/DxcPlugin/SideInterfaces.h"
 #include "Support/Error.h"
-#include "Support/FatalErrors.h"
+
+#include <cwchar>
 
 using namespace llvm;
 using namespace dxc;
@@ -23,7 +23,7 @@ public:
     forwardTo(std::move(Inner));
   }
 
-  Status queryInterface(const Guid &Interface, void **Out) override {
+  Status DXC_CALL queryInterface(const Guid &Interface, void **Out) override {
     if (Interface == Unknown::Id || Interface == Compiler::Id ||
         Interface == Compiler2::Id)
       return answer(Real2 ? static_cast<Compiler2 *>(this) : nullptr, Out);
@@ -32,10 +32,13 @@ public:
     return answer(findSideInterface(Interface), Out);
   }
 
-  Status compile(Blob *Source, WideText Name, WideText Entry, WideText Profile,
-                 WideText *Arguments, uint32_t NumArguments,
-                 const void *Defines, uint32_t NumDefines, Unknown *Includes,
-                 OperationResult **Out) override {
+  Status DXC_CALL compile(Blob *Source, WideText Name, WideText Entry,
+                          WideText Profile, WideText *Arguments,
+                          uint32_t NumArguments, const void *Defines,
+                          uint32_t NumDefines, Unknown *Includes,
+                          OperationResult **Out) override {
+    if (!clear(Out))
+      return NullPointer;
     Status Code =
         Real2->compile(Source, Name, Entry, Profile, Arguments, NumArguments,
                        Defines, NumDefines, Includes, Out);
@@ -44,16 +47,18 @@ public:
     return Code;
   }
 
-  Status compileWithDebug(Blob *Source, WideText Name, WideText Entry,
-                          WideText Profile, WideText *Arguments,
-                          uint32_t NumArguments, const void *Defines,
-                          uint32_t NumDefines, Unknown *Includes,
-                          OperationResult **Out, wchar_t **DebugName,
-                          Blob **Pdb) override;
+  Status DXC_CALL compileWithDebug(Blob *Source, WideText Name, WideText Entry,
+                                   WideText Profile, WideText *Arguments,
+                                   uint32_t NumArguments, const void *Defines,
+                                   uint32_t NumDefines, Unknown *Includes,
+                                   OperationResult **Out, wchar_t **DebugName,
+                                   Blob **Pdb) override;
 
-  Status compileBuffer(const Buffer *Source, WideText *Arguments,
-                       uint32_t NumArguments, Unknown *Includes,
-                       const Guid &Interface, void **Out) override {
+  Status DXC_CALL compileBuffer(const Buffer *Source, WideText *Arguments,
+                                uint32_t NumArguments, Unknown *Includes,
+                                const Guid &Interface, void **Out) override {
+    if (!clear(Out))
+      return NullPointer;
     Status Code = Real3->compileBuffer(Source, Arguments, NumArguments,
                                        Includes, Interface, Out);
     if (Code >= 0)
@@ -61,18 +66,24 @@ public:
     return Code;
   }
 
-  Status preprocess(Blob *Source, WideText Name, WideText *Arguments,
-                    uint32_t NumArguments, const void *Defines,
-                    uint32_t NumDefines, Unknown *Includes,
-                    OperationResult **Out) override {
+  Status DXC_CALL preprocess(Blob *Source, WideText Name, WideText *Arguments,
+                             uint32_t NumArguments, const void *Defines,
+                             uint32_t NumDefines, Unknown *Includes,
+                             OperationResult **Out) override {
+    if (!clear(Out))
+      return NullPointer;
     return Real2->preprocess(Source, Name, Arguments, NumArguments, Defines,
                              NumDefines, Includes, Out);
   }
-  Status disassemble(Blob *Object, EncodedBlob **Out) override {
+  Status DXC_CALL disassemble(Blob *Object, EncodedBlob **Out) override {
+    if (!clear(Out))
+      return NullPointer;
     return Real2->disassemble(Object, Out);
   }
-  Status disassembleBuffer(const Buffer *Object, const Guid &Interface,
-                           void **Out) override {
+  Status DXC_CALL disassembleBuffer(const Buffer *Object, const Guid &Interface,
+                                    void **Out) override {
+    if (!clear(Out))
+      return NullPointer;
     return Real3->disassembleBuffer(Object, Interface, Out);
   }
 
@@ -80,7 +91,6 @@ private:
   /// Replaces DXC's result in \p Slot by ours, and returns that, if it made
   /// DXIL.
   Ref<EditedResult> finish(const Guid &Interface, void **Slot);
-  Error runPasses(EditedResult &Edited, bool IsValidated);
 
   Ref<Compiler2> Real2;
   Ref<Compiler3> Real3;
@@ -88,39 +98,6 @@ private:
   DxcValidator Validator;
 };
 } // namespace
-
-Error WrappedCompiler::runPasses(EditedResult &Edited, bool IsValidated) {
-  if (!Wanted.Problem.empty())
-    return createStringError(Wanted.Problem);
-  std::unique_ptr<ExtraPasses> Extra;
-  if (Wanted.LoadExtraPasses)
-    if (Error E = Wanted.LoadExtraPasses(Wanted.Plugins).moveInto(Extra))
-      return addContext("DXC_PASS_PLUGINS", std::move(E));
-  PipelineOptions Options;
-  Options.Passes = Wanted.Passes;
-  Options.Extra = Extra.get();
-  Options.OnWarning = [&](const Diagnostic &Warning) {
-    Edited.addMessage("warning", Warning.str());
-  };
-  Expected<Pipeline> Passes = Pipeline::create(Options);
-  if (!Passes)
-    return addContext("DXC_PASSES", Passes.takeError());
-
-  SplitShader Old{Edited.getBytes(Output::Object), Edited.getBytes(Output::Pdb),
-                  Edited.getBytes(Output::Reflection)};
-  std::optional<SplitShader> New;
-  if (Error E = optimizeSplitShader(Old, *Passes).moveInto(New); E || !New)
-    return E;
-  if (IsValidated)
-    if (Error E = Validator.sign(New->Container))
-      return E;
-  Edited.setOutput(Output::Object, New->Container);
-  Edited.setOutput(Output::Pdb, New->Pdb, New->DebugName);
-  Edited.setOutput(Output::Reflection, New->Reflection);
-  if (Edited.hasOutput(Output::Hash))
-    Edited.setOutput(Output::Hash, New->Hash);
-  return Error::success();
-}
 
 Ref<EditedResult> WrappedCompiler::finish(const Guid &Interface, void **Slot) {
   auto *Made = static_cast<Unknown *>(*Slot);
@@ -139,14 +116,14 @@ Ref<EditedResult> WrappedCompiler::finish(const Guid &Interface, void **Slot) {
     return {};
 
   Ref<EditedResult> Edited(new EditedResult(query<Result>(Made)));
-  Error Failure = catchFatalErrors([&]() -> Error {
+  Error Failure = [&]() -> Error {
     if (!Parts)
       return Parts.takeError();
     if (!Edited->hasOutput(Output::Object))
       return makeError("this DXC has no IDxcResult, so the passes cannot run\n"
-                       "note: use a newer one");
-    return runPasses(*Edited.get(), Parts->Signing != DigestKind::Unsigned);
-  });
+                       "note: use release 1.5.2003 or later");
+    return Wanted.runPasses(*Edited.get(), Validator);
+  }();
   if (Failure)
     Edited->fail(std::move(Failure));
   Made->release();
@@ -159,6 +136,10 @@ Status WrappedCompiler::compileWithDebug(
     WideText *Arguments, uint32_t NumArguments, const void *Defines,
     uint32_t NumDefines, Unknown *Includes, OperationResult **Out,
     wchar_t **DebugName, Blob **Pdb) {
+  clear(DebugName);
+  clear(Pdb);
+  if (!clear(Out))
+    return NullPointer;
   Status Code = Real2->compileWithDebug(Source, Name, Entry, Profile, Arguments,
                                         NumArguments, Defines, NumDefines,
                                         Includes, Out, DebugName, Pdb);

@@ -42,6 +42,10 @@ void EditedResult::setOutput(Output Kind, StringRef Bytes, StringRef Name) {
     Outputs[Kind].Name = makeText(Name, WidePage);
 }
 
+void EditedResult::setOutput(Output Kind, Ref<Unknown> Object) {
+  Outputs[Kind].Object = std::move(Object);
+}
+
 void EditedResult::addMessage(StringRef Severity, StringRef Message) {
   Ref<Unknown> &Messages = Outputs[Output::Errors].Object;
   Ref<EncodedBlob> Old = query<EncodedBlob>(Messages.get());
@@ -51,14 +55,14 @@ void EditedResult::addMessage(StringRef Severity, StringRef Message) {
   Messages = Ref<Unknown>(makeText(Text, getPage(Old.get())).take());
 }
 
-void EditedResult::fail(Error E) {
+void EditedResult::fail(Error E, Status Code) {
   handleAllErrors(std::move(E), [&](const ErrorInfoBase &Info) {
     addMessage("error", Info.message());
   });
   for (Output Kind : {Output::Object, Output::Pdb, Output::Hash,
                       Output::Reflection, Output::RootSignature})
     Outputs.erase(Kind);
-  Outcome = Failed;
+  Outcome = Code;
 }
 
 Status EditedResult::queryInterface(const Guid &Wanted, void **Out) {
@@ -69,7 +73,7 @@ Status EditedResult::queryInterface(const Guid &Wanted, void **Out) {
 
 Status EditedResult::getStatus(Status *Out) {
   if (!Out)
-    return InvalidArgument;
+    return NullPointer;
   *Out = Outcome;
   return Ok;
 }
@@ -89,18 +93,18 @@ Bool EditedResult::hasOutput(Output Kind) { return Outputs.count(Kind); }
 
 Status EditedResult::getOutput(Output Kind, const Guid &Wanted, void **Out,
                                TextBlob **Name) {
-  if (Out)
-    *Out = nullptr;
-  if (Name)
-    *Name = nullptr;
+  clear(Name);
+  if (!clear(Out))
+    return NullPointer;
   auto Found = Outputs.find(Kind);
-  if (!Out || Found == Outputs.end())
+  if (Found == Outputs.end())
     return InvalidArgument;
-  if (Name && Found->second.Name) {
+  Status Code = Found->second.Object->queryInterface(Wanted, Out);
+  if (Code >= 0 && Name && Found->second.Name) {
     *Name = Found->second.Name.get();
     (*Name)->addRef();
   }
-  return Found->second.Object->queryInterface(Wanted, Out);
+  return Code;
 }
 
 Output EditedResult::getOutputByIndex(uint32_t Index) {

@@ -19,21 +19,25 @@ public:
   /// Empty \p Bytes remove the output; an empty \p Name keeps the old one.
   void setOutput(com::Output Kind, llvm::StringRef Bytes,
                  llvm::StringRef Name = "");
+  void setOutput(com::Output Kind, com::Ref<com::Unknown> Object);
   std::string getName(com::Output Kind);
   void addMessage(llvm::StringRef Severity, llvm::StringRef Message);
   /// Also removes what would describe the shader.
-  void fail(llvm::Error E);
+  void fail(llvm::Error E, com::Status Code = com::Failed);
 
-  com::Status queryInterface(const com::Guid &Wanted, void **Out) override;
-  com::Status getStatus(com::Status *Out) override;
-  com::Status getResult(com::Blob **Out) override;
-  com::Status getErrorBuffer(com::EncodedBlob **Out) override;
-  com::Bool hasOutput(com::Output Kind) override;
-  com::Status getOutput(com::Output Kind, const com::Guid &Wanted, void **Out,
-                        com::TextBlob **Name) override;
-  uint32_t getNumOutputs() override { return Outputs.size(); }
-  com::Output getOutputByIndex(uint32_t Index) override;
-  com::Output getPrimaryOutput() override { return com::Output::Object; }
+  com::Status DXC_CALL queryInterface(const com::Guid &Wanted,
+                                      void **Out) override;
+  com::Status DXC_CALL getStatus(com::Status *Out) override;
+  com::Status DXC_CALL getResult(com::Blob **Out) override;
+  com::Status DXC_CALL getErrorBuffer(com::EncodedBlob **Out) override;
+  com::Bool DXC_CALL hasOutput(com::Output Kind) override;
+  com::Status DXC_CALL getOutput(com::Output Kind, const com::Guid &Wanted,
+                                 void **Out, com::TextBlob **Name) override;
+  uint32_t DXC_CALL getNumOutputs() override { return Outputs.size(); }
+  com::Output DXC_CALL getOutputByIndex(uint32_t Index) override;
+  com::Output DXC_CALL getPrimaryOutput() override {
+    return com::Output::Object;
+  }
 
 private:
   struct Entry {

@@ -1,39 +1,59 @@
 // Our linker as an IDxcLinker.
+#include "DXIL/ShaderInfo.h"
 #include "Driver/LinkCommand.h"
 #include "Hosts/DxcPlugin/EditedResult.h"
 #include "Hosts/DxcPlugin/Plugin.h"
 #include "Support/Error.h"
+#include "Support/FatalErrors.h"
 
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::com;
 using plugin::EditedResult;
 
+/// Reads all but the bodies of the functions, as DXC does.
+static bool isLibrary(StringRef Bytes) {
+  bool Answer = false;
+  consumeError(catchFatalErrors([&]() -> Error {
+    LLVMContext Context;
+    auto M = readLazyContainerModule(Bytes, Context);
+    if (!M)
+      return M.takeError();
+    Expected<ShaderInfo> Info = ShaderInfo::read(**M);
+    Answer = Info && Info->Model.isLibrary();
+    return Info.takeError();
+  }));
+  return Answer;
+}
+
 namespace {
 class OurLinker final : public Counted<OurLinker, Linker> {
 public:
-  explicit OurLinker(DxcValidator Validator) : Validator(Validator) {}
+  OurLinker(plugin::Settings Wanted, DxcValidator Validator)
+      : Wanted(std::move(Wanted)), Validator(Validator) {}
 
-  Status queryInterface(const Guid &Wanted, void **Out) override {
-    return answer(
-        Wanted == Unknown::Id || Wanted == Linker::Id ? this : nullptr, Out);
+  Status DXC_CALL queryInterface(const Guid &Interface, void **Out) override {
+    return answer(Interface == Unknown::Id || Interface == Linker::Id ? this
+                                                                      : nullptr,
+                  Out);
   }
-  Status registerLibrary(WideText Name, Blob *Library) override {
-    if (!Name || !Library)
+  Status DXC_CALL registerLibrary(WideText Name, Blob *Library) override {
+    if (!Name || !Library || !isLibrary(Library->getBytes()))
       return InvalidArgument;
     return errorToBool(Libraries.add(toUtf8(Name), Library->getBytes()))
                ? InvalidArgument
                : Ok;
   }
-  Status link(WideText Entry, WideText Profile, const WideText *Names,
-              uint32_t NumNames, const WideText *Arguments,
-              uint32_t NumArguments, OperationResult **Out) override;
+  Status DXC_CALL link(WideText Entry, WideText Profile, const WideText *Names,
+                       uint32_t NumNames, const WideText *Arguments,
+                       uint32_t NumArguments, OperationResult **Out) override;
 
 private:
   Error run(ArrayRef<std::string> Words, ArrayRef<WideText> Names,
             EditedResult &Result);
 
   LibrarySet Libraries;
+  plugin::Settings Wanted;
   DxcValidator Validator;
 };
 } // namespace
@@ -77,13 +97,17 @@ Error OurLinker::run(ArrayRef<std::string> Words, ArrayRef<WideText> Names,
     Result.setOutput(Theirs, Linked->Outputs[Ours],
                      Ours == PdbOutput ? Linked->DebugName
                                        : Command->Paths[Ours]);
-  return Error::success();
+  // A link has done what the default passes do.
+  return Wanted.IsDefault ? Error::success()
+                          : Wanted.runPasses(Result, Validator);
 }
 
 Status OurLinker::link(WideText Entry, WideText Profile, const WideText *Names,
                        uint32_t NumNames, const WideText *Arguments,
                        uint32_t NumArguments, OperationResult **Out) {
-  if (!Profile || !Names || !Out || (!Arguments && NumArguments))
+  if (!clear(Out))
+    return NullPointer;
+  if (!Profile || !Names || (!Arguments && NumArguments))
     return InvalidArgument;
   std::vector<std::string> Words;
   for (WideText Argument : ArrayRef(Arguments, NumArguments))
@@ -99,6 +123,7 @@ Status OurLinker::link(WideText Entry, WideText Profile, const WideText *Names,
   return Ok;
 }
 
-Ref<Unknown> plugin::makeLinker(DxcValidator Validator) {
-  return Ref<Unknown>(new OurLinker(Validator));
+Ref<Unknown> plugin::makeLinker(const Settings &Wanted,
+                                DxcValidator Validator) {
+  return Ref<Unknown>(new OurLinker(Wanted, Validator));
 }

@@ -1,46 +1,14 @@
 #include "Hosts/DxcPlugin/Plugin.h"
+#include "Driver/DxcLibrary.h"
 #include "Support/Error.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::plugin;
-
-static Expected<std::vector<PassSpec>> parsePasses(StringRef Text) {
-  BumpPtrAllocator Storage;
-  StringSaver Saver(Storage);
-  Expected<WordList> Words = splitWords(Text, Saver);
-  return Words ? PassList::parse(*Words) : Words.takeError();
-}
-
-Settings Settings::fromEnvironment() {
-  Settings Result;
-  std::string Text = sys::Process::GetEnv("DXC_PASSES").value_or("-dxil-late");
-  Result.Problem = toString(
-      addContext("DXC_PASSES", parsePasses(Text).moveInto(Result.Passes)));
-
-  std::string Paths = sys::Process::GetEnv("DXC_PASS_PLUGINS").value_or("");
-  for (StringRef Path : split(Paths, sys::EnvPathSeparator))
-    if (!Path.empty())
-      Result.Plugins.push_back(Path.str());
-  return Result;
-}
-
-bool Settings::needsExtraPasses() const {
-  return !Plugins.empty() || any_of(Passes, dxc::needsExtraPasses);
-}
-
-com::Status plugin::failWithoutResult(Error E) {
-  reportErrors("dxcpasses", std::move(E));
-  return com::Failed;
-}
 
 static std::vector<std::string> listPlaces() {
   if (std::optional<std::string> Named = sys::Process::GetEnv("DXC_LIBRARY");
@@ -55,10 +23,10 @@ static std::vector<std::string> listPlaces() {
 }
 
 namespace {
-struct RealLibrary {
-  com::CreateInstance *Create = nullptr;
-  com::CreateInstance2 *Create2 = nullptr;
+struct RealLibrary : DxcLibrary {
+  /// Why it cannot be used; empty if it can.
   std::string Problem;
+  bool IsTooOld = false;
 };
 } // namespace
 
@@ -69,36 +37,50 @@ static constexpr com::Guid OwnClass = {
     0x4E6F,
     {0xA4, 0x1D, 0x7C, 0x2E, 0x60, 0xB9, 0x38, 0xF1}};
 
+static Expected<DxcLibrary> loadUnlessOurs(StringRef Path) {
+  Expected<DxcLibrary> Library = DxcLibrary::load(Path);
+  if (void *Unused = nullptr;
+      Library &&
+      Library->Create(OwnClass, com::Unknown::Id, &Unused) == com::Ok)
+    return makeError("it is not DXC's library, but ours");
+  return Library;
+}
+
 static RealLibrary loadRealLibrary() {
-  RealLibrary Real;
+  std::string Tried;
   for (const std::string &Path : listPlaces()) {
-    std::string Why = "it is not DXC's library";
-    auto Library = sys::DynamicLibrary::getPermanentLibrary(Path.c_str(), &Why);
-    auto *Create = reinterpret_cast<com::CreateInstance *>(
-        Library.getAddressOfSymbol("DxcCreateInstance"));
-    if (void *Unused = nullptr;
-        Create && Create(OwnClass, com::Unknown::Id, &Unused) != com::Ok)
-      return {Create, reinterpret_cast<com::CreateInstance2 *>(
-                          Library.getAddressOfSymbol("DxcCreateInstance2"))};
-    Real.Problem += formatv("\nnote: tried {0}: {1}", Path, Why);
+    Expected<DxcLibrary> Library = loadUnlessOurs(Path);
+    if (!Library) {
+      Tried += "\nnote: tried " + Path + ": " + toString(Library.takeError());
+      continue;
+    }
+    if (Error E = Library->checkAge())
+      return {{}, toString(addContext(Path, std::move(E))), /*IsTooOld=*/true};
+    return {*Library};
   }
-  return Real;
+  return {{},
+          "cannot find DXC's own library" + Tried +
+              "\nnote: set DXC_LIBRARY to its path"};
 }
 
 com::Status plugin::createInstance(const Settings &Wanted,
                                    com::Unknown *Allocator,
                                    const com::Guid &Class,
                                    const com::Guid &Interface, void **Out) {
-  if (!Out)
-    return com::InvalidArgument;
-  *Out = nullptr;
+  if (!com::clear(Out))
+    return com::NullPointer;
   if (Class == OwnClass)
     return com::Ok;
   static const RealLibrary Real = loadRealLibrary();
-  if (!Real.Create)
-    return failWithoutResult(makeError(
-        "cannot find DXC's own library{0}\nnote: set DXC_LIBRARY to its path",
-        Real.Problem));
+  // Our validator needs no DXC, but the client of one that is too old would
+  // call it by the old layout.
+  if (Class == com::ValidatorClass && !Real.IsTooOld)
+    return makeValidator()->queryInterface(Interface, Out);
+  if (!Real.Create) {
+    // There is no error buffer yet.
+    reportErrors("dxcpasses", createStringError(Real.Problem));
+    return com::Failed;
+  }
   auto Forward = [&](const com::Guid &Id, void **Made) {
     return Allocator && Real.Create2 ? Real.Create2(Allocator, Class, Id, Made)
                                      : Real.Create(Class, Id, Made);
@@ -106,7 +88,7 @@ com::Status plugin::createInstance(const Settings &Wanted,
 
   DxcValidator Validator(Real.Create);
   if (Class == com::LinkerClass)
-    return makeLinker(Validator)->queryInterface(Interface, Out);
+    return makeLinker(Wanted, Validator)->queryInterface(Interface, Out);
   if (!(Class == com::CompilerClass))
     return Forward(Interface, Out);
   com::Ref<com::Unknown> Compiler;

@@ -17,46 +17,54 @@ class SideInterfaces : public com::VersionInfo2,
 public:
   using Status = com::Status;
 
-  Status getVersion(uint32_t *Major, uint32_t *Minor) override {
+  Status DXC_CALL getVersion(uint32_t *Major, uint32_t *Minor) override {
+    if (!Major || !Minor)
+      return com::NullPointer;
     return get<VersionInfo>()->getVersion(Major, Minor);
   }
-  Status getFlags(uint32_t *Flags) override {
-    return get<VersionInfo>()->getFlags(Flags);
+  Status DXC_CALL getFlags(uint32_t *Flags) override {
+    return Flags ? get<VersionInfo>()->getFlags(Flags) : com::NullPointer;
   }
-  Status getCommitInfo(uint32_t *Count, char **Hash) override {
+  Status DXC_CALL getCommitInfo(uint32_t *Count, char **Hash) override {
+    if (!com::clear(Hash) || !Count)
+      return com::NullPointer;
     return get<VersionInfo2>()->getCommitInfo(Count, Hash);
   }
-  Status getCustomVersion(char **Text) override {
+  Status DXC_CALL getCustomVersion(char **Text) override {
+    if (!com::clear(Text))
+      return com::NullPointer;
     return get<VersionInfo3>()->getCustomVersion(Text);
   }
-  Status addSemanticDefine(com::WideText Name) override {
+  Status DXC_CALL addSemanticDefine(com::WideText Name) override {
     return get<Extensions>()->addSemanticDefine(Name);
   }
-  Status excludeSemanticDefine(com::WideText Name) override {
+  Status DXC_CALL excludeSemanticDefine(com::WideText Name) override {
     return get<Extensions>()->excludeSemanticDefine(Name);
   }
-  Status addDefine(com::WideText Name) override {
+  Status DXC_CALL addDefine(com::WideText Name) override {
     return get<Extensions>()->addDefine(Name);
   }
-  Status addIntrinsics(com::Unknown *Table) override {
+  Status DXC_CALL addIntrinsics(com::Unknown *Table) override {
     return get<Extensions>()->addIntrinsics(Table);
   }
-  Status setSemanticDefineValidator(com::Unknown *Validator) override {
+  Status DXC_CALL setSemanticDefineValidator(com::Unknown *Validator) override {
     return get<Extensions>()->setSemanticDefineValidator(Validator);
   }
-  Status setSemanticDefineMetadata(const char *Name) override {
+  Status DXC_CALL setSemanticDefineMetadata(const char *Name) override {
     return get<Extensions>()->setSemanticDefineMetadata(Name);
   }
-  Status setTriple(const char *Triple) override {
+  Status DXC_CALL setTriple(const char *Triple) override {
     return get<Extensions2>()->setTriple(Triple);
   }
-  Status addRequiredSemanticDefine(com::WideText Name) override {
+  Status DXC_CALL addRequiredSemanticDefine(com::WideText Name) override {
     return get<Extensions3>()->addRequiredSemanticDefine(Name);
   }
-  Status addHandler(com::Unknown *Handler, uint64_t *Cookie) override {
+  Status DXC_CALL addHandler(com::Unknown *Handler, uint64_t *Cookie) override {
+    if (!Cookie)
+      return com::NullPointer;
     return get<ContainerEvents>()->addHandler(Handler, Cookie);
   }
-  Status removeHandler(uint64_t Cookie) override {
+  Status DXC_CALL removeHandler(uint64_t Cookie) override {
     return get<ContainerEvents>()->removeHandler(Cookie);
   }
 

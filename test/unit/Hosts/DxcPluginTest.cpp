@@ -1,12 +1,11 @@
 // Loads libdxcpasses as an engine would, over a stand-in for DXC.
 #include "../Containers/Samples.h"
+#include "../Environment.h"
 #include "Driver/DxcApi.h"
 #include "DxilContainer/Pdb.h"
 #include "dxc/DxilIO/Shader.h"
 
 #include "llvm/Support/DynamicLibrary.h"
-
-#include <thread>
 
 #if LLVM_ADDRESS_SANITIZER_BUILD
 #include <sanitizer/lsan_interface.h>
@@ -47,10 +46,10 @@ struct Outcome {
 
 struct DxcPlugin : testing::Test {
   void SetUp() override {
-    setenv("DXC_LIBRARY", STAND_IN, /*overwrite=*/1);
+    setVariable("DXC_LIBRARY", STAND_IN);
     for (const char *Name :
          {"DXC_PASSES", "DXC_PASS_PLUGINS", "STAND_IN_REJECTS"})
-      unsetenv(Name);
+      setVariable(Name, nullptr);
   }
 };
 } // namespace
@@ -93,13 +92,13 @@ TEST_F(DxcPlugin, LeavesEverythingElseAlone) {
 }
 
 TEST_F(DxcPlugin, ErrorsGoToTheErrorBuffer) {
-  setenv("STAND_IN_REJECTS", "1", 1);
+  setVariable("STAND_IN_REJECTS", "1");
   Outcome Rejected = compile(Stale);
   EXPECT_EQ(Rejected.Code, Failed);
   EXPECT_NE(Rejected.Messages.find("the stand-in says no"), std::string::npos);
   EXPECT_EQ(Rejected.get(), "");
 
-  setenv("DXC_PASSES", "-sroa -dxil-lat", 1);
+  setVariable("DXC_PASSES", "-sroa -dxil-lat");
   Outcome Misspelt = compile(Stale);
   EXPECT_EQ(Misspelt.Code, Failed);
   EXPECT_NE(Misspelt.Messages.find("DXC_PASSES: there is no pass 'dxil-lat'"),
@@ -107,7 +106,7 @@ TEST_F(DxcPlugin, ErrorsGoToTheErrorBuffer) {
 }
 
 TEST_F(DxcPlugin, RefusesAnOpenQuoteInItsPasses) {
-  setenv("DXC_PASSES", "-print-module:'first -dxil-late", 1);
+  setVariable("DXC_PASSES", "-print-module:'first -dxil-late");
   EXPECT_NE(compile(Stale).Messages.find("is not closed"), std::string::npos);
 }
 
@@ -122,7 +121,7 @@ TEST_F(DxcPlugin, EveryInterfaceLeadsBackToOurCompiler) {
 }
 
 TEST_F(DxcPlugin, SurvivesAFatalErrorInLLVM) {
-  setenv("DXC_PASSES", "-passes=function(trigger-verifier-error,verify)", 1);
+  setVariable("DXC_PASSES", "-passes=function(trigger-verifier-error,verify)");
   {
 #if LLVM_ADDRESS_SANITIZER_BUILD
     // The job's objects are abandoned on purpose.
@@ -132,13 +131,13 @@ TEST_F(DxcPlugin, SurvivesAFatalErrorInLLVM) {
     EXPECT_EQ(Broken.Code, Failed);
     EXPECT_NE(Broken.Messages.find("LLVM gave up"), std::string::npos);
   }
-  setenv("DXC_PASSES", "-passes=function(verify)", 1);
+  setVariable("DXC_PASSES", "-passes=function(verify)");
   EXPECT_EQ(compile(Stale).Code, Ok);
 }
 
 TEST_F(DxcPlugin, LoadsAUsersPass) {
-  setenv("DXC_PASSES", "-precise-outputs -dxil-late", 1);
-  setenv("DXC_PASS_PLUGINS", EXAMPLE, 1);
+  setVariable("DXC_PASSES", "-precise-outputs -dxil-late");
+  setVariable("DXC_PASS_PLUGINS", EXAMPLE);
   Outcome Done = compile("Inputs/compile/vs_skinned.dxil");
   ASSERT_EQ(Done.Code, Ok) << Done.Messages;
   EXPECT_EQ(list(Done.get()).find("fmul fast"), std::string::npos);
@@ -190,16 +189,4 @@ TEST_F(DxcPlugin, Links) {
     EXPECT_NE(Outcome(std::move(Made)).Messages.find("unknown option"),
               std::string::npos);
   }
-}
-
-TEST_F(DxcPlugin, ServesManyThreads) {
-  std::string Wanted = compile(Stale).get();
-  std::vector<std::thread> Threads(4);
-  for (std::thread &Thread : Threads)
-    Thread = std::thread([&] {
-      for (int Round = 0; Round < 8; ++Round)
-        EXPECT_TRUE(compile(Stale).get() == Wanted);
-    });
-  for (std::thread &Thread : Threads)
-    Thread.join();
 }

@@ -31,7 +31,7 @@ static Ref<EditedResult> serve(StringRef Stem) {
 namespace {
 struct StandIn final
     : Counted<StandIn, Compiler2, Compiler3, Validator, VersionInfo> {
-  Status queryInterface(const Guid &Wanted, void **Out) override {
+  Status DXC_CALL queryInterface(const Guid &Wanted, void **Out) override {
     if (Wanted == Compiler3::Id)
       return answer(static_cast<Compiler3 *>(this), Out);
     if (Wanted == Validator::Id)
@@ -42,45 +42,48 @@ struct StandIn final
                Wanted == Compiler2::Id;
     return answer(Has ? static_cast<Compiler2 *>(this) : nullptr, Out);
   }
-  Status compile(Blob *Source, WideText, WideText, WideText, WideText *,
-                 uint32_t, const void *, uint32_t, Unknown *,
-                 OperationResult **Out) override {
+  Status DXC_CALL compile(Blob *Source, WideText, WideText, WideText,
+                          WideText *, uint32_t, const void *, uint32_t,
+                          Unknown *, OperationResult **Out) override {
     *Out = serve(Source->getBytes()).take();
     return Ok;
   }
-  Status compileWithDebug(Blob *Source, WideText, WideText, WideText,
-                          WideText *, uint32_t, const void *, uint32_t,
-                          Unknown *, OperationResult **Out, wchar_t **,
-                          Blob **Pdb) override {
+  Status DXC_CALL compileWithDebug(Blob *Source, WideText, WideText, WideText,
+                                   WideText *, uint32_t, const void *, uint32_t,
+                                   Unknown *, OperationResult **Out, wchar_t **,
+                                   Blob **Pdb) override {
     Ref<EditedResult> Served = serve(Source->getBytes());
     Served->getOutput(Output::Pdb, Blob::Id, reinterpret_cast<void **>(Pdb),
                       nullptr);
     *Out = Served.take();
     return Ok;
   }
-  Status compileBuffer(const Buffer *Source, WideText *, uint32_t, Unknown *,
-                       const Guid &Wanted, void **Out) override {
+  Status DXC_CALL compileBuffer(const Buffer *Source, WideText *, uint32_t,
+                                Unknown *, const Guid &Wanted,
+                                void **Out) override {
     return serve({static_cast<const char *>(Source->Pointer), Source->Size})
         ->queryInterface(Wanted, Out);
   }
-  Status preprocess(Blob *, WideText, WideText *, uint32_t, const void *,
-                    uint32_t, Unknown *, OperationResult **) override {
+  Status DXC_CALL preprocess(Blob *, WideText, WideText *, uint32_t,
+                             const void *, uint32_t, Unknown *,
+                             OperationResult **) override {
     return Failed;
   }
-  Status disassemble(Blob *, EncodedBlob **Out) override {
+  Status DXC_CALL disassemble(Blob *, EncodedBlob **Out) override {
     *Out = makeText("the stand-in's listing").take();
     return Ok;
   }
-  Status disassembleBuffer(const Buffer *, const Guid &, void **) override {
+  Status DXC_CALL disassembleBuffer(const Buffer *, const Guid &,
+                                    void **) override {
     return Failed;
   }
-  Status getVersion(uint32_t *Major, uint32_t *Minor) override {
+  Status DXC_CALL getVersion(uint32_t *Major, uint32_t *Minor) override {
     *Major = 1;
     *Minor = 7;
     return Ok;
   }
-  Status getFlags(uint32_t *) override { return Failed; }
-  Status validate(Blob *, uint32_t, OperationResult **Out) override {
+  Status DXC_CALL getFlags(uint32_t *) override { return Failed; }
+  Status DXC_CALL validate(Blob *, uint32_t, OperationResult **Out) override {
     Ref<EditedResult> Verdict(new EditedResult);
     if (sys::Process::GetEnv("STAND_IN_REJECTS"))
       Verdict->fail(makeError("the stand-in says no"));
@@ -91,8 +94,8 @@ struct StandIn final
 } // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" Status DxcCreateInstance(const Guid &Class, const Guid &Wanted,
-                                    void **Out) {
+extern "C" LLVM_ALWAYS_EXPORT Status DXC_CALL
+DxcCreateInstance(const Guid &Class, const Guid &Wanted, void **Out) {
   if (!(Class == CompilerClass || Class == ValidatorClass))
     return Failed;
   return Ref<Compiler3>(new StandIn)->queryInterface(Wanted, Out);

@@ -1,0 +1,3 @@
+dxc_add_shared_library(OldStandInCompiler EXPORTS DxcCreateInstance DxcCreateInstance2)
+set_target_properties(OldStandInCompiler PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/lib)
