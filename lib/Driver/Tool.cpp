@@ -1,5 +1,6 @@
 #include "Driver/Tool.h"
 #include "Support/Error.h"
+#include "Support/System.h"
 #include "dxc/DXIL/ShaderModel.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -9,21 +10,13 @@
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Program.h"
 
-#include <csignal>
-
-#ifdef LLVM_ON_UNIX
-#include <unistd.h>
-#endif
-
 using namespace llvm;
 
 dxc::ToolScope::ToolScope(int &Argc, const char **&Argv) : Init(Argc, Argv) {
   setBugReportMsg("This is a bug in DxilPasses; please report it with the "
                   "input and this output.\n");
   CrashRecoveryContext::Enable();
-#ifdef SIGXFSZ
-  std::signal(SIGXFSZ, SIG_IGN);
-#endif
+  os::surviveFileSizeLimit();
 }
 
 Expected<int> dxc::runSibling(const char *Self, StringRef Program,
@@ -39,20 +32,7 @@ Expected<int> dxc::runSibling(const char *Self, StringRef Program,
                      Program, Own, Purpose);
   SmallVector<const char *, 16> Command = {Self};
   append_range(Command, Arguments);
-#ifdef LLVM_ON_UNIX
-  // A child would outlive a kill of this process, and go on writing outputs.
-  Command.push_back(nullptr);
-  ::execv(Other->c_str(), const_cast<char **>(Command.data()));
-  return makeError("cannot run {0}: {1}", *Other, errnoAsErrorCode().message());
-#else
-  std::string Problem;
-  int Status = sys::ExecuteAndWait(
-      *Other, SmallVector<StringRef>(Command.begin(), Command.end()),
-      std::nullopt, {}, 0, 0, &Problem);
-  if (Status < 0)
-    return makeError("{0} failed: {1}", *Other, Problem);
-  return Status;
-#endif
+  return os::becomeProgram(*Other, Command);
 }
 
 const char *dxc::getVersion() { return DXC_VERSION; }

@@ -1,4 +1,5 @@
 #include "Support/StagedFile.h"
+#include "Support/System.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Error.h"
@@ -6,14 +7,6 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/xxhash.h"
-
-#ifdef LLVM_ON_UNIX
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-#else
-#include <io.h>
-#endif
 
 using namespace llvm;
 using namespace dxc;
@@ -33,46 +26,21 @@ static std::error_code closeFile(int File) {
   return writeAll(OS, "");
 }
 
+/// For writing if that is allowed, and else for reading; -1 if neither is.
+static int openExisting(StringRef Path) {
+  int File = -1;
+  bool Failed =
+      sys::fs::openFileForWrite(Path, File, sys::fs::CD_OpenExisting) &&
+      sys::fs::openFileForRead(Path, File);
+  return Failed ? -1 : File;
+}
+
 /// \p Name in the folder of \p Path.
 static SmallString<128> getSibling(StringRef Path, StringRef Name) {
   SmallString<128> Sibling = sys::path::parent_path(Path);
   sys::path::append(Sibling, Name);
   return Sibling;
 }
-
-#ifdef LLVM_ON_UNIX
-/// Empty for a link in /proc, which stands for an open file and not a path.
-static SmallString<128> followLink(SmallString<128> Link) {
-  SmallString<128> Folder;
-  if (!sys::fs::real_path(getSibling(Link, "."), Folder) &&
-      Folder.starts_with("/proc/"))
-    return {};
-  char Buffer[PATH_MAX];
-  ssize_t Size = ::readlink(Link.c_str(), Buffer, sizeof(Buffer));
-  if (Size <= 0)
-    return {};
-  StringRef Next(Buffer, Size);
-  if (sys::path::is_absolute(Next))
-    return Next;
-  return getSibling(Link, Next);
-}
-
-/// False if another writer has \p File. LLVM's lock would not keep the threads
-/// of one process apart.
-static bool lock(int File) {
-  return ::flock(File, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
-}
-#else
-static SmallString<128> followLink(SmallString<128> Link) {
-  SmallString<128> Real;
-  std::ignore = sys::fs::real_path(Link, Real);
-  return Real;
-}
-
-static bool lock(int File) {
-  return sys::fs::tryLockFile(File) != std::errc::no_lock_available;
-}
-#endif
 
 SmallString<128> dxc::findReplacedFile(StringRef Path) {
   sys::fs::file_status Status;
@@ -84,7 +52,7 @@ SmallString<128> dxc::findReplacedFile(StringRef Path) {
   // This ends, as status has failed on a cycle.
   SmallString<128> Target = Path;
   while (!Target.empty() && sys::fs::is_symlink_file(Target))
-    Target = followLink(Target);
+    Target = os::followLink(Target);
   return Target;
 }
 
@@ -98,7 +66,7 @@ static SmallString<128> getTemporaryName(StringRef Target, unsigned Slot) {
 /// Locks \p File, and checks that nobody took \p Name from it before that.
 static bool claim(int File, StringRef Name) {
   sys::fs::file_status Opened, Named;
-  return lock(File) && !sys::fs::status(File, Opened) &&
+  return os::tryLock(File) && !sys::fs::status(File, Opened) &&
          !sys::fs::status(Name, Named, /*Follow=*/false) &&
          sys::fs::equivalent(Opened, Named);
 }
@@ -110,9 +78,8 @@ static void removeAbandoned(StringRef Target) {
     if (!sys::fs::is_regular_file(Name))
       return;
     // A network file system locks only a file that is open for writing.
-    int File = -1;
-    if (sys::fs::openFileForWrite(Name, File, sys::fs::CD_OpenExisting) &&
-        sys::fs::openFileForRead(Name, File))
+    int File = openExisting(Name);
+    if (File < 0)
       continue;
     if (claim(File, Name))
       std::ignore = sys::fs::remove(Name);
@@ -127,31 +94,6 @@ StagedFile::~StagedFile() {
     std::ignore = closeFile(File);
 }
 
-#ifdef __linux__
-/// A file without a name, which even a kill cannot leave behind; -1 where the
-/// file system has none.
-static int openUnnamed(StringRef Path) {
-  static const bool CanBeNamed = sys::fs::exists("/proc/self/fd");
-  return CanBeNamed ? ::open(getSibling(Path, ".").c_str(),
-                             O_TMPFILE | O_WRONLY | O_CLOEXEC,
-                             sys::fs::all_read | sys::fs::all_write)
-                    : -1;
-}
-
-std::error_code StagedFile::link(StringRef Name) const {
-  return ::linkat(AT_FDCWD, ("/proc/self/fd/" + Twine(File)).str().c_str(),
-                  AT_FDCWD, Name.str().c_str(), AT_SYMLINK_FOLLOW)
-             ? errnoAsErrorCode()
-             : std::error_code();
-}
-#else
-static int openUnnamed(StringRef) { return -1; }
-
-std::error_code StagedFile::link(StringRef) const {
-  return std::make_error_code(std::errc::not_supported);
-}
-#endif
-
 std::error_code
 StagedFile::nameTemporary(function_ref<std::error_code(StringRef)> Create) {
   for (unsigned Slot = 0;; ++Slot) {
@@ -165,9 +107,9 @@ StagedFile::nameTemporary(function_ref<std::error_code(StringRef)> Create) {
 }
 
 std::error_code StagedFile::open() {
-  File = openUnnamed(Target);
+  File = os::openUnnamed(getSibling(Target, "."));
   if (File >= 0) {
-    lock(File);
+    os::tryLock(File);
     return {};
   }
   return nameTemporary([&](StringRef Name) {
@@ -206,17 +148,14 @@ std::error_code StagedFile::append(StringRef Bytes) {
   raw_fd_ostream OS(File, /*shouldClose=*/false, /*unbuffered=*/true);
   if (std::error_code Failure = writeAll(OS, Bytes))
     return Failure;
-  if (Temporary.empty())
-    return {};
-  // A network file system reports a full disk only on closing. The lock stays
-  // with the original.
-  int Copy = ::dup(File);
-  return Copy < 0 ? errnoAsErrorCode() : closeFile(Copy);
+  // A network file system reports a full disk only on closing.
+  return Temporary.empty() ? std::error_code() : os::getPendingError(File);
 }
 
 void StagedFile::backdateOld() const {
-  int Old = -1;
-  if (Target.empty() || sys::fs::openFileForRead(Target, Old))
+  // Windows changes the dates only of a file that is open for writing.
+  int Old = Target.empty() ? -1 : openExisting(Target);
+  if (Old < 0)
     return;
   // To ninja, a time of zero means that there is no file.
   std::ignore =
@@ -231,10 +170,11 @@ std::error_code StagedFile::commit() {
     return sys::fs::remove(Target);
   if (Temporary.empty()) {
     // A link cannot replace a file, so that takes a name in between.
-    std::error_code Failure = link(Target);
+    std::error_code Failure = os::giveName(File, Target);
     if (Failure != std::errc::file_exists)
       return Failure;
-    Failure = nameTemporary([&](StringRef Name) { return link(Name); });
+    Failure =
+        nameTemporary([&](StringRef Name) { return os::giveName(File, Name); });
     if (Failure)
       return Failure;
   }

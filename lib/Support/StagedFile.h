@@ -38,7 +38,6 @@ public:
 private:
   std::error_code open();
   std::error_code append(llvm::StringRef Bytes);
-  std::error_code link(llvm::StringRef Name) const;
   /// Calls \p Create with temporary names until one is not taken.
   std::error_code
   nameTemporary(llvm::function_ref<std::error_code(llvm::StringRef)> Create);

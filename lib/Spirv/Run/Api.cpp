@@ -1,11 +1,10 @@
 #include "Spirv/Run/Api.h"
 #include "Support/Error.h"
+#include "Support/System.h"
 
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FileSystem.h"
-
-#include <cstdio>
-#include <cstdlib>
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -32,20 +31,24 @@ Error check(VkResult Result, StringRef Action) {
 static void configureLavapipe(uint32_t WaveSize) {
   constexpr const char *Ours = DXC_VULKAN_PREFIX "/share/vulkan/icd.d";
   if (sys::fs::is_directory(Ours))
-    setenv("VK_ADD_DRIVER_FILES", Ours, /*replace=*/0);
+    os::setDefaultVariable("VK_ADD_DRIVER_FILES", Ours);
   // Without this it makes a folder, and crashes if another process is first.
-  setenv("XDG_RUNTIME_DIR", P_tmpdir, /*replace=*/0);
+  SmallString<128> Temporary;
+  sys::path::system_temp_directory(/*erasedOnReboot=*/true, Temporary);
+  os::setDefaultVariable("XDG_RUNTIME_DIR", Temporary.str().str());
   // A lane for each 32 bits. Only waves of 8 have matrices.
   bool HasIt = WaveSize == 4 || WaveSize == 16;
-  setenv("LP_NATIVE_VECTOR_WIDTH",
-         std::to_string(32 * (HasIt ? WaveSize : 8)).c_str(), /*replace=*/0);
+  os::setDefaultVariable("LP_NATIVE_VECTOR_WIDTH",
+                         std::to_string(32 * (HasIt ? WaveSize : 8)));
 }
 
 Expected<std::unique_ptr<Api>> Api::open(uint32_t WaveSize) {
   configureLavapipe(WaveSize);
   std::string Problem;
-  auto Loader =
-      sys::DynamicLibrary::getPermanentLibrary("libvulkan.so.1", &Problem);
+  const char *Name = sys::path::is_style_windows(sys::path::Style::native)
+                         ? "vulkan-1.dll"
+                         : "libvulkan.so.1";
+  auto Loader = sys::DynamicLibrary::getPermanentLibrary(Name, &Problem);
   auto Find = reinterpret_cast<PFN_vkGetInstanceProcAddr>(
       Loader.getAddressOfSymbol("vkGetInstanceProcAddr"));
   if (!Find)

@@ -1,3 +1,4 @@
+#include "../Environment.h"
 #include "Spirv/Run/Api.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -9,7 +10,7 @@ using namespace llvm;
 
 // Processes that start together would race to make one, and the loser crash.
 TEST(Vulkan, LavapipeNeedsToMakeNoFolder) {
-  unsetenv("XDG_RUNTIME_DIR");
+  dxc::setVariable("XDG_RUNTIME_DIR", nullptr);
   auto Vk = dxc::vulkan::Api::open(/*WaveSize=*/0);
   ASSERT_TRUE(bool(Vk)) << toString(Vk.takeError());
   const char *Folder = getenv("XDG_RUNTIME_DIR");

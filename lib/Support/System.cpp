@@ -1,0 +1,118 @@
+#include "Support/System.h"
+#include "Support/Error.h"
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+#include <cstdlib>
+
+#ifdef LLVM_ON_UNIX
+#include <csignal>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+#endif
+
+using namespace llvm;
+using namespace dxc;
+
+#ifdef LLVM_ON_UNIX
+SmallString<128> os::followLink(StringRef Link) {
+  SmallString<128> Path = sys::path::parent_path(Link), Folder;
+  if (!sys::fs::real_path(Path.empty() ? "." : Path.str(), Folder) &&
+      Folder.starts_with("/proc/"))
+    return {};
+  char Buffer[PATH_MAX];
+  ssize_t Size = ::readlink(Link.str().c_str(), Buffer, sizeof(Buffer));
+  if (Size <= 0)
+    return {};
+  StringRef Next(Buffer, Size);
+  if (sys::path::is_absolute(Next))
+    return Next;
+  sys::path::append(Path, Next);
+  return Path;
+}
+
+bool os::tryLock(int File) {
+  // LLVM's lock would not keep the threads of one process apart.
+  return ::flock(File, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+std::error_code os::getPendingError(int File) {
+  int Copy = ::dup(File);
+  return Copy < 0 ? errnoAsErrorCode()
+                  : sys::Process::SafelyCloseFileDescriptor(Copy);
+}
+
+void os::surviveFileSizeLimit() { std::signal(SIGXFSZ, SIG_IGN); }
+
+void os::setDefaultVariable(const char *Name, const std::string &Value) {
+  ::setenv(Name, Value.c_str(), /*replace=*/0);
+}
+
+Expected<int> os::becomeProgram(const std::string &Program,
+                                ArrayRef<const char *> Command) {
+  // A child would outlive a kill of this process, and go on writing outputs.
+  SmallVector<const char *, 16> Terminated(Command);
+  Terminated.push_back(nullptr);
+  ::execv(Program.c_str(), const_cast<char **>(Terminated.data()));
+  return makeError("cannot run {0}: {1}", Program,
+                   errnoAsErrorCode().message());
+}
+#else
+SmallString<128> os::followLink(StringRef Link) {
+  SmallString<128> Real;
+  std::ignore = sys::fs::real_path(Link, Real);
+  return Real;
+}
+
+bool os::tryLock(int File) {
+  return sys::fs::tryLockFile(File) != std::errc::no_lock_available;
+}
+
+std::error_code os::getPendingError(int) { return {}; }
+
+void os::surviveFileSizeLimit() {}
+
+void os::setDefaultVariable(const char *Name, const std::string &Value) {
+  if (!sys::Process::GetEnv(Name))
+    _putenv_s(Name, Value.c_str());
+}
+
+Expected<int> os::becomeProgram(const std::string &Program,
+                                ArrayRef<const char *> Command) {
+  std::string Problem;
+  int Status = sys::ExecuteAndWait(
+      Program, SmallVector<StringRef>(Command.begin(), Command.end()),
+      std::nullopt, {}, 0, 0, &Problem);
+  if (Status < 0)
+    return makeError("{0} failed: {1}", Program, Problem);
+  return Status;
+}
+#endif
+
+#ifdef __linux__
+int os::openUnnamed(StringRef Folder) {
+  static const bool CanBeNamed = sys::fs::exists("/proc/self/fd");
+  return CanBeNamed
+             ? ::open(Folder.str().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC,
+                      sys::fs::all_read | sys::fs::all_write)
+             : -1;
+}
+
+std::error_code os::giveName(int File, StringRef Name) {
+  return ::linkat(AT_FDCWD, ("/proc/self/fd/" + Twine(File)).str().c_str(),
+                  AT_FDCWD, Name.str().c_str(), AT_SYMLINK_FOLLOW)
+             ? errnoAsErrorCode()
+             : std::error_code();
+}
+#else
+int os::openUnnamed(StringRef) { return -1; }
+
+std::error_code os::giveName(int, StringRef) {
+  llvm_unreachable("every file has a name here");
+}
+#endif

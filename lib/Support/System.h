@@ -1,0 +1,42 @@
+// What LLVM Support lacks, or what Unix does better. No other file calls the
+// operating system. On Windows this one uses LLVM Support and the C library.
+#ifndef DXC_LIB_SUPPORT_SYSTEM_H
+#define DXC_LIB_SUPPORT_SYSTEM_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Error.h"
+
+namespace dxc::os {
+
+/// Where the symbolic link \p Link leads; on Unix, even if nothing is there.
+/// Empty for a link in /proc, which stands for an open file and not a path.
+llvm::SmallString<128> followLink(llvm::StringRef Link);
+
+/// False if another writer, which may be another thread, has \p File.
+bool tryLock(int File);
+
+/// A file without a name in \p Folder, which even a kill cannot leave behind;
+/// -1 where the file system has none.
+int openUnnamed(llvm::StringRef Folder);
+
+/// Names a file of openUnnamed's. Fails if \p Name exists.
+std::error_code giveName(int File, llvm::StringRef Name);
+
+/// The error that closing \p File would give. It stays open, and locked.
+std::error_code getPendingError(int File);
+
+/// Makes a write past the limit on file sizes an error like any other.
+void surviveFileSizeLimit();
+
+/// Sets a variable of the environment, unless it has a value.
+void setDefaultVariable(const char *Name, const std::string &Value);
+
+/// Becomes \p Program, or where that cannot be done, runs it and returns its
+/// exit status. \p Command starts with the name that it is to see as its own.
+llvm::Expected<int> becomeProgram(const std::string &Program,
+                                  llvm::ArrayRef<const char *> Command);
+
+} // namespace dxc::os
+
+#endif
