@@ -49,6 +49,8 @@ static void printUsage(raw_ostream &OS) {
 
 usage: dxdiff A B [OPTION...]
 
+example: dxdiff passes/rain.dxil dry.dxil --set rain=0
+
 A side is a container, bitcode or text. "VS;PS" is a pipeline, and "LIB;LIB"
 is libraries that call each other. The exit status is 0 if B does what A does,
 1 if it does not, and 2 for trouble.

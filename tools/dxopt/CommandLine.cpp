@@ -15,6 +15,8 @@ void dxc::printUsage(raw_ostream &OS) {
 
 usage: dxopt [IN] [-PASS[,ARGUMENT=VALUE]...] [-passes=PIPELINE] [-S] [-o=OUT]
 
+example: dxopt gemm.dxil -dxil-emulate-linalg -dxil-optimize -o=emulated.dxil
+
 IN is a container, bitcode or text. Without it, or as -, it is standard input.
 )";
   printOptions(getTable(), OS);

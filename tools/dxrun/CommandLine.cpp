@@ -12,6 +12,8 @@ void dxc::printUsage(raw_ostream &OS) {
 
 usage: dxrun SHADER [LIBRARY]... [OPTION]... [@FILE]...
 
+example: dxrun gemm.dxil --bind t0=2048 --bind u0=1024 --print u0:i32:16
+
 A register is such as t0, u1,space2, u0.counter, heap3 or sampler-heap0. The
 exit status is 0 if the shader ran and no fault was found, and else 1.
 )";

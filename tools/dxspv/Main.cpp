@@ -13,7 +13,7 @@ static constexpr StringLiteral ProgramName = "dxspv";
 
 namespace {
 struct Subcommand {
-  StringRef Name, Input, Summary;
+  StringRef Name, Input, Summary, Example;
   Error (*Run)(const CommandLine &);
   /// The groups of the options that it takes.
   SmallVector<unsigned, 6> Groups;
@@ -25,27 +25,32 @@ static ArrayRef<Subcommand> getSubcommands() {
       {"opt",
        "SPIRV",
        "Run passes on a SPIR-V module, binary or assembly",
+       "passes/kill.spvasm --wrap-opkill -o wrapped.spv",
        runOpt,
        {OPT_Passes, OPT_Output, OPT_SpirvOutput, OPT_About}},
       {"from-dxil",
        "DXIL",
        "Translate a DXIL compute shader for Vulkan",
+       "gemm.dxil -o gemm.spv",
        runFromDxil,
        {OPT_Translation, OPT_Target, OPT_Pointers, OPT_Output, OPT_SpirvOutput,
         OPT_About}},
       {"run",
        "SHADER",
        "Run a DXIL or SPIR-V compute shader on Vulkan",
+       "gemm.dxil --wave-size 8 --bind t0=2048 --bind u0=1024 --print u0:i32",
        runOnVulkan,
        {OPT_Running, OPT_Translation, OPT_Pointers, OPT_About}},
       {"from-llvm",
        "IR",
        "Translate LLVM text or bitcode for spir64 into a SPIR-V kernel module",
+       "kernel.ll -o kernel.spv",
        runFromLLVM,
        {OPT_Pointers, OPT_Output, OPT_SpirvOutput, OPT_About}},
       {"to-llvm",
        "SPIRV",
        "Translate a kernel or compute module into LLVM text, or a .bc file",
+       "kernel.spv -o kernel.bc",
        runToLLVM,
        {OPT_Constants, OPT_Output, OPT_About}}};
   return All;
@@ -53,15 +58,17 @@ static ArrayRef<Subcommand> getSubcommands() {
 
 static void printSubcommands(raw_ostream &OS) {
   OS << "Transforms, translates and runs SPIR-V.\n\n"
-        "usage: dxspv SUBCOMMAND FILE [OPTION]... [@FILE]...\n\n";
+        "usage: dxspv SUBCOMMAND FILE [OPTION]... [@FILE]...\n\n"
+        "example: dxspv from-dxil gemm.dxil -o gemm.spv\n\n";
   for (const Subcommand &Each : getSubcommands())
     OS << "  " << left_justify(Each.Name, 10) << Each.Summary << '\n';
   OS << "\ndxspv SUBCOMMAND --help lists the options.\n";
 }
 
 static void printHelp(const Subcommand &Chosen, raw_ostream &OS) {
-  OS << formatv("{0}.\n\nusage: dxspv {1} {2} [OPTION]... [@FILE]...\n",
-                Chosen.Summary, Chosen.Name, Chosen.Input);
+  OS << formatv("{0}.\n\nusage: dxspv {1} {2} [OPTION]... [@FILE]...\n\n"
+                "example: dxspv {1} {3}\n",
+                Chosen.Summary, Chosen.Name, Chosen.Input, Chosen.Example);
   printOptions(getTable(), OS, Chosen.Groups);
 }
 

@@ -14,6 +14,8 @@ usage: dxval FILE... [-j N] [--json]
        dxval FILE -o OUT
        dxval --explain RULE
 
+example: dxval gemm.dxil -o signed.dxil
+
 A FILE is a container, bitcode or DXC's text; - is standard input. The exit
 status is 0 if all are valid, and else 1.
 )";
