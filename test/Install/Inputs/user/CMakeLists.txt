@@ -3,7 +3,7 @@ project(User LANGUAGES C CXX)
 
 if(GIT_URL)
   include(FetchContent)
-  FetchContent_Declare(DxilPasses GIT_REPOSITORY ${GIT_URL} GIT_TAG main)
+  FetchContent_Declare(DxilPasses GIT_REPOSITORY ${GIT_URL} GIT_TAG ${GIT_TAG})
   FetchContent_MakeAvailable(DxilPasses)
 else()
   find_package(DxilPasses REQUIRED)
