@@ -4,9 +4,12 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 set(programs dxopt dxopt-llvm dxlink dxlink-dynamic dxval dxrun dxdiff)
-set(shared_libraries DxilPassesC dxcpasses dxcpasses-llvm DxilPassesPlugin)
+set(shared_libraries DxilPassesC dxcpasses dxcpasses-llvm)
 set(static_libraries DxilLLVM DxilSupport DxilContainer DxilIR DxilAnalysis DxilIO DxilValidate
   DxilPasses)
+if(TARGET DxilPassesPlugin)
+  list(APPEND shared_libraries DxilPassesPlugin)
+endif()
 if(DXC_HAVE_SPIRV)
   list(APPEND programs dxspv)
   # SPIRV-Tools may be outside the system's folders.
@@ -30,6 +33,7 @@ install(EXPORT DxilPassesLibraries NAMESPACE DxilPasses:: DESTINATION ${package_
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/DxilPassesConfigVersion.cmake
   COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/DxilPassesConfig.cmake cmake/DxilPassesFunctions.cmake
+  cmake/DxilPassesDepfile.cmake
   ${PROJECT_BINARY_DIR}/DxilPassesConfigVersion.cmake DESTINATION ${package_folder})
 install(DIRECTORY include/dxc TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
@@ -37,6 +41,9 @@ install(FILES LICENSE README.md TYPE DOC)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB TGZ)
+  if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+  endif()
   set(CPACK_PACKAGE_NAME dxilpasses)
   set(CPACK_PACKAGE_CONTACT "The DxilPasses authors")
   set(CPACK_STRIP_FILES ON)

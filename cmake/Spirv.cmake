@@ -47,6 +47,10 @@ set(DXC_SPIRV_GRAMMARS "${spirv_headers_prefix}/include/spirv/unified1")
 add_library(DxilSpirvTools INTERFACE)
 target_include_directories(DxilSpirvTools SYSTEM INTERFACE
   "${spirv_headers_prefix}/include" "${DXC_SPIRV_PREFIX}/include")
+if(WIN32)
+  target_link_libraries(DxilSpirvTools INTERFACE "${spirv_tools_library}")
+  return()
+endif()
 # As flags, or CMake warns that conda's zlib hides the system's; either will do.
 cmake_path(GET spirv_tools_library PARENT_PATH spirv_tools_folder)
 target_link_libraries(DxilSpirvTools INTERFACE

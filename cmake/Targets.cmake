@@ -1,11 +1,17 @@
 # How every library and program of the project is built.
 
-if(NOT MSVC)
+if(MSVC)
+  add_compile_options(/permissive- /utf-8 /bigobj /Zc:__cplusplus
+    $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+else()
   # One set of flags for all code, so that all of it can share one precompiled
   # header and go into a plugin.
   add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
     -fPIC -fno-semantic-interposition -fno-exceptions
     -ffunction-sections -fdata-sections)
+endif()
+if(MINGW)
+  add_compile_options(-Wa,-mbig-obj)
 endif()
 
 add_library(DxilPrecompiled OBJECT ${CMAKE_CURRENT_LIST_DIR}/Precompiled.cpp)
@@ -56,6 +62,12 @@ function(dxc_add_program name)
     # Relocations and unused libraries are paid for at every start.
     target_link_options(${name} PRIVATE -no-pie LINKER:--gc-sections,--as-needed)
   endif()
+  # The limits on nesting are set for Linux's stack of 8 MiB, and Windows gives one.
+  if(MSVC)
+    target_link_options(${name} PRIVATE LINKER:/STACK:8388608)
+  elseif(MINGW)
+    target_link_options(${name} PRIVATE LINKER:--stack,8388608)
+  endif()
 endfunction()
 
 # dxc_add_options(NAME): makes Options.inc of the current folder's Options.td.
@@ -99,6 +111,12 @@ function(dxc_add_shared_library name)
       LINKER:-Bsymbolic,--gc-sections,--as-needed)
     # LLVM does not free its globals, so each unloading would leak them.
     target_link_options(${name} PRIVATE LINKER:-z,nodelete)
+  elseif(WIN32 AND NOT arg_EXPORTS MATCHES "[*]")
+    # On 32-bit Windows, dllexport alone would decorate the name of a __stdcall function.
+    set(list ${CMAKE_CURRENT_BINARY_DIR}/${name}.def)
+    list(JOIN arg_EXPORTS "\n" names)
+    file(CONFIGURE OUTPUT ${list} CONTENT "EXPORTS\n${names}\n")
+    target_sources(${name} PRIVATE ${list})
   endif()
 endfunction()
 

@@ -52,7 +52,9 @@ Error dxc::checkMetadata(const Module &M) {
     return E;
   if (Error E = checkEntryPoints(M))
     return E;
-  if (Error E = checkNode(M, ResourcesMetadata, readResources))
+  if (Error E =
+          checkNode(M, ResourcesMetadata,
+                    [](const MetadataRecord &Lists) { readResources(Lists); }))
     return E;
   if (Error E =
           checkNode(M, ViewIdStateMetadata,
