@@ -1,30 +1,15 @@
 // Our linker as an IDxcLinker.
-#include "DXIL/ShaderInfo.h"
+#include "Driver/LibraryCheck.h"
 #include "Driver/LinkCommand.h"
 #include "Hosts/DxcPlugin/EditedResult.h"
 #include "Hosts/DxcPlugin/Plugin.h"
 #include "Support/Error.h"
-#include "Support/FatalErrors.h"
+#include "Support/FloatEnvironment.h"
 
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::com;
 using plugin::EditedResult;
-
-/// Reads all but the bodies of the functions, as DXC does.
-static bool isLibrary(StringRef Bytes) {
-  bool Answer = false;
-  consumeError(catchFatalErrors([&]() -> Error {
-    LLVMContext Context;
-    auto M = readLazyContainerModule(Bytes, Context);
-    if (!M)
-      return M.takeError();
-    Expected<ShaderInfo> Info = ShaderInfo::read(**M);
-    Answer = Info && Info->Model.isLibrary();
-    return Info.takeError();
-  }));
-  return Answer;
-}
 
 namespace {
 class OurLinker final : public Counted<OurLinker, Linker> {
@@ -38,7 +23,7 @@ public:
                   Out);
   }
   Status DXC_CALL registerLibrary(WideText Name, Blob *Library) override {
-    if (!Name || !Library || !isLibrary(Library->getBytes()))
+    if (!Name || !Library || errorToBool(checkIsLibrary(Library->getBytes())))
       return InvalidArgument;
     return errorToBool(Libraries.add(toUtf8(Name), Library->getBytes()))
                ? InvalidArgument
@@ -116,6 +101,7 @@ Status OurLinker::link(WideText Entry, WideText Profile, const WideText *Names,
   if (Entry && *Entry)
     append_values(Words, "-E", toUtf8(Entry));
 
+  DefaultFloatEnvironment Floats;
   Ref<EditedResult> Result(new EditedResult);
   if (Error E = run(Words, ArrayRef(Names, NumNames), *Result.get()))
     Result->fail(std::move(E));

@@ -3,6 +3,7 @@
 #include "Hosts/DxcPlugin/EditedResult.h"
 #include "Support/Error.h"
 #include "Support/FatalErrors.h"
+#include "Support/FloatEnvironment.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
@@ -78,5 +79,6 @@ static Error edit(EditedResult &Edited, const Settings &Wanted,
 
 Error Settings::runPasses(EditedResult &Edited,
                           const DxcValidator &Validator) const {
+  DefaultFloatEnvironment Floats;
   return catchFatalErrors([&] { return edit(Edited, *this, Validator); });
 }

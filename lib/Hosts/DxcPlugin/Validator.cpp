@@ -5,6 +5,7 @@
 #include "Hosts/DxcPlugin/Plugin.h"
 #include "Support/Error.h"
 #include "Support/FatalErrors.h"
+#include "Support/FloatEnvironment.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -117,6 +118,7 @@ Status OurValidator::validateWithDebug(Blob *Shader, uint32_t Flags,
   if (Debug)
     DebugBytes = {static_cast<const char *>(Debug->Pointer), Debug->Size};
 
+  DefaultFloatEnvironment Floats;
   Ref<EditedResult> Verdict(new EditedResult);
   if (Error E = catchFatalErrors([&] {
         return validateAndSign(*Shader, Flags, DebugBytes, *Verdict.get());
