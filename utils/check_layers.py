@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Fails if a file under lib/ includes one from a folder that comes after its own."""
+"""Fails if a file under lib/ includes one from a folder that comes after its own.
+
+Also fails if any but one includes a header of the operating system.
+"""
 
 import re
 import sys
@@ -9,6 +12,7 @@ LAYERS = ["Support", "DxilContainer", "DXIL", "DxilAnalysis", "DxilIO", "DxilVal
           "DxilRun", "DxilPasses", "DxilLinAlg", "DxilPasses/Pipeline", "DxilLinker",
           "DxilStages", "Spirv/Core", "Spirv/Kernel", "Spirv/FromDxil", "Spirv/Run",
           "Driver", "Hosts"]
+SYSTEM_FILE = "Support/System.cpp"
 
 
 def find_layer(path: str) -> str | None:
@@ -24,7 +28,12 @@ def find_faults(root: Path) -> list[str]:
         if not own:
             faults.append(f"{source}: error: add its folder to {Path(__file__).name}")
             continue
-        for header in re.findall(r'^#include "(.+)"', source.read_text(encoding="utf-8"), re.M):
+        text = source.read_text(encoding="utf-8")
+        if source != root / SYSTEM_FILE:
+            # C++'s own headers have no suffix.
+            for header in re.findall(r"^#include <((?!vulkan/|spirv).+\.h)>", text, re.M):
+                faults.append(f"{source}: error: only {SYSTEM_FILE} may include <{header}>")
+        for header in re.findall(r'^#include "(.+)"', text, re.M):
             used = find_layer(header)
             if used and LAYERS.index(used) > LAYERS.index(own):
                 faults.append(f"{source}: error: {own} may not include {header}, "
