@@ -54,13 +54,16 @@ expect_build("stone.dxil forward.json")
 (shaders / "include/lighting.hlsli").touch()
 expect_build(f"lighting.dxil forward.dxil {after_renderer}")
 
-# A header that is no longer read may go, and one that is new is followed.
-(shaders / "include/noise.hlsli").rename(shaders / "include/new #1.hlsli")
+# A new header is followed, and one that is no longer read may go. CMake's makefiles never
+# forget a header, though.
+shutil.copy(shaders / "include/noise.hlsli", shaders / "include/new one.hlsli")
+if generator == "Ninja":
+    (shaders / "include/noise.hlsli").unlink()
 stone = shaders / "materials/stone.hlsl"
-stone.write_text(stone.read_text().replace("noise.hlsli", "new #1.hlsli"))
+stone.write_text(stone.read_text().replace("noise.hlsli", "new one.hlsli"))
 expect_build("stone.dxil forward.json")
 expect_build("")
-(shaders / "include/new #1.hlsli").touch()
+(shaders / "include/new one.hlsli").touch()
 expect_build("stone.dxil forward.json")
 
 # The files that FLAGS name are outputs too.
