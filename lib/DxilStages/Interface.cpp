@@ -10,6 +10,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 
+#include <set>
+
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::stages;
@@ -74,9 +76,8 @@ unsigned Interface::getWidth(const Varying &V, Side Of) const {
   return Bits == 16 && IsNative ? Bits : std::max(Bits, 32U);
 }
 
-/// Only stream 0 of a geometry shader is taken to reach the rasteriser.
-static bool isHandedOn(const SignatureElement &E) {
-  return E.isAllocated() && E.Stream == 0;
+bool Interface::isHandedOn(const SignatureElement &E, Side Of) const {
+  return Stream && E.isAllocated() && (Of == Consumer || E.Stream == *Stream);
 }
 
 Error Interface::forEachRow(Side Of, function_ref<Error(Place)> Visit) {
@@ -95,7 +96,7 @@ Error Interface::forEachRow(Side Of, function_ref<Error(Place)> Visit) {
                                   "says what is wrong with it",
                                   S.Unit.Name));
     for (auto [Index, E] : enumerate(Elements))
-      for (uint32_t Row = 0; isHandedOn(E) && Row != E.Rows; ++Row)
+      for (uint32_t Row = 0; isHandedOn(E, Of) && Row != E.Rows; ++Row)
         All = joinErrors(std::move(All), Visit({Kind, uint32_t(Index), Row}));
   }
   return All;
@@ -107,6 +108,38 @@ static bool hasDefault(const SignatureElement &Input, Stage Of) {
          !is_contained({Semantic::Arbitrary, Semantic::Position,
                         Semantic::ClipDistance, Semantic::CullDistance},
                        Input.Kind);
+}
+
+/// The shaders do not say which stream of a geometry shader is rasterised, but
+/// that one has a position and all the inputs.
+void Interface::chooseStream() {
+  const EntryPoint &Later = get(Consumer).Entry;
+  const Signature &Outputs = get(Producer).Entry.IO[OutputSignature];
+  SmallVector<unsigned, MaxStreams> Fitting;
+  for (unsigned Candidate : seq(MaxStreams)) {
+    std::set<std::pair<std::string, uint32_t>> Given;
+    bool Fits = false;
+    for (const SignatureElement &E : Outputs)
+      if (E.Stream == Candidate) {
+        Fits |= E.Kind == Semantic::Position;
+        for (uint32_t Index : E.Indices)
+          Given.emplace(E.Name.upper(), Index);
+      }
+    for (const SignatureElement &E : Later.IO[InputSignature])
+      for (uint32_t Index : E.Indices)
+        Fits &=
+            hasDefault(E, Later.Kind) || Given.count({E.Name.upper(), Index});
+    if (Fits)
+      Fitting.push_back(Candidate);
+  }
+  if (Fitting.size() < 2) {
+    Stream = Fitting.empty() ? 0 : Fitting.front();
+    return;
+  }
+  get(Producer).Unit.Warnings.push_back(formatv(
+      "the outputs of {0} stay as they are, since stream {1} or {2} may "
+      "be the one that is rasterised",
+      get(Producer).Unit.Name, Fitting[0], Fitting[1]));
 }
 
 Error Interface::reportMissing(const Varying &Input) const {
@@ -122,8 +155,7 @@ Error Interface::reportMissing(const Varying &Input) const {
                    "note: {3} {4}",
                    get(Consumer).Unit.Name, describe(Input),
                    get(Producer).Unit.Name,
-                   HasStreams ? "its stream 0, which is taken to be the "
-                                "rasterised one, has"
+                   HasStreams ? "no stream has all the inputs, and stream 0 has"
                    : IsPatch  ? "as patch constants it has"
                               : "it has",
                    Given.empty() ? "no outputs" : join(Given, ", "));
@@ -170,6 +202,7 @@ Error Interface::match() {
     return Key(At.Kind == PatchSignature && Entry.Kind != Stage::Mesh,
                E.Name.upper(), E.Indices[At.Row]);
   };
+  chooseStream();
   std::map<Key, Varying *> Outputs;
   Error E = forEachRow(Producer, [&](Place At) -> Error {
     Varying &V = Varyings.emplace_back();

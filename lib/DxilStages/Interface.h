@@ -119,12 +119,16 @@ public:
   std::deque<Access> Accesses;
 
 private:
+  void chooseStream();
+  bool isHandedOn(const SignatureElement &E, Side Of) const;
   llvm::Error forEachRow(Side Of, llvm::function_ref<llvm::Error(Place)> Visit);
   llvm::Error addInput(Place At, Varying *Source);
   llvm::Error reportMissing(const Varying &Input) const;
   llvm::Error addAccess(Side By, llvm::CallInst &Call);
 
   std::array<Shader *, 2> Shaders;
+  /// Not set if several could be the one, and then nothing is handed on.
+  std::optional<unsigned> Stream;
   std::array<std::map<Place, Varying *>, 2> ByPlace;
 };
 
