@@ -55,7 +55,7 @@ public:
 
   // For each role, such as Coordinate: coordinate(X, Y...).
 #define DXIL_ROLE(Name, Accessor)                                              \
-  template <typename... Ts> OpBuilder &Accessor(Ts... Operands) {              \
+  template <typename... Ts> decltype(auto) Accessor(Ts... Operands) {          \
     return set(OperandRole::Name, {Operand(Operands)...});                     \
   }
 #include "dxc/DXIL/OperandRoles.def"

@@ -42,12 +42,12 @@ StringRef Call::getShader(const void *Bytes, size_t Size, const Twine &Name) {
 
 WordList Call::getArguments(const char *const *Arguments, size_t Count) {
   if (Count)
-    require(Arguments, "Arguments");
+    require(static_cast<const void *>(Arguments), "Arguments");
   WordList Words;
   size_t Bytes = 0;
   for (size_t I = 0; Result->Succeeded && I != Count; ++I) {
     StringRef Text = getText(Arguments[I], "Arguments[" + Twine(I) + "]");
-    Words.push_back({Text.data()});
+    Words.push_back({Arguments[I]});
     Bytes += Text.size() + 1;
     if (Bytes > MaxCommandBytes)
       Result->addErrors(makeError("the arguments are longer than {0} MiB",

@@ -83,7 +83,8 @@ static Result reflect(StringRef Shader) {
   return dxilReflect(Shader.data(), Shader.size());
 }
 
-static Result compare(StringRef A, StringRef B, Words Arguments = {}) {
+static Result compare(const std::string &A, const std::string &B,
+                      Words Arguments = {}) {
   DxilInput Sides[] = {{"old", A.data(), A.size()},
                        {"new", B.data(), B.size()}};
   return dxilCompare(&Sides[0], 1, &Sides[1], 1, Arguments.data(),
