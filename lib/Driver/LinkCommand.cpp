@@ -222,7 +222,7 @@ static Error apply(LinkCommand &C, const opt::Arg &A, const Word &Typed,
       Request.Wanted[*Kind] = true;
     } else if (ForProgram && (Id == OPT_vary || Id == OPT_vary_library)) {
       return addAxis(C, Value, Id == OPT_vary_library);
-    } else if (ForProgram && Id == OPT_pipeline) {
+    } else if ((ForProgram || C.IsPipeline) && Id == OPT_pipeline) {
       C.IsPipeline = true;
     } else if (ForProgram && Id == OPT_out_dir) {
       C.OutputFolder = Value;

@@ -1,5 +1,5 @@
 /* An engine in C. Eight threads run every job on one set of libraries, which
- * they also change, and must get what one thread got alone. */
+ * they also change, and must get what one thread gets alone. */
 #include "dxc/dxilpasses.h"
 
 #include <pthread.h>
@@ -144,10 +144,9 @@ static DxilResult *compareDifferent(void) {
   return dxilCompare(&WithLinear, 1, &WithSquare, 1, NULL, 0);
 }
 
-static struct {
+static const struct {
   DxilResult *(*Run)(void);
   int Succeeds;
-  DxilResult *Expected;
 } Jobs[] = {
     {linkAllOutputs, 1}, {linkMissing, 0},          {permute, 1},
     {optimize, 1},       {optimizeWithPdb, 1},      {sign, 1},
@@ -188,13 +187,18 @@ static void giveDamaged(DxilInput Whole, uint32_t Seed) {
   free(Bytes);
 }
 
-static void *work(void *Number) {
-  size_t Thread = *(const size_t *)Number;
+typedef struct {
+  pthread_t Handle;
+  size_t Number;
+  DxilResult *Results[COUNT(Jobs)];
+} Worker;
+
+static void *work(void *Self) {
+  Worker *Own = Self;
+  size_t Thread = Own->Number;
   for (size_t Step = 0; Step != COUNT(Jobs); ++Step) {
     size_t Job = (Thread + Step) % COUNT(Jobs);
-    DxilResult *Result = Jobs[Job].Run();
-    checkSame(Result, Jobs[Job].Expected);
-    dxilDestroyResult(Result);
+    Own->Results[Job] = Jobs[Job].Run();
     changeLibraries(Thread, Step);
     giveDamaged(Step % 2 ? Text : WithLinear,
                 (uint32_t)(Step * NumThreads + Thread));
@@ -249,15 +253,26 @@ static void giveNulls(void) {
   dxilDestroyLibrarySet(NULL);
 }
 
-static void runThreads(void) {
-  pthread_t Threads[NumThreads];
-  size_t Numbers[NumThreads];
+/* The threads go first, so that they race for whatever is made at first use. */
+static void runJobs(void) {
+  Worker Workers[NumThreads];
   for (size_t I = 0; I != NumThreads; ++I) {
-    Numbers[I] = I;
-    CHECK(!pthread_create(&Threads[I], NULL, work, &Numbers[I]));
+    Workers[I].Number = I;
+    CHECK(!pthread_create(&Workers[I].Handle, NULL, work, &Workers[I]));
   }
   for (size_t I = 0; I != NumThreads; ++I)
-    CHECK(!pthread_join(Threads[I], NULL));
+    CHECK(!pthread_join(Workers[I].Handle, NULL));
+
+  for (size_t Job = 0; Job != COUNT(Jobs); ++Job) {
+    DxilResult *Alone = Jobs[Job].Run();
+    if (Jobs[Job].Succeeds && !dxilSucceeded(Alone))
+      fputs(dxilGetDiagnostics(Alone), stderr);
+    for (size_t I = 0; I != NumThreads; ++I) {
+      checkSame(Workers[I].Results[Job], Alone);
+      dxilDestroyResult(Workers[I].Results[Job]);
+    }
+    CHECK(!succeeds(Alone) == !Jobs[Job].Succeeds);
+  }
 }
 
 int main(void) {
@@ -281,19 +296,11 @@ int main(void) {
   WithLinear = getShader(First, "linear");
   WithSquare = getShader(Second, "square");
   CHECK(!areEqual(WithLinear, WithSquare));
-  for (size_t I = 0; I != COUNT(Jobs); ++I) {
-    Jobs[I].Expected = Jobs[I].Run();
-    if (Jobs[I].Succeeds && !dxilSucceeded(Jobs[I].Expected))
-      fputs(dxilGetDiagnostics(Jobs[I].Expected), stderr);
-    CHECK(!dxilSucceeded(Jobs[I].Expected) == !Jobs[I].Succeeds);
-  }
 
   giveNulls();
-  runThreads();
+  runJobs();
 
   dxilDestroyLibrarySet(Set);
-  for (size_t I = 0; I != COUNT(Jobs); ++I)
-    dxilDestroyResult(Jobs[I].Expected);
   dxilDestroyResult(First);
   dxilDestroyResult(Second);
   for (size_t I = 0; I != COUNT(Files); ++I)

@@ -326,15 +326,14 @@ TEST(CApiPipeline, HasAnItemForEachStage) {
 
 TEST_F(CApiSet, EachPermutationOfAPipelineIsASingleOne) {
   add({"raster/math", "raster/stages"});
-  std::vector<const char *> Arguments = {"math;stages", "--stage=vs_6_6:propVS",
-                                         "--stage=ps_6_6:propPS",
-                                         "--set=blend=1"};
+  std::vector<const char *> Arguments = {
+      "--pipeline", "math;stages", "--stage=vs_6_6:propVS",
+      "--stage=ps_6_6:propPS", "--set=blend=1"};
   Result One = dxilLinkPipeline(Set, Arguments.data(), Arguments.size());
   ASSERT_TRUE(One.succeeded()) << One.text();
   EXPECT_STREQ(dxilGetItemName(One.item(1)), "ps_6_6:propPS");
 
   Arguments.back() = "--vary=blend=0;1";
-  Arguments.push_back("--pipeline");
   Result All = permute(Arguments);
   auto GetStage = [&](size_t Index, size_t Stage) {
     return getOutput(dxilGetItem(All.item(Index), Stage));
