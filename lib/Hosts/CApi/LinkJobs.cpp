@@ -18,9 +18,9 @@ DxilLibrarySet *DXILPASSES_CALL dxilCreateLibrarySet() {
 
 void DXILPASSES_CALL dxilDestroyLibrarySet(DxilLibrarySet *Set) { delete Set; }
 
-DxilResult *DXILPASSES_CALL dxilAddLibrary(DxilLibrarySet *Set,
-                                           const char *Name,
-                                           const void *Library, size_t Size) {
+static DxilResult *store(Error (LibrarySet::*How)(StringRef, StringRef),
+                         DxilLibrarySet *Set, const char *Name,
+                         const void *Library, size_t Size) {
   Call C;
   C.require(Set, "Set");
   C.require(Name, "Name");
@@ -28,23 +28,21 @@ DxilResult *DXILPASSES_CALL dxilAddLibrary(DxilLibrarySet *Set,
   return C.run([&](DxilResult &) {
     if (Error E = checkIsLibrary(Bytes))
       return addContext(Name, std::move(E));
-    return Set->add(Name, Bytes);
+    return (Set->*How)(Name, Bytes);
   });
+}
+
+DxilResult *DXILPASSES_CALL dxilAddLibrary(DxilLibrarySet *Set,
+                                           const char *Name,
+                                           const void *Library, size_t Size) {
+  return store(&LibrarySet::add, Set, Name, Library, Size);
 }
 
 DxilResult *DXILPASSES_CALL dxilReplaceLibrary(DxilLibrarySet *Set,
                                                const char *Name,
                                                const void *Library,
                                                size_t Size) {
-  Call C;
-  C.require(Set, "Set");
-  C.require(Name, "Name");
-  StringRef Bytes = C.getBytes(Library, Size, "Library");
-  return C.run([&](DxilResult &) {
-    if (Error E = checkIsLibrary(Bytes))
-      return addContext(Name, std::move(E));
-    return Set->replace(Name, Bytes);
-  });
+  return store(&LibrarySet::replace, Set, Name, Library, Size);
 }
 
 DxilResult *DXILPASSES_CALL dxilRemoveLibrary(DxilLibrarySet *Set,
