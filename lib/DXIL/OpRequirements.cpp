@@ -88,10 +88,9 @@ bool dxc::takesDerivatives(const OpInfo &Op) {
   return Op.has(OpTrait::Gradient) && !Op.has(OpTrait::Feedback);
 }
 
-Requirements dxc::getOpRequirements(const CallInst &Call,
+Requirements dxc::getOpRequirements(const OpCall &Call,
                                     const ShaderInfo &Info) {
-  OpCall View(Call);
-  const OpInfo &Op = View.op();
+  const OpInfo &Op = Call.op();
   Requirements Needs{0, Op.Stages,
                      Info.Model.isLibrary() ? Op.MinLinkedMinor : Op.MinMinor};
   if (!Info.validatorHas(8) && takesDerivatives(Op))
@@ -100,8 +99,8 @@ Requirements dxc::getOpRequirements(const CallInst &Call,
   if (!Info.validatorHas(5))
     return Needs;
   if (Op.has(OpTrait::Barrier))
-    narrowForBarrier(View, Needs);
-  if (isAtomic64(View))
+    narrowForBarrier(Call, Needs);
+  if (isAtomic64(Call))
     Needs.Minor = 6;
   if (Info.Validator == VersionTuple(1, 6) &&
       (Op.Code == OpCode::AnnotateHandle ||

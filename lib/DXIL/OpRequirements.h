@@ -38,8 +38,7 @@ struct Requirements {
 
 /// The stages and model for one call of an op, whose operands may narrow what
 /// the op table says. In a library, an op counts as what a linker makes of it.
-Requirements getOpRequirements(const llvm::CallInst &Call,
-                               const ShaderInfo &Info);
+Requirements getOpRequirements(const OpCall &Call, const ShaderInfo &Info);
 
 /// The mode of the barrier op that does what barrierByMemoryType does with
 /// these flags; zero if there is none.

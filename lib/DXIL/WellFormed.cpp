@@ -7,6 +7,8 @@
 #include "DXIL/ViewIdState.h"
 #include "Support/Error.h"
 
+#include "llvm/IR/Instructions.h"
+
 using namespace llvm;
 using namespace dxc;
 
@@ -83,4 +85,13 @@ Error dxc::checkOpDeclarations(const Module &M) {
     if (Error E = F.use_empty() ? Error::success() : checkOpDeclaration(F))
       return E;
   return Error::success();
+}
+
+bool dxc::mayBeUndefined(const Use &Operand) {
+  const User *I = Operand.getUser();
+  if (isa<InsertElementInst, StoreInst>(I))
+    return Operand.getOperandNo() == 0;
+  if (isa<ShuffleVectorInst>(I))
+    return Operand.getOperandNo() == 1;
+  return isa<PHINode>(I);
 }

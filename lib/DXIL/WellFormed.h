@@ -6,6 +6,7 @@
 
 namespace llvm {
 class Function;
+class Use;
 } // namespace llvm
 
 namespace dxc {
@@ -26,6 +27,9 @@ llvm::Error checkOpDeclarations(const llvm::Module &M);
 inline bool hasVectors(ShaderModel Model) {
   return Model.isLibrary() || Model.Minor >= 9;
 }
+
+/// Whether DXIL allows undef as \p Operand, of an instruction that is no call.
+bool mayBeUndefined(const llvm::Use &Operand);
 
 } // namespace dxc
 

@@ -98,10 +98,13 @@ MDNode *dxc::makeCountersNode(const Module &M, size_t Instructions) {
   std::array<uint32_t, Instruction::OtherOpsEnd> Opcodes = {};
   for (const Function &F : M)
     for (const Instruction &I : instructions(F)) {
-      ++Opcodes[getDxilOpcode(I)];
-      if (const OpInfo *Op = getOpInfo(&I))
+      bool IsCall = isa<CallInst>(I);
+      if (const OpInfo *Op = IsCall ? getOpInfo(&I) : nullptr) {
         ++Ops[Op];
-      else if (isa<AllocaInst>(I))
+        continue;
+      }
+      ++Opcodes[IsCall ? getDxilOpcode(I) : I.getOpcode()];
+      if (isa<AllocaInst>(I))
         CountBytes(I);
       else if (const Value *Pointer = getLoadStorePointerOperand(&I))
         ++Counters[classifyArray(getBase(Pointer)).AccessCounter];
@@ -109,7 +112,8 @@ MDNode *dxc::makeCountersNode(const Module &M, size_t Instructions) {
         ++Counters["branches"];
     }
   for (auto [Opcode, Count] : enumerate(Opcodes))
-    Counters[classifyOpcode(Opcode)] += Count;
+    if (Count)
+      Counters[classifyOpcode(Opcode)] += Count;
   for (auto [Op, Count] : Ops)
     for (auto [Counter, Name] : CounterNames)
       if (Op->addsTo(Counter))

@@ -63,16 +63,16 @@ const Resource *HandleTracer::findDeclared(const CallInst &Creation) const {
 
 HandleSource HandleTracer::trace(const Value *Handle) const {
   HandleSource Source;
+  std::optional<OpCall> Op = OpCall::match(Handle);
   for (unsigned Step = 0;
-       Step != MaxSteps && isOp(Handle, OpCode::AnnotateHandle); ++Step) {
-    OpCall Annotation(*Handle);
+       Step != MaxSteps && Op && Op->code() == OpCode::AnnotateHandle; ++Step) {
     if (!Source.Properties)
-      Source.Properties = ResourceProperties::decode(Annotation.properties());
-    Handle = Annotation.resource();
+      Source.Properties = ResourceProperties::decode(Op->properties());
+    Op = OpCall::match(Op->resource());
   }
-  if (!createsHandle(Handle))
+  if (!Op || !Op->op().has(OpProperty::CreatesHandle))
     return Source;
-  Source.Creation = cast<CallInst>(Handle);
+  Source.Creation = &Op->call();
   Source.Declared = findDeclared(*Source.Creation);
   if (!Source.Properties && Source.Declared)
     Source.Properties = Source.Declared->Properties;

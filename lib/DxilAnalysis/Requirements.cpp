@@ -199,12 +199,15 @@ Requirements Collector::collect(const Function &F, const EntryPoint *Entry) {
   Requirements Needs;
   Flags = SharedFlags | (Info.Main.Flags & flag::NativeLowPrecision);
   for (const Instruction &I : instructions(F)) {
-    const OpInfo *Op = getOpInfo(&I);
-    if (Op) {
-      addOp(OpCall(I, *Op));
-      Needs.merge(getOpRequirements(cast<CallInst>(I), Info));
+    // Most instructions are these, which need nothing.
+    if (I.isBinaryOp() && I.getType()->isFloatTy())
+      continue;
+    std::optional<OpCall> Call = OpCall::match(&I);
+    if (Call) {
+      addOp(*Call);
+      Needs.merge(getOpRequirements(*Call, Info));
     }
-    if (Op || (getDxilOpcode(I) != Instruction::Call && !isa<FreezeInst>(I)))
+    if (Call || (getDxilOpcode(I) != Instruction::Call && !isa<FreezeInst>(I)))
       addTypes(I);
   }
   if (Entry)

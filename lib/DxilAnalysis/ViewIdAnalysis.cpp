@@ -2,14 +2,11 @@
 // so the inputs behind all outputs are found in a single pass over it.
 #include "DXIL/ViewIdState.h"
 
-#include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
-
-#include <deque>
 
 using namespace llvm;
 using namespace dxc;
@@ -28,22 +25,14 @@ struct Sources {
 };
 
 struct Node {
-  SmallVector<Node *, 4> DependsOn;
+  static constexpr unsigned Unseen = 0, Solved = UINT_MAX;
+
+  SmallVector<Node *, 6> DependsOn;
   Sources Found;
-};
-} // namespace
-
-template <> struct llvm::GraphTraits<Node *> {
-  using NodeRef = Node *;
-  using ChildIteratorType = Node **;
-  static NodeRef getEntryNode(Node *N) { return N; }
-  // NOLINTBEGIN(readability-identifier-naming)
-  static ChildIteratorType child_begin(Node *N) { return N->DependsOn.begin(); }
-  static ChildIteratorType child_end(Node *N) { return N->DependsOn.end(); }
-  // NOLINTEND(readability-identifier-naming)
+  /// While its cycle is open, its place among the open nodes, from 1.
+  unsigned Place = Unseen;
 };
 
-namespace {
 class DependenceGraph {
 public:
   explicit DependenceGraph(const EntryPoint &Entry);
@@ -62,14 +51,17 @@ private:
   Node *getMemoryNode(const Value *Variable);
   void addFunction(Function &F);
   void addControlDependences(Function &F);
-  void addInstruction(Instruction &I, DominatorTree &Tree);
-  void addConstantChoices(PHINode &Phi, DominatorTree &Tree);
+  void addInstruction(Instruction &I, Node *OfBlock);
+  bool addCall(const CallInst &Call, Node &N);
+  void addConstantChoices(PHINode &Phi);
   void addMemory(Node *Reader, const Value *Pointer);
   void solve();
 
   const EntryPoint &Entry;
   SmallSetVector<Function *, 4> Functions;
-  std::deque<Node> Nodes;
+  SpecificBumpPtrAllocator<Node> Nodes;
+  /// Of the function being added, once a phi has needed it.
+  std::optional<DominatorTree> Dominators;
   DenseMap<const Value *, Node *> ValueNodes, MemoryNodes;
 };
 } // namespace
@@ -98,17 +90,23 @@ DependenceGraph::DependenceGraph(const EntryPoint &Entry) : Entry(Entry) {
 Node *DependenceGraph::getNode(const Value *V) {
   Node *&N = ValueNodes[V];
   if (!N)
-    N = &Nodes.emplace_back();
+    N = new (Nodes.Allocate()) Node;
   return N;
 }
 
 void DependenceGraph::addFunction(Function &F) {
-  DominatorTree Tree(F);
-  ValueNodes.reserve(ValueNodes.size() + F.size() + F.getInstructionCount());
-  addControlDependences(F);
-  for (BasicBlock &Block : F)
+  Dominators.reset();
+  size_t Count = ValueNodes.size();
+  for (const BasicBlock &Block : F)
+    Count += Block.size() + 1;
+  ValueNodes.reserve(Count);
+  if (F.size() > 1)
+    addControlDependences(F);
+  for (BasicBlock &Block : F) {
+    Node *OfBlock = getNode(&Block);
     for (Instruction &I : reverse(Block))
-      addInstruction(I, Tree);
+      addInstruction(I, OfBlock);
+  }
 }
 
 /// A branch decides on the blocks from each of its successors up the tree of
@@ -133,21 +131,28 @@ static bool isPartOf(const Value *Operand, const Instruction &User) {
          !isa<AtomicRMWInst, AtomicCmpXchgInst>(I);
 }
 
-void DependenceGraph::addInstruction(Instruction &I, DominatorTree &Tree) {
-  Node *N = getNode(&I);
-  if (N->DependsOn.empty())
-    N->DependsOn.push_back(getNode(I.getParent()));
+/// Notes what \p Call reads or writes. False if its operands do not count.
+bool DependenceGraph::addCall(const CallInst &Call, Node &N) {
   std::optional<SignatureAccess> Access =
-      getSignatureAccess(I, Entry.IO, Entry.Kind);
+      getSignatureAccess(Call, Entry.IO, Entry.Kind);
   if (Access && Access->Stored) {
     // Which row or vertex is written does not count.
-    N->DependsOn.push_back(getNode(Access->Stored));
-    Outputs.push_back({*Access, N});
-    return;
+    N.DependsOn.push_back(getNode(Access->Stored));
+    Outputs.push_back({*Access, &N});
+    return false;
   }
   if (Access)
-    N->Found.Components[Access->Kind] |= getComponents(*Access, Entry.IO);
-  N->Found.ViewId |= isOp(&I, OpCode::ViewID);
+    N.Found.Components[Access->Kind] |= getComponents(*Access, Entry.IO);
+  N.Found.ViewId |= isOp(&Call, OpCode::ViewID);
+  return true;
+}
+
+void DependenceGraph::addInstruction(Instruction &I, Node *OfBlock) {
+  Node *N = getNode(&I);
+  if (N->DependsOn.empty())
+    N->DependsOn.push_back(OfBlock);
+  if (auto *Call = dyn_cast<CallInst>(&I); Call && !addCall(*Call, *N))
+    return;
 
   for (Value *Operand : I.operands()) {
     auto *Callee = dyn_cast<Function>(Operand);
@@ -163,18 +168,20 @@ void DependenceGraph::addInstruction(Instruction &I, DominatorTree &Tree) {
   else if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
     addMemory(N, I.getOperand(0));
   else if (auto *Phi = dyn_cast<PHINode>(&I))
-    addConstantChoices(*Phi, Tree);
+    addConstantChoices(*Phi);
 }
 
 /// A constant has no block to depend on. It counts as assigned in the highest
 /// dominator of its edge from which no other value reaches \p Phi; of two
 /// constants, the first gets their common dominators.
-void DependenceGraph::addConstantChoices(PHINode &Phi, DominatorTree &Tree) {
+void DependenceGraph::addConstantChoices(PHINode &Phi) {
   if (none_of(Phi.incoming_values(), IsaPred<Constant>))
     return;
+  if (!Dominators)
+    Dominators.emplace(*Phi.getFunction());
   SmallVector<std::pair<DomTreeNode *, Value *>, 4> Edges;
   for (auto [Block, V] : zip(Phi.blocks(), Phi.incoming_values()))
-    if (DomTreeNode *From = Tree.getNode(Block))
+    if (DomTreeNode *From = Dominators->getNode(Block))
       Edges.emplace_back(From, V);
   SmallDenseMap<DomTreeNode *, Value *, 16> Owners(Edges.begin(), Edges.end());
 
@@ -225,7 +232,7 @@ Node *DependenceGraph::getMemoryNode(const Value *Variable) {
   Node *&N = MemoryNodes[Variable];
   if (N)
     return N;
-  N = &Nodes.emplace_back();
+  N = new (Nodes.Allocate()) Node;
   SmallSetVector<const Value *, 16> Derived;
   Derived.insert(Variable);
   for (size_t I = 0; I != Derived.size(); ++I) {
@@ -238,21 +245,49 @@ Node *DependenceGraph::getMemoryNode(const Value *Variable) {
   return N;
 }
 
-/// The nodes of a cycle all have the same sources, and each cycle is visited
-/// after all that it depends on.
+/// A depth-first search. The nodes of a cycle all have the same sources, which
+/// gather in the first that was entered. LLVM's scc_iterator would take twice
+/// as long, since it keeps its numbers in a map.
 void DependenceGraph::solve() {
+  struct Visit {
+    Node *At;
+    ArrayRef<Node *> Left;
+    /// The lowest place of an open node that it reaches.
+    unsigned Lowest;
+  };
   Node Root;
   for (const Output &O : Outputs)
     Root.DependsOn.push_back(O.Value);
-  for (auto Cycle = scc_begin(&Root); !Cycle.isAtEnd(); ++Cycle) {
-    Sources All;
-    for (Node *N : *Cycle) {
-      All.merge(N->Found);
-      for (Node *Dependence : N->DependsOn)
-        All.merge(Dependence->Found);
+  SmallVector<Node *, 64> Open;
+  SmallVector<Visit, 64> Path;
+  auto Enter = [&](Node *N) {
+    Open.push_back(N);
+    N->Place = Open.size();
+    Path.push_back({N, N->DependsOn, N->Place});
+  };
+  auto Absorb = [&](const Node &Dependence, unsigned Lowest) {
+    Path.back().At->Found.merge(Dependence.Found);
+    Path.back().Lowest = std::min(Path.back().Lowest, Lowest);
+  };
+
+  for (Enter(&Root); Path.size() > 1 || !Path.back().Left.empty();) {
+    if (!Path.back().Left.empty()) {
+      Node *Next = Path.back().Left.consume_front();
+      if (Next->Place == Node::Unseen)
+        Enter(Next);
+      else
+        Absorb(*Next, Next->Place);
+      continue;
     }
-    for (Node *N : *Cycle)
-      N->Found = All;
+    Visit Done = Path.pop_back_val();
+    Absorb(*Done.At, Done.Lowest);
+    if (Done.Lowest != Done.At->Place)
+      continue;
+    while (Open.size() >= Done.Lowest) {
+      Node *Member = Open.pop_back_val();
+      Member->Found = Done.At->Found;
+      Member->Place = Node::Solved;
+    }
   }
 }
 

@@ -13,6 +13,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Verifier.h"
 
 using namespace llvm;
@@ -48,12 +49,8 @@ static Intrinsic::ID getModernIntrinsic(const Function &F) {
       .Default(Intrinsic::not_intrinsic);
 }
 
-static bool isLifetimeMarker(Intrinsic::ID Id) {
-  return Id == Intrinsic::lifetime_start || Id == Intrinsic::lifetime_end;
-}
-
 static Function *declareModern(Module &M, Intrinsic::ID Id) {
-  if (isLifetimeMarker(Id))
+  if (isLifetimeIntrinsic(Id))
     return Intrinsic::getOrInsertDeclaration(
         &M, Id, PointerType::getUnqual(M.getContext()));
   // Records need no declaration; this only keeps the place of the old one.
@@ -185,10 +182,10 @@ Error Importer::importBody(Function &F) {
   // Backwards, so that no run of records is handed on twice.
   for (auto [Call, Id] : reverse(Calls)) {
     bool IsWellFormed = Call->getType()->isVoidTy();
-    if (IsWellFormed && isLifetimeMarker(Id) && !Call->arg_empty() &&
+    if (IsWellFormed && isLifetimeIntrinsic(Id) && !Call->arg_empty() &&
         isa<ConstantInt>(Call->getArgOperand(0)))
       upgradeLifetime(*Call, Id);
-    else if (!IsWellFormed || isLifetimeMarker(Id) ||
+    else if (!IsWellFormed || isLifetimeIntrinsic(Id) ||
              !upgradeDebugCall(*Call, Id))
       return makeError("in @{0}: a call of @{1} is malformed", F.getName(),
                        getDxilName(*Call->getCalledFunction()));

@@ -1,6 +1,7 @@
 // Once constants have been propagated, a read of a variable that was never set,
 // or past its end, is an undef operand, which the validator mostly refuses.
 #include "DXIL/TextureShape.h"
+#include "DXIL/WellFormed.h"
 #include "DxilPasses/Legalize/Declarations.h"
 #include "DxilPasses/Legalize/Steps.h"
 
@@ -55,15 +56,6 @@ bool legalize::defineOpOperands(const OpCall &Call, Declarations &Declared) {
       Changed = true;
     }
   return Changed;
-}
-
-static bool mayBeUndefined(const Use &Operand) {
-  const User *I = Operand.getUser();
-  if (isa<InsertElementInst, StoreInst>(I))
-    return Operand.getOperandNo() == 0;
-  if (isa<ShuffleVectorInst>(I))
-    return Operand.getOperandNo() == 1;
-  return isa<PHINode>(I);
 }
 
 bool legalize::defineOperands(Instruction &I) {

@@ -1,6 +1,7 @@
 #include "DXIL/Guards.h"
 #include "DXIL/ImportedForm.h"
 #include "DXIL/StructNames.h"
+#include "DXIL/WellFormed.h"
 #include "DxilIO/Read/Traces.h"
 #include "DxilValidate/Code/CodeRules.h"
 #include "dxc/DXIL/Types.h"
@@ -49,15 +50,6 @@ static bool isAllowed(const Subject &S, const Instruction &I, unsigned Opcode) {
   default:
     return Instruction::isBinaryOp(Opcode) || Instruction::isCast(Opcode);
   }
-}
-
-static bool mayBeUndefined(const Use &Operand) {
-  const User *I = Operand.getUser();
-  if (isa<StoreInst, InsertElementInst>(I))
-    return Operand.getOperandNo() == 0;
-  if (isa<ShuffleVectorInst>(I))
-    return Operand.getOperandNo() == 1;
-  return isa<PHINode>(I);
 }
 
 static void checkInteger(Subject &S, const Instruction &I, Type *T) {
@@ -257,8 +249,15 @@ static void checkResult(Subject &S, const Instruction &I) {
                     I);
 }
 
+/// Most instructions are such, and no rule here is about them.
+static bool isPlainFloatMath(const Instruction &I) {
+  return I.isBinaryOp() && I.getType()->isFloatTy() &&
+         all_of(I.operand_values(),
+                IsaPred<BinaryOperator, ExtractValueInst, PHINode, ConstantFP>);
+}
+
 void dxc::checkInstruction(Subject &S, const Instruction &I) {
-  if (isIdentityGuard(I) || I.isLifetimeStartOrEnd())
+  if (isPlainFloatMath(I) || isIdentityGuard(I) || I.isLifetimeStartOrEnd())
     return;
   unsigned Opcode = getDxilOpcode(I);
   if (!isAllowed(S, I, Opcode))

@@ -71,7 +71,7 @@ static SmallVector<Rule, 2> findConflicts(const Subject &S,
 static Requirements getOwnNeeds(const Subject &S, const Instruction &I) {
   Requirements Needs;
   if (std::optional<OpCall> Call = OpCall::match(&I)) {
-    Needs = getOpRequirements(Call->call(), S.Info);
+    Needs = getOpRequirements(*Call, S.Info);
     if (takesDerivatives(Call->op()))
       Needs.Flags |= flag::UsesDerivatives;
     if (Call->op().has(OpTrait::Barrier) && needsGroup(*Call))
