@@ -2,6 +2,7 @@
 """Runs the benchmarks beside their peers. DXC_BIN names the folder with DXC's programs."""
 
 import argparse
+import functools
 import os
 import re
 import sys
@@ -51,11 +52,13 @@ def main() -> None:
                 results += BENCHMARKS[name](Path(work))
 
     races = [each for each in results if isinstance(each, Race)]
-    speeds = report.race_table(races)
-    growths = report.growth_table([each for each in results if isinstance(each, Growth)])
-    print(speeds, growths, sep="\n", end="")
+    growths = [each for each in results if isinstance(each, Growth)]
+    tables = [report.race_table(races),
+              report.shape_table([each for each in growths if each.is_shape]),
+              report.growth_table([each for each in growths if not each.is_shape])]
+    print(*tables, sep="\n", end="")
     if options.write:
-        PAGE.write_text(replace_table(replace_table(PAGE.read_text(), speeds), growths))
+        PAGE.write_text(functools.reduce(replace_table, tables, PAGE.read_text()))
         PAGE.with_suffix(".svg").write_text(report.chart(races))
 
 

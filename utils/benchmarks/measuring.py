@@ -45,6 +45,8 @@ class Growth:
     count: int
     small: Usage
     large: Usage
+    # One of the shapes, which every program gets.
+    is_shape: bool = False
 
 
 Result = Race | Growth

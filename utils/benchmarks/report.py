@@ -44,6 +44,18 @@ def growth_table(growths: Sequence[Growth]) -> str:
         for each in growths])
 
 
+def shape_table(growths: Sequence[Growth]) -> str:
+    """A row for each shape. A cell has the growth of the time, and then of the memory."""
+    tools = list(dict.fromkeys(each.work for each in growths))
+    rows: dict[str, list[str]] = {}
+    for each in growths:
+        title = f"{each.count:,} {each.what}"
+        rows.setdefault(title, [title, _time(each.large.seconds)]).append(
+            f"**{each.large.seconds / each.small.seconds:.1f}**,"
+            f" {each.large.peak_bytes / each.small.peak_bytes:.1f}")
+    return _table(["Ten times as many as", "Time of the link", *tools], list(rows.values()))
+
+
 def chart(races: Sequence[Race]) -> str:
     """A bar for each race, on a logarithmic scale on which parity is the origin."""
     label_width, decade, row, top, margin = 400, 130, 22, 46, 50
