@@ -269,7 +269,7 @@ declare void @llvm.dbg.value(metadata, i64, metadata, metadata)
 
 SHAPES = {
     instructions: 20_000, blocks: 2000, early_exits: 1000, nested_branches: 200, loops: 200,
-    nested_loops: 50, unrolled_trips: 1000, functions: 2000, nested_calls: 200,
+    nested_loops: 25, unrolled_trips: 1000, functions: 2000, nested_calls: 200,
     calls_with_inout: 400, libraries: 100, resources: 1000, cbuffer_members: 400, statics: 1000,
     conditional_statics: 300, array_elements: 400, matrix_types: 500, metadata_nodes: 10_000,
     debug_variables: 2000,

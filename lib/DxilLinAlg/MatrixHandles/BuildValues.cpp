@@ -1,8 +1,8 @@
-// Cytron's SSA construction. LLVM's mem2reg and SSAUpdater search the graph
-// again for each variable, which is quadratic in a shader of many matrices.
+// Cytron's SSA construction, for the contents of matrices.
 #include "DxilLinAlg/MatrixHandles/BuildValues.h"
 #include "DXIL/Diagnostics.h"
 #include "DXIL/MatrixHandleOps.h"
+#include "DxilAnalysis/Frontiers.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SetVector.h"
@@ -25,7 +25,6 @@ public:
 private:
   /// The handle op that \p I is, if it has a value form.
   CallInst *asLoweredOp(Instruction &I) const;
-  void findFrontiers();
   void placePhis();
   void define(unsigned Matrix, Value *Contents);
   void rename(BasicBlock &Block);
@@ -35,7 +34,6 @@ private:
   const DominatorTree &Tree;
   const TracedHandles &Handles;
   MadeTypes &Types;
-  DenseMap<BasicBlock *, SmallVector<BasicBlock *, 2>> Frontiers;
   DenseMap<BasicBlock *, SmallVector<std::pair<unsigned, PHINode *>, 2>> Phis;
   /// Each matrix's contents at the point reached, and what they replaced.
   std::vector<Value *> Current;
@@ -53,23 +51,11 @@ CallInst *ValueBuilder::asLoweredOp(Instruction &I) const {
   return cast<CallInst>(&I);
 }
 
-void ValueBuilder::findFrontiers() {
-  for (BasicBlock &Join : F)
-    for (BasicBlock *Predecessor : predecessors(&Join))
-      for (const DomTreeNode *Node = Tree[Predecessor];
-           Node != Tree[&Join]->getIDom(); Node = Node->getIDom()) {
-        auto &Frontier = Frontiers[Node->getBlock()];
-        if (!Frontier.empty() && Frontier.back() == &Join)
-          break;
-        Frontier.push_back(&Join);
-      }
-}
-
 /// A matrix needs phis on the iterated dominance frontier of its writers, but
 /// not if each read follows a write in its own block, nor above its creation.
 void ValueBuilder::placePhis() {
   struct Accesses {
-    SmallVector<BasicBlock *, 2> Writers;
+    SmallVector<BasicBlock *, 4> Writers;
     bool CrossesBlocks = false;
   };
   std::vector<Accesses> Matrices(Handles.Matrices.size());
@@ -87,18 +73,17 @@ void ValueBuilder::placePhis() {
       Matrices[Handles.Positions.at(Written)].Writers.push_back(I.getParent());
   }
 
-  for (auto [Position, Accessed, Matrix] :
-       enumerate(Matrices, Handles.Matrices)) {
-    SmallPtrSet<BasicBlock *, 8> HasPhi;
-    while (Accessed.CrossesBlocks && !Accessed.Writers.empty())
-      for (BasicBlock *Join : Frontiers[Accessed.Writers.pop_back_val()])
-        if (Tree.properlyDominates(Matrix.Creation->getParent(), Join) &&
-            HasPhi.insert(Join).second) {
-          Phis[Join].emplace_back(
-              Position,
-              PHINode::Create(Matrix.Type.IRType, 2, "", Join->begin()));
-          Accessed.Writers.push_back(Join);
-        }
+  Frontiers Meetings(Tree);
+  for (auto [Position, Accessed] : enumerate(Matrices)) {
+    if (!Accessed.CrossesBlocks)
+      continue;
+    const TracedMatrix &Matrix = Handles.Matrices[Position];
+    auto IsCreated = [&](BasicBlock *Join) {
+      return Tree.properlyDominates(Matrix.Creation->getParent(), Join);
+    };
+    for (BasicBlock *Join : Meetings.findJoins(Accessed.Writers, IsCreated))
+      Phis[Join].emplace_back(
+          Position, PHINode::Create(Matrix.Type.IRType, 2, "", Join->begin()));
   }
 }
 
@@ -167,7 +152,6 @@ bool ValueBuilder::run() {
     if (T)
       Types[T] = Matrix.Type;
   }
-  findFrontiers();
   placePhis();
 
   // Down the dominator tree. On the way back up, what a subtree defined is

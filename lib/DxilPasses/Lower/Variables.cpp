@@ -3,11 +3,10 @@
 #include "DxilPasses/Lower/Copies.h"
 #include "DxilPasses/Lower/OlderModels.h"
 #include "DxilPasses/Lower/SplitVariable.h"
+#include "DxilPasses/Optimize/Promote.h"
 
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -32,14 +31,6 @@ static SmallVector<AllocaInst *, 32> getLocals(Function &F) {
         Local && !Local->isArrayAllocation())
       Locals.push_back(Local);
   return Locals;
-}
-
-static bool isPromotable(AllocaInst *Local) {
-  Type *T = Local->getAllocatedType();
-  return !T->isAggregateType() && isAllocaPromotable(Local) &&
-         all_of(Local->users(), [&](User *U) {
-           return cast<Instruction>(U)->getAccessType() == T;
-         });
 }
 
 /// Whether \p Variable is one element or an array of them, and each access is
@@ -104,14 +95,9 @@ void lower::flattenVariables(Module &M, ShaderModel Target) {
       continue;
     for (AllocaInst *Local : getLocals(F)) {
       Type *T = Local->getAllocatedType();
-      if (!isPromotable(Local) && !isFlat(*Local, T, KeepVectors))
+      if (!isPlainScalar(*Local) && !isFlat(*Local, T, KeepVectors))
         Flatten(*Local, T);
     }
-    SmallVector<AllocaInst *, 32> Values = getLocals(F);
-    erase_if(Values, std::not_fn(isPromotable));
-    if (!Values.empty()) {
-      DominatorTree Tree(F);
-      PromoteMemToReg(Values, Tree);
-    }
+    promoteVariables(F, Promoted::Scalars);
   }
 }

@@ -1,11 +1,15 @@
 #include "DxilPasses/Optimize/GuardedPasses.h"
 #include "DXIL/Guards.h"
+#include "DxilPasses/Optimize/Promote.h"
 
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -19,6 +23,9 @@ static bool runStock(Pass P, Function &F, FunctionAnalysisManager &Analyses) {
 
 bool dxc::splitVariables(Function &F, FunctionAnalysisManager &Analyses,
                          function_ref<bool(const Instruction &)> MayBranch) {
+  bool Changed = promoteVariables(F, Promoted::ScalarsAndArrays);
+  if (none_of(F.front(), IsaPred<AllocaInst>))
+    return Changed;
   // SROA turns A[C ? 1 : 2] into a choice of pointers, and keeps that even if
   // it cannot split A. A freeze hides each such index while it runs.
   SmallVector<WeakVH, 8> HiddenIndices;
@@ -28,7 +35,7 @@ bool dxc::splitVariables(Function &F, FunctionAnalysisManager &Analyses,
         if (!isa<Constant>(Index))
           Index = HiddenIndices.emplace_back(
               new FreezeInst(Index, "", I.getIterator()));
-  bool Changed = runStock(SROAPass(SROAOptions::PreserveCFG), F, Analyses);
+  Changed |= runStock(SROAPass(SROAOptions::PreserveCFG), F, Analyses);
   for (Value *V : HiddenIndices)
     if (auto *Freeze = cast_or_null<FreezeInst>(V)) {
       Freeze->replaceAllUsesWith(Freeze->getOperand(0));
@@ -69,6 +76,46 @@ static SmallVector<Instruction *, 8> findFencePlaces(Function &F) {
   return Places;
 }
 
+/// LLVM searches a phi for each edge that it looks at. So the edges into a
+/// crowded block go through gates, some at a time. Returns the gates' jumps.
+static SmallVector<Instruction *, 0>
+addGates(Function &F, FunctionAnalysisManager &Analyses) {
+  constexpr size_t EdgesOfGate = 128;
+  SmallVector<std::pair<BasicBlock *, SmallVector<BasicBlock *, 0>>, 0> Crowds;
+  for (BasicBlock &Block : F) {
+    auto *Phi = dyn_cast<PHINode>(&Block.front());
+    if (!Phi || Phi->getNumIncomingValues() <= 2 * EdgesOfGate)
+      continue;
+    // A gate for edges that close a loop might be a second way into it.
+    DominatorTree &Tree = Analyses.getResult<DominatorTreeAnalysis>(F);
+    SmallSetVector<BasicBlock *, 0> Sources;
+    for (BasicBlock *From : Phi->blocks())
+      if (!Tree.dominates(&Block, From))
+        Sources.insert(From);
+    Crowds.emplace_back(&Block, Sources.takeVector());
+  }
+
+  SmallVector<Instruction *, 0> Jumps;
+  for (auto &[Block, Sources] : Crowds)
+    for (ArrayRef<BasicBlock *> Left = Sources; Left.size() >= EdgesOfGate;
+         Left = Left.drop_front(EdgesOfGate))
+      Jumps.push_back(
+          &SplitBlockPredecessors(Block, Left.take_front(EdgesOfGate), "")
+               ->back());
+  if (!Jumps.empty())
+    Analyses.invalidate(F, PreservedAnalyses::none());
+  return Jumps;
+}
+
+/// \p Fence is what has kept its gate from going.
+static void removeGate(Instruction &Fence) {
+  BasicBlock *Gate = Fence.getParent();
+  Fence.eraseFromParent();
+  if (!Gate->isEntryBlock() && Gate->getSingleSuccessor() &&
+      Gate->getFirstNonPHIIt()->isTerminator())
+    TryToSimplifyUncondBranchFromEmptyBlock(Gate);
+}
+
 bool dxc::simplifyBranches(Function &F, FunctionAnalysisManager &Analyses) {
   if (F.size() == 1)
     return false;
@@ -81,9 +128,17 @@ bool dxc::simplifyBranches(Function &F, FunctionAnalysisManager &Analyses) {
   Fence->setConvergent();
   for (Instruction *Place : findFencePlaces(F))
     CallInst::Create(Fence, "", Place->getIterator());
+  SmallVector<WeakVH, 0> GateFences;
+  for (Instruction *Jump : addGates(F, Analyses))
+    GateFences.emplace_back(CallInst::Create(Fence, "", Jump->getIterator()));
   bool Changed =
       runStock(SimplifyCFGPass(SimplifyCFGOptions().needCanonicalLoops(false)),
                F, Analyses);
+  for (Value *Left : GateFences)
+    if (Left)
+      removeGate(*cast<Instruction>(Left));
+  if (!GateFences.empty())
+    Analyses.invalidate(F, PreservedAnalyses::none());
   while (!Fence->use_empty())
     cast<Instruction>(Fence->user_back())->eraseFromParent();
   Fence->eraseFromParent();

@@ -1,12 +1,11 @@
 // Static variables, which in a shader belong to one thread and one run.
 #include "DXIL/ShaderInfo.h"
+#include "DxilPasses/Optimize/Promote.h"
 #include "DxilPasses/Optimize/Steps.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -52,10 +51,7 @@ static void storeElements(IRBuilderBase &B, Constant *Whole, Value *Pointer) {
     storeElements(B, Element, B.CreateConstInBoundsGEP2_32(T, Pointer, 0, I));
 }
 
-using SlotLists = MapVector<Function *, SmallVector<AllocaInst *, 4>>;
-
-static void makeLocal(GlobalVariable &Variable, ArrayRef<Function *> Owners,
-                      SlotLists &Promotable) {
+static void makeLocal(GlobalVariable &Variable, ArrayRef<Function *> Owners) {
   convertUsersOfConstantsToInstructions(&Variable);
   DenseMap<Function *, AllocaInst *> Slots;
   for (Function *Owner : Owners) {
@@ -70,9 +66,6 @@ static void makeLocal(GlobalVariable &Variable, ArrayRef<Function *> Owners,
   for (Use &U : make_early_inc_range(Variable.uses()))
     U = Slots[cast<Instruction>(U.getUser())->getFunction()];
   Variable.eraseFromParent();
-  for (Function *Owner : Owners)
-    if (isAllocaPromotable(Slots[Owner]))
-      Promotable[Owner].push_back(Slots[Owner]);
 }
 
 /// The functions of a library that a run starts in.
@@ -98,7 +91,7 @@ bool optimize::simplifyStatics(Module &M, bool IsLibrary) {
     return F->use_empty() && (!IsLibrary || Shaders.contains(F));
   };
   bool Changed = false;
-  SlotLists Promotable;
+  SmallSetVector<Function *, 2> Owners;
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
     if (!isMutableStatic(Variable))
       continue;
@@ -115,16 +108,15 @@ bool optimize::simplifyStatics(Module &M, bool IsLibrary) {
     } else if (all_of(Found.Functions, StartsRun) && !Found.HasVaryingIndex &&
                M.getDataLayout().getTypeAllocSize(Variable.getValueType()) <=
                    LargestLocalBytes) {
-      makeLocal(Variable, Found.Functions.getArrayRef(), Promotable);
+      makeLocal(Variable, Found.Functions.getArrayRef());
+      Owners.insert_range(Found.Functions);
     } else {
       continue;
     }
     Changed = true;
   }
   // SROA would make a byte of a flag, and leave it in memory.
-  for (auto &[Owner, Slots] : Promotable) {
-    DominatorTree Dominators(*Owner);
-    PromoteMemToReg(Slots, Dominators);
-  }
+  for (Function *Owner : Owners)
+    promoteVariables(*Owner, Promoted::ScalarsAndArrays);
   return Changed;
 }
