@@ -76,20 +76,25 @@ static SmallVector<Instruction *, 8> findFencePlaces(Function &F) {
   return Places;
 }
 
-/// LLVM searches a phi for each edge that it looks at. So the edges into a
-/// crowded block go through gates, some at a time. Returns the gates' jumps.
+constexpr size_t EdgesOfGate = 128;
+
+bool dxc::isCrowded(const BasicBlock *Block) {
+  const auto *Phi = dyn_cast<PHINode>(&Block->front());
+  return Phi && Phi->getNumIncomingValues() > 2 * EdgesOfGate;
+}
+
+/// Leads the edges into each crowded block through gates, some at a time.
+/// Returns the gates' jumps.
 static SmallVector<Instruction *, 0>
 addGates(Function &F, FunctionAnalysisManager &Analyses) {
-  constexpr size_t EdgesOfGate = 128;
   SmallVector<std::pair<BasicBlock *, SmallVector<BasicBlock *, 0>>, 0> Crowds;
   for (BasicBlock &Block : F) {
-    auto *Phi = dyn_cast<PHINode>(&Block.front());
-    if (!Phi || Phi->getNumIncomingValues() <= 2 * EdgesOfGate)
+    if (!isCrowded(&Block))
       continue;
     // A gate for edges that close a loop might be a second way into it.
     DominatorTree &Tree = Analyses.getResult<DominatorTreeAnalysis>(F);
     SmallSetVector<BasicBlock *, 0> Sources;
-    for (BasicBlock *From : Phi->blocks())
+    for (BasicBlock *From : cast<PHINode>(Block.front()).blocks())
       if (!Tree.dominates(&Block, From))
         Sources.insert(From);
     Crowds.emplace_back(&Block, Sources.takeVector());

@@ -19,6 +19,10 @@ bool splitVariables(
 bool simplifyBranches(llvm::Function &F,
                       llvm::FunctionAnalysisManager &Analyses);
 
+/// Whether so many edges meet in a phi of \p Block that LLVM, which searches it
+/// for each of them, would be slow.
+bool isCrowded(const llvm::BasicBlock *Block);
+
 } // namespace dxc
 
 #endif

@@ -1,3 +1,4 @@
+#include "DxilPasses/Optimize/GuardedPasses.h"
 #include "DxilPasses/Optimize/Steps.h"
 #include "DxilPasses/Optimize/Unroll.h"
 #include "dxc/DXIL/OpCall.h"
@@ -126,7 +127,9 @@ bool optimize::simplifyLoops(Function &F, FunctionAnalysisManager &Analyses,
     return false;
   Analyses.invalidate(F, PreservedAnalyses::none());
   EliminateUnreachableBlocks(F);
+  // simplifyBranches takes the rest.
   for (BasicBlock &Block : make_early_inc_range(F))
-    MergeBlockIntoPredecessor(&Block);
+    if (none_of(successors(&Block), isCrowded))
+      MergeBlockIntoPredecessor(&Block);
   return true;
 }
