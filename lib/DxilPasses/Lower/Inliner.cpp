@@ -254,7 +254,7 @@ void Inliner::clone(Instruction &I) {
       New->setMetadata(Kind, Source.map(Node));
   }
   if (Top->IsPrecise && isa<FPMathOperator>(New))
-    lower::makePrecise(*New);
+    lower::makePrecise(*New, I.getDataLayout());
   if (I.getDebugLoc() || Top->InlinedAt)
     New->setDebugLoc(I.getFunction()->getSubprogram() ? locate(I.getDebugLoc())
                                                       : Top->InlinedAt);

@@ -5,6 +5,7 @@
 #include "DxilAnalysis/Precision.h"
 #include "DxilPasses/Lower/Passes.h"
 #include "DxilPasses/Lower/Steps.h"
+#include "dxc/DXIL/Ops.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -12,7 +13,19 @@
 using namespace llvm;
 using namespace dxc;
 
-void lower::makePrecise(Instruction &I) {
+/// DXIL has no precise op of minimum precision.
+static bool takesMinimumPrecision(const Instruction &I,
+                                  const DataLayout &Layout) {
+  return getOpInfo(&I) && any_of(I.operand_values(), [&](const Value *V) {
+           Type *T = V->getType();
+           return (T->isHalfTy() || T->isIntegerTy(16)) &&
+                  Layout.getTypeAllocSize(T) > 2;
+         });
+}
+
+void lower::makePrecise(Instruction &I, const DataLayout &Layout) {
+  if (takesMinimumPrecision(I, Layout))
+    return;
   if (auto *Call = dyn_cast<CallInst>(&I))
     Call->addFnAttr(Attribute::get(I.getContext(), PreciseAttribute));
   if (isa<FPMathOperator>(I))
@@ -42,18 +55,24 @@ static bool givesOtherThanFloat(const CallInst &Call) {
 void lower::inferPrecision(Function &F) {
   if (none_of(instructions(F), isPrecise))
     return;
-  SetVector<Value *> Precise, Fast;
+  SetVector<Value *> Precise, Fast, FromFastOperator;
   for (Instruction &I : instructions(F))
-    if (hasPrecision(I) && !isPrecise(I))
+    if (hasPrecision(I) && !isPrecise(I)) {
       Fast.insert(&I);
+      if (I.isBinaryOp())
+        FromFastOperator.insert(&I);
+    }
   addDependents(Fast, /*ThroughMemory=*/false);
+  addDependents(FromFastOperator, /*ThroughMemory=*/false);
 
-  // DXC loses `fast` where it moves a shuffle past vector math. With a fast
-  // operand, that math was not precise. It gets a flag that DXIL does not have,
-  // and so is written as it was but makes nothing else precise.
+  // DXC loses `fast` where it moves math past a shuffle or a select. With a
+  // fast operand, that math was not precise. It gets a flag that DXIL does not
+  // have, and so is written as it was but makes nothing else precise. For a
+  // scalar only an operator is proof, as a call's mark is metadata, which a
+  // pass may drop.
   for (Instruction &I : instructions(F))
-    if (I.isBinaryOp() && I.getType()->isVectorTy() && isPrecise(I) &&
-        Fast.contains(&I))
+    if (I.isBinaryOp() && isPrecise(I) &&
+        (I.getType()->isVectorTy() ? Fast : FromFastOperator).contains(&I))
       I.setHasAllowContract(true);
     else if (isPrecise(I))
       Precise.insert(&I);
@@ -71,7 +90,7 @@ void lower::inferPrecision(Function &F) {
   for (size_t Next = 0; Next != Suspects.size(); ++Next) {
     auto *I = dyn_cast<Instruction>(Suspects[Next]);
     if (I && isUserCall(*I) && givesOtherThanFloat(*cast<CallInst>(I)))
-      makePrecise(*I);
+      makePrecise(*I, F.getDataLayout());
     else if (isa_and_nonnull<CmpInst, BinaryOperator, CastInst,
                              ExtractElementInst>(I))
       Suspects.insert_range(I->operand_values());
@@ -83,7 +102,7 @@ PreservedAnalyses PropagatePrecisePass::run(Module &M,
   bool Changed = false;
   for (Instruction *I : getPreciseInputs(M, Analyses))
     if (hasPrecision(*I) && !isPrecise(*I)) {
-      lower::makePrecise(*I);
+      lower::makePrecise(*I, M.getDataLayout());
       Changed = true;
     }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();

@@ -10,7 +10,7 @@ namespace dxc::lower {
 void inlineCalls(llvm::Module &M, ShaderModel Target);
 llvm::Error planPayloadWrites(llvm::Module &M, const ShaderInfo &Info);
 
-void makePrecise(llvm::Instruction &I);
+void makePrecise(llvm::Instruction &I, const llvm::DataLayout &Layout);
 /// Works out what a library's function does not say of its own precision.
 void inferPrecision(llvm::Function &F);
 
