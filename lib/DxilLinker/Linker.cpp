@@ -65,7 +65,7 @@ public:
 
   Error flatten();
   Error bindResources();
-  Error optimize();
+  Error optimize(OptimizePass::EffortType Effort);
   /// True if the resource of each op is known, whatever the constants are.
   Expected<bool> lowerHandlesEarly();
   Error finish(bool HasFinalHandles, bool Verify);
@@ -147,10 +147,10 @@ static bool needsOptimizer(Module &M) {
          !canFinishHandles(M, Info);
 }
 
-Error Steps::optimize() {
+Error Steps::optimize(OptimizePass::EffortType Effort) {
   ModulePassManager Passes;
   if (Options.Optimize || needsOptimizer(M))
-    Passes.addPass(OptimizePass());
+    Passes.addPass(OptimizePass(Effort));
   else if (!Options.Constants.empty())
     Passes.addPass(createModuleToFunctionPassAdaptor(SimplifyPass()));
   return runPasses(Passes);
@@ -191,7 +191,9 @@ Error Steps::lower(bool HasFinalHandles) {
 }
 
 Error Steps::finish(bool HasFinalHandles, bool Verify) {
-  if (Error E = optimize())
+  // With constants this is a copy of the draft, which was optimised in full.
+  if (Error E = optimize(Options.Constants.empty() ? OptimizePass::Full
+                                                   : OptimizePass::Quick))
     return E;
   if (Error E = lower(HasFinalHandles))
     return E;
@@ -279,8 +281,11 @@ Error Linker::Draft::readSettableMembers() {
 
 /// What is done here once leaves less to do for each set of constants.
 Error Linker::Draft::workAhead(Steps &Run) {
-  if (Error E = Run.optimize())
-    return E;
+  // The second finds what the last steps of the first have opened up, which
+  // each copy would otherwise find again.
+  for (auto Effort : {OptimizePass::Full, OptimizePass::Quick})
+    if (Error E = Run.optimize(Effort))
+      return E;
   return Run.lowerHandlesEarly().moveInto(HasFinalHandles);
 }
 

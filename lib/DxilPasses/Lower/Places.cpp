@@ -43,8 +43,9 @@ Value *LinearSum::emit(IRBuilderBase &Builder) const {
   Value *Sum = nullptr;
   for (const Term &T : Terms) {
     Value *Scaled = Builder.CreateSExtOrTrunc(T.Index, Builder.getInt32Ty());
+    // An index that makes this wrap is outside of its array.
     if (T.Stride != 1)
-      Scaled = Builder.CreateMul(Scaled, Builder.getInt32(Lo_32(T.Stride)));
+      Scaled = Builder.CreateNSWMul(Scaled, Builder.getInt32(Lo_32(T.Stride)));
     Sum = Sum ? Builder.CreateAdd(Sum, Scaled) : Scaled;
   }
   Value *Rest = Builder.getInt32(Lo_32(Constant));

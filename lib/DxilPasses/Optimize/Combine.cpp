@@ -1,33 +1,18 @@
-// Rewrites that build new instructions. InstCombine has these and many more,
-// but it is slow and leaves DXIL's instruction set.
+#include "DxilPasses/Optimize/Combine.h"
 #include "DXIL/Guards.h"
 #include "DXIL/ImportedForm.h"
 #include "DxilAnalysis/Precision.h"
-#include "DxilPasses/Optimize/Steps.h"
-#include "dxc/DXIL/OpCall.h"
+#include "DxilPasses/Optimize/Range.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
-#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+#include <cfloat>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace dxc;
-
-/// Integer math, or floating-point math that is not precise.
-static bool mayRegroup(const Value *V) {
-  const auto *Math = dyn_cast<FPMathOperator>(V);
-  return !Math || (Math->hasAllowReassoc() && Math->hasNoSignedZeros());
-}
-
-static bool isZero(Value *V) {
-  return match(V, m_CombineOr(m_AnyZeroFP(), m_ZeroInt()));
-}
-
-/// Zero times an infinity or a NaN is a NaN.
-static bool isZeroProduct(Value *X, Value *Y) {
-  return (isZero(X) && optimize::isFinite(Y)) ||
-         (isZero(Y) && optimize::isFinite(X));
-}
+using namespace dxc::optimize;
 
 /// (X op C1) op C2 is X op (C1 op C2).
 static Value *mergeConstants(BinaryOperator &I, IRBuilderBase &B) {
@@ -74,32 +59,176 @@ static Value *factor(BinaryOperator &I, IRBuilderBase &B) {
   return nullptr;
 }
 
-static Value *combineReals(BinaryOperator &I, IRBuilderBase &B) {
-  Value *X = nullptr, *Y = nullptr;
-  const APFloat *C = nullptr;
-  if (match(&I, m_FSub(m_Value(X), m_APFloat(C))))
-    return B.CreateFAdd(X, ConstantFP::get(I.getType(), neg(*C)));
-  if (match(&I, m_c_FAdd(m_Value(X), m_FNeg(m_Value(Y)))))
-    return B.CreateFSub(X, Y);
-  if (match(&I, m_FSub(m_Value(X), m_FNeg(m_Value(Y)))))
-    return B.CreateFAdd(X, Y);
-  if (match(&I, m_FMul(m_FNeg(m_Value(X)), m_APFloat(C))))
-    return B.CreateFMul(X, ConstantFP::get(I.getType(), neg(*C)));
-  if (match(&I, m_FMul(m_FNeg(m_Value(X)), m_FNeg(m_Value(Y)))))
-    return B.CreateFMul(X, Y);
-  if (!mayRegroup(&I))
-    return nullptr;
+namespace {
+/// X * Scale + Offset, which Steps instructions with one constant each compute.
+struct Linear {
+  Value *X;
+  double Scale = 1, Offset = 0;
+  unsigned Steps = 0;
+};
+} // namespace
 
-  if (I.getOpcode() == Instruction::FMul &&
-      isZeroProduct(I.getOperand(0), I.getOperand(1)))
-    return Constant::getNullValue(I.getType());
-  if (match(&I, m_FDiv(m_Value(X), m_APFloat(C))) && I.hasAllowReciprocal())
+static Linear findLinear(BinaryOperator &Last) {
+  constexpr unsigned MostSteps = 4;
+  Linear Found{&Last};
+  for (; Found.Steps != MostSteps; ++Found.Steps) {
+    auto *I = dyn_cast<BinaryOperator>(Found.X);
+    if (!I || !mayRegroup(I) || (I != &Last && !I->hasOneUse()))
+      break;
+    bool IsDifference = I->getOpcode() == Instruction::FSub;
+    auto *C = dyn_cast<ConstantFP>(I->getOperand(!IsDifference));
+    if (!C || !(C->isNormalFP() || (IsDifference && C->isZero())))
+      break;
+    double Scaled = Found.Scale * C->getValueAPF().convertToDouble();
+    if (I->getOpcode() == Instruction::FMul)
+      Found.Scale = Scaled;
+    else if (IsDifference || I->getOpcode() == Instruction::FAdd)
+      Found.Offset += Scaled;
+    else
+      break;
+    Found.Scale = IsDifference ? -Found.Scale : Found.Scale;
+    Found.X = I->getOperand(IsDifference);
+  }
+  return Found;
+}
+
+/// Such as (X * 2 - 1) * 0.5. A half has too few digits for this.
+static Value *shortenLinear(BinaryOperator &I, IRBuilderBase &B) {
+  auto *Before =
+      dyn_cast<BinaryOperator>(I.getOperand(isa<Constant>(I.getOperand(0))));
+  if (!I.getType()->isFloatTy() || !Before ||
+      none_of(Before->operand_values(), IsaPred<Constant>))
+    return nullptr;
+  auto [X, Scale, Offset, Steps] = findLinear(I);
+  unsigned Needed = std::fabs(Scale) != 1 && Offset != 0 ? 2 : 1;
+  auto IsNormal = [](double Number) {
+    return std::fabs(Number) >= FLT_MIN && std::fabs(Number) <= FLT_MAX;
+  };
+  if (Steps <= Needed || !IsNormal(Scale) || (Offset != 0 && !IsNormal(Offset)))
+    return nullptr;
+  if (Scale == -1)
+    return B.CreateFSub(
+        ConstantFP::get(I.getType(), Offset == 0 ? -0.0 : Offset), X);
+  // Where denormals must be flushed, even X * 1 is work.
+  if (Scale != 1 || Offset == 0)
+    X = B.CreateFMul(X, ConstantFP::get(I.getType(), Scale));
+  return Offset == 0 ? X
+                     : B.CreateFAdd(X, ConstantFP::get(I.getType(), Offset));
+}
+
+/// These are exact, so they are for precise math too.
+static Value *combineSigns(BinaryOperator &I, IRBuilderBase &B) {
+  Value *X = I.getOperand(0), *Y = I.getOperand(1);
+  Value *MinusX = getNegated(X), *MinusY = getNegated(Y);
+  const APFloat *C = nullptr;
+  switch (I.getOpcode()) {
+  case Instruction::FAdd:
+    if (MinusY)
+      return B.CreateFSub(X, MinusY);
+    return MinusX ? B.CreateFSub(Y, MinusX) : nullptr;
+  case Instruction::FSub:
+    if (match(Y, m_APFloat(C)))
+      return B.CreateFAdd(X, ConstantFP::get(I.getType(), neg(*C)));
+    return MinusY ? B.CreateFAdd(X, MinusY) : nullptr;
+  case Instruction::FMul:
+    if (MinusX && match(Y, m_APFloat(C)))
+      return B.CreateFMul(MinusX, ConstantFP::get(I.getType(), neg(*C)));
+    return MinusX && MinusY ? B.CreateFMul(MinusX, MinusY) : nullptr;
+  default:
+    return nullptr;
+  }
+}
+
+static Value *combineDivision(BinaryOperator &I, IRBuilderBase &B) {
+  Value *X = I.getOperand(0), *Y = I.getOperand(1);
+  if (const APFloat *C = nullptr;
+      match(Y, m_APFloat(C)) && I.hasAllowReciprocal())
     if (APFloat Inverse = APFloat::getOne(C->getSemantics()) / *C;
         C->isNormal() && Inverse.isNormal())
       return B.CreateFMul(X, ConstantFP::get(I.getType(), Inverse));
-  if (I.getOpcode() == Instruction::FAdd || I.getOpcode() == Instruction::FSub)
-    return factor(I, B);
-  return nullptr;
+  if (!match(X, m_FPOne()) || !Y->hasOneUse())
+    return nullptr;
+  std::optional<OpCall> Root = OpCall::match(Y, OpCode::Sqrt);
+  return Root && !isPrecise(Root->call())
+             ? createOp(B, OpCode::Rsqrt, I.getType(), Root->input())
+             : nullptr;
+}
+
+static Value *combineReals(BinaryOperator &I, IRBuilderBase &B) {
+  if (Value *Simpler = combineSigns(I, B))
+    return Simpler;
+  if (!mayRegroup(&I))
+    return nullptr;
+  if (I.getOpcode() == Instruction::FDiv)
+    return combineDivision(I, B);
+  bool IsProduct = I.getOpcode() == Instruction::FMul;
+  if (none_of(I.operand_values(), IsaPred<Constant>))
+    return IsProduct || I.getOpcode() == Instruction::FRem ? nullptr
+                                                           : factor(I, B);
+
+  if (IsProduct && isZeroProduct(I.getOperand(0), I.getOperand(1)))
+    return Constant::getNullValue(I.getType());
+  Value *X = nullptr, *Y = nullptr;
+  if (Value *Negated = getNegated(&I);
+      Negated && match(Negated, m_OneUse(m_FSub(m_Value(X), m_Value(Y)))) &&
+      mayRegroup(Negated))
+    return B.CreateFSub(Y, X);
+  return shortenLinear(I, B);
+}
+
+/// For a mask or a shift by a constant.
+static Value *combineBits(BinaryOperator &I, IRBuilderBase &B) {
+  const auto *Right = dyn_cast<ConstantInt>(I.getOperand(1));
+  if (!Right || !I.getType()->isIntegerTy(32))
+    return nullptr;
+  Value *X = I.getOperand(0);
+  uint32_t C = Right->getZExtValue(), Needed = C;
+  if (I.getOpcode() == Instruction::And) {
+    if (!(findPossibleOnes(X) & ~C))
+      return X;
+  } else if (I.isShift() && C < 32) {
+    bool IsLeft = I.getOpcode() == Instruction::Shl;
+    Needed = IsLeft ? UINT32_MAX >> C : UINT32_MAX << C;
+    if (I.isLogicalShift() &&
+        match(X, m_BinOp(IsLeft ? Instruction::LShr : Instruction::Shl,
+                         m_Value(X), m_Specific(Right))))
+      return B.CreateAnd(X, IsLeft ? UINT32_MAX << C : UINT32_MAX >> C);
+  } else {
+    return nullptr;
+  }
+  return dropUnneededBits(I.getOperandUse(0), Needed) ? &I : nullptr;
+}
+
+/// The well-known five swaps of ever smaller groups of bits.
+static Value *findBitReversal(BinaryOperator &I, IRBuilderBase &B) {
+  // LLVM's search is long, so first see that this is one such swap.
+  uint32_t Half = findPossibleOnes(I.getOperand(0));
+  if (!is_contained({0x55555555U, 0x33333333U, 0x0F0F0F0FU, 0x00FF00FFU},
+                    std::min(Half, ~Half)))
+    return nullptr;
+  SmallVector<Instruction *, 4> Added;
+  recognizeBSwapOrBitReverseIdiom(&I, /*MatchBSwaps=*/false,
+                                  /*MatchBitReversals=*/true, Added);
+  Value *Source = Added.size() == 1 ? Added[0]->getOperand(0) : nullptr;
+  for (Instruction *Each : reverse(Added))
+    Each->eraseFromParent();
+  return Source ? createOp(B, OpCode::Bfrev, I.getType(), Source) : nullptr;
+}
+
+/// (X + C) * D + E is X * D + (C * D + E), as addresses often are.
+static Value *mergeOffsets(BinaryOperator &I, IRBuilderBase &B) {
+  Value *X = nullptr;
+  const APInt *C = nullptr, *D = nullptr, *E = nullptr;
+  auto *Scaled = dyn_cast<BinaryOperator>(I.getOperand(0));
+  auto Sum = m_OneUse(m_Add(m_Value(X), m_APInt(C)));
+  if (!match(&I, m_Add(m_OneUse(m_CombineOr(m_Mul(Sum, m_APInt(D)),
+                                            m_Shl(Sum, m_APInt(D)))),
+                       m_APInt(E))))
+    return nullptr;
+  APInt Offset = (Scaled->isShift() ? C->shl(*D) : *C * *D) + *E;
+  return B.CreateAdd(
+      B.CreateBinOp(Scaled->getOpcode(), X, Scaled->getOperand(1)),
+      ConstantInt::get(I.getType(), Offset));
 }
 
 static Value *combineIntegers(BinaryOperator &I, IRBuilderBase &B) {
@@ -109,12 +238,16 @@ static Value *combineIntegers(BinaryOperator &I, IRBuilderBase &B) {
   if (match(&I, m_Sub(m_Value(X), m_APInt(C))))
     return B.CreateAdd(X, ConstantInt::get(T, -*C));
   if (match(&I, m_Mul(m_Value(X), m_Power2(C))))
-    return B.CreateShl(X, C->logBase2());
+    return B.CreateShl(X, C->logBase2(), "", I.hasNoUnsignedWrap(),
+                       I.hasNoSignedWrap() && !C->isNegative());
   if (match(&I, m_UDiv(m_Value(X), m_Power2(C))))
     return B.CreateLShr(X, C->logBase2());
   if (match(&I, m_URem(m_Value(X), m_Power2(C))))
     return B.CreateAnd(X, *C - 1);
   if (match(&I, m_Mul(m_Shl(m_Value(X), m_APInt(C)), m_APInt(D))) &&
+      C->ult(C->getBitWidth()))
+    return B.CreateMul(X, ConstantInt::get(T, D->shl(*C)));
+  if (match(&I, m_Shl(m_OneUse(m_Mul(m_Value(X), m_APInt(D))), m_APInt(C))) &&
       C->ult(C->getBitWidth()))
     return B.CreateMul(X, ConstantInt::get(T, D->shl(*C)));
   if (match(&I, m_c_Add(m_Value(X), m_Neg(m_Value(Y)))))
@@ -143,9 +276,13 @@ static Value *combineIntegers(BinaryOperator &I, IRBuilderBase &B) {
                         m_OneUse(m_ZExt(m_Value(Y))))) &&
       X->getType() == Y->getType())
     return B.CreateZExt(B.CreateBinOp(I.getOpcode(), X, Y), T);
+  if (Value *Merged = mergeOffsets(I, B))
+    return Merged;
   if (I.getOpcode() == Instruction::Add || I.getOpcode() == Instruction::Sub)
     return factor(I, B);
-  return nullptr;
+  if (I.getOpcode() == Instruction::Or && T->isIntegerTy(32))
+    return findBitReversal(I, B);
+  return combineBits(I, B);
 }
 
 static Value *combineBinary(BinaryOperator &I, IRBuilderBase &B) {
@@ -161,6 +298,26 @@ static Value *combineBinary(BinaryOperator &I, IRBuilderBase &B) {
   return isa<FPMathOperator>(I) ? combineReals(I, B) : combineIntegers(I, B);
 }
 
+/// C ? A op X : A op Y is A op (C ? X : Y).
+static Value *selectOperand(SelectInst &I, IRBuilderBase &B) {
+  auto *True = dyn_cast<BinaryOperator>(I.getTrueValue());
+  auto *False = dyn_cast<BinaryOperator>(I.getFalseValue());
+  if (!True || !False || True->getOpcode() != False->getOpcode() ||
+      !True->hasOneUse() || !False->hasOneUse() || True->isShift() ||
+      True->isIntDivRem() || !mayRegroup(True) || !mayRegroup(False))
+    return nullptr;
+  for (unsigned Same : {0, 1})
+    if (True->getOperand(Same) == False->getOperand(Same)) {
+      Value *Shared = True->getOperand(Same);
+      Value *Chosen = B.CreateSelect(I.getCondition(), True->getOperand(!Same),
+                                     False->getOperand(!Same));
+      B.setFastMathFlags(getDxilFastMath());
+      return B.CreateBinOp(True->getOpcode(), Same ? Chosen : Shared,
+                           Same ? Shared : Chosen);
+    }
+  return nullptr;
+}
+
 static Value *combineSelect(SelectInst &I, IRBuilderBase &B) {
   Value *X = nullptr;
   if (match(I.getCondition(), m_Not(m_Value(X))))
@@ -168,90 +325,90 @@ static Value *combineSelect(SelectInst &I, IRBuilderBase &B) {
   if (I.getType()->isIntegerTy() &&
       match(&I, m_Select(m_Value(X), m_One(), m_Zero())))
     return B.CreateZExt(X, I.getType());
-  return nullptr;
+  return selectOperand(I, B);
 }
 
-static bool isOne(Value *V) {
-  return match(V, m_CombineOr(m_FPOne(), m_One()));
-}
-
-/// Drops the terms of a dot product that are zero.
-static Value *combineDot(const OpCall &Call, IRBuilderBase &B) {
-  // The components of one vector, then those of the other.
-  ArrayRef<Use> Inputs = Call.all(OperandRole::Input);
-  size_t Half = Inputs.size() / 2;
-  SmallVector<Value *, 8> Left, Right;
-  for (auto [X, Y] : zip(Inputs.take_front(Half), Inputs.drop_front(Half)))
-    if (!isZeroProduct(X, Y)) {
-      Left.push_back(X);
-      Right.push_back(Y);
-    }
-  Type *T = Call.call().getType();
-  size_t Terms = Left.size();
-  if (Terms == Half)
+static Value *combineToInteger(CastInst &I) {
+  constexpr uint32_t LargestExactInFloat = (1 << 24) - 1;
+  Value *X = nullptr;
+  if (match(I.getOperand(0),
+            m_CombineOr(m_SIToFP(m_Value(X)), m_UIToFP(m_Value(X)))) &&
+      I.getSrcTy()->isFloatTy() && I.getType()->isIntegerTy(32) &&
+      X->getType() == I.getType() && findPossibleOnes(X) <= LargestExactInFloat)
+    return X;
+  // It rounds towards zero by itself, and has no unsigned result below that.
+  std::optional<OpCall> Call = OpCall::match(I.getOperand(0));
+  if (!Call || !(Call->code() == OpCode::Round_z ||
+                 (Call->code() == OpCode::Round_ni && isa<FPToUIInst>(I))))
     return nullptr;
-  if (Terms < 2)
-    return Terms ? B.CreateFMul(Left[0], Right[0]) : Constant::getNullValue(T);
-  append_range(Left, Right);
-  return createOp(B, Terms == 2 ? OpCode::Dot2 : OpCode::Dot3, T, Left);
+  I.setOperand(0, Call->input());
+  return &I;
 }
 
-static Value *combineMad(const OpCall &Call, IRBuilderBase &B) {
-  Value *X = Call.input(0), *Y = Call.input(1), *Z = Call.input(2);
-  bool IsReal = X->getType()->isFPOrFPVectorTy();
-  if (isZeroProduct(X, Y))
-    return Z;
-  if (isZero(Z))
-    return B.CreateBinOp(IsReal ? Instruction::FMul : Instruction::Mul, X, Y);
-  if (isOne(X) || isOne(Y))
-    return B.CreateBinOp(IsReal ? Instruction::FAdd : Instruction::Add,
-                         isOne(X) ? Y : X, Z);
-  return nullptr;
-}
-
-/// Each library annotates the handle that it was given again.
-static Value *combineAnnotation(const OpCall &Outer) {
-  auto Inner = OpCall::match(Outer.resource(), OpCode::AnnotateHandle);
-  if (Inner && Inner->properties() == Outer.properties())
-    return &Inner->call();
-  return nullptr;
-}
-
-static Value *combineOp(const OpCall &Call, IRBuilderBase &B) {
-  if (Call.code() == OpCode::AnnotateHandle)
-    return combineAnnotation(Call);
-  if (!Call.op().has(OpProperty::Arithmetic) || isPrecise(Call.call()))
+/// sign(X) is (X > 0) - (X < 0) in integers, and is mostly wanted as a float.
+static Value *combineSign(CastInst &I, IRBuilderBase &B) {
+  Value *Plus = nullptr, *Minus = nullptr, *X = nullptr;
+  if (!match(I.getOperand(0),
+             m_OneUse(m_Sub(m_OneUse(m_ZExt(m_Value(Plus))),
+                            m_OneUse(m_ZExt(m_Value(Minus)))))) ||
+      !match(Plus,
+             m_SpecificFCmp(CmpInst::FCMP_OGT, m_Value(X), m_AnyZeroFP())) ||
+      !match(Minus,
+             m_SpecificFCmp(CmpInst::FCMP_OLT, m_Specific(X), m_AnyZeroFP())))
     return nullptr;
-  for (const Value *Operand : Call.operands())
-    if (Operand->getType() != Call.call().getType())
-      return nullptr;
-  B.setFastMathFlags(getDxilFastMath());
-  switch (Call.code()) {
-  case OpCode::FAbs:
-  case OpCode::Saturate:
-  case OpCode::Round_ne:
-  case OpCode::Round_ni:
-  case OpCode::Round_pi:
-  case OpCode::Round_z:
-    return isOp(Call.input(), Call.code()) ? Call.input() : nullptr;
-  case OpCode::FMax:
-  case OpCode::FMin:
-  case OpCode::IMax:
-  case OpCode::IMin:
-  case OpCode::UMax:
-  case OpCode::UMin:
-    return Call.input(0) == Call.input(1) ? Call.input(0) : nullptr;
-  case OpCode::FMad:
-  case OpCode::IMad:
-  case OpCode::UMad:
-    return combineMad(Call, B);
-  case OpCode::Dot2:
-  case OpCode::Dot3:
-  case OpCode::Dot4:
-    return combineDot(Call, B);
+  auto Real = [&](double Number) {
+    return ConstantFP::get(I.getType(), Number);
+  };
+  return B.CreateSelect(Plus, Real(1),
+                        B.CreateSelect(Minus, Real(-1), Real(0)));
+}
+
+static Value *combineCast(CastInst &I, IRBuilderBase &B) {
+  Value *X = nullptr;
+  switch (I.getOpcode()) {
+  case Instruction::FPToSI:
+  case Instruction::FPToUI:
+    return combineToInteger(I);
+  case Instruction::SIToFP:
+    return combineSign(I, B);
+  case Instruction::FPExt:
+    // What was unpacked from a half fits into one.
+    return match(I.getOperand(0), m_FPTrunc(m_Value(X))) &&
+                   X->getType() == I.getType() &&
+                   isOp(X, OpCode::LegacyF16ToF32)
+               ? X
+               : nullptr;
+  case Instruction::Trunc:
+    return I.getSrcTy()->isIntegerTy(32) && I.getType()->isIntegerTy(16) &&
+                   !convertsMinimumPrecision(I) &&
+                   dropUnneededBits(I.getOperandUse(0), UINT16_MAX)
+               ? &I
+               : nullptr;
+  case Instruction::BitCast:
+    return match(I.getOperand(0), m_BitCast(m_Value(X))) &&
+                   !I.getType()->isPointerTy()
+               ? B.CreateBitCast(X, I.getType())
+               : nullptr;
+  case Instruction::ZExt:
+    return match(I.getOperand(0), m_ZExt(m_Value(X)))
+               ? B.CreateZExt(X, I.getType())
+               : nullptr;
   default:
     return nullptr;
   }
+}
+
+static Value *combineCompare(CmpInst &I, IRBuilderBase &B) {
+  Value *X = nullptr;
+  const APFloat *C = nullptr;
+  if (match(&I,
+            m_SpecificICmp(ICmpInst::ICMP_EQ, m_ZExt(m_Value(X)), m_Zero())) &&
+      X->getType() == I.getType())
+    return B.CreateNot(X);
+  if (match(&I, m_FCmp(m_FNeg(m_Value(X)), m_APFloat(C))))
+    return B.CreateFCmpFMF(I.getSwappedPredicate(), X,
+                           ConstantFP::get(X->getType(), neg(*C)), &I);
+  return nullptr;
 }
 
 Value *optimize::combine(Instruction &I, const OpInfo *Op, IRBuilderBase &B) {
@@ -267,16 +424,9 @@ Value *optimize::combine(Instruction &I, const OpInfo *Op, IRBuilderBase &B) {
     return combineOp(OpCall(I, *Op), B);
   if (Value *Index = getNonUniformIndex(&I))
     return isa<Constant>(Index) ? Index : nullptr;
-
-  Value *X = nullptr;
-  if (match(&I,
-            m_SpecificICmp(ICmpInst::ICMP_EQ, m_ZExt(m_Value(X)), m_Zero())) &&
-      X->getType() == I.getType())
-    return B.CreateNot(X);
-  if (match(&I, m_BitCast(m_BitCast(m_Value(X)))) &&
-      !I.getType()->isPointerTy())
-    return B.CreateBitCast(X, I.getType());
-  if (match(&I, m_ZExt(m_ZExt(m_Value(X)))))
-    return B.CreateZExt(X, I.getType());
+  if (auto *Cast = dyn_cast<CastInst>(&I))
+    return combineCast(*Cast, B);
+  if (auto *Compare = dyn_cast<CmpInst>(&I))
+    return combineCompare(*Compare, B);
   return nullptr;
 }

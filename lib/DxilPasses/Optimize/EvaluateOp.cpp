@@ -4,6 +4,8 @@
 #include "DxilPasses/Optimize/Steps.h"
 #include "dxc/DXIL/OpCall.h"
 
+#include "llvm/IR/ConstantFold.h"
+
 #include <cmath>
 
 using namespace llvm;
@@ -81,6 +83,33 @@ static Constant *evaluateScalar(const OpInfo &Op, ArrayRef<Constant *> Operands,
   return dependsOnDevice(Op.Code, Operands, Result) ? nullptr : Result;
 }
 
+/// The dot product of two vectors, or the `and` or `or` of the lanes of one.
+static Constant *evaluateReduction(const OpCall &Call) {
+  Type *T = Call.call().getType();
+  auto *Vector = cast<FixedVectorType>(Call.input()->getType());
+  bool IsDot = Call.code() == OpCode::FDot,
+       IsAnd = Call.code() == OpCode::VectorReduceAnd;
+  // A device may add the products in any order.
+  if (IsDot && isPrecise(Call.call()))
+    return nullptr;
+  Constant *Result =
+      IsAnd ? Constant::getAllOnesValue(T) : Constant::getNullValue(T);
+  for (unsigned I = 0; Result && I != Vector->getNumElements(); ++I) {
+    auto Lane = [&](unsigned Input) {
+      return cast<Constant>(Call.input(Input))->getAggregateElement(I);
+    };
+    if (IsDot)
+      Result = evaluateScalar(getOpInfo(OpCode::FMad),
+                              {Lane(0), Lane(1), Result}, T);
+    else if (isa_and_nonnull<ConstantInt>(Lane(0)))
+      Result = ConstantFoldBinaryInstruction(
+          IsAnd ? Instruction::And : Instruction::Or, Result, Lane(0));
+    else
+      return nullptr;
+  }
+  return Result;
+}
+
 Constant *optimize::evaluateOp(const OpInfo &Op, CallInst &Call) {
   ArrayRef<Use> Arguments = OpCall(Call, Op).operands();
   if (Op.Effects != OpEffects::Pure || Arguments.empty() ||
@@ -90,6 +119,10 @@ Constant *optimize::evaluateOp(const OpInfo &Op, CallInst &Call) {
   // A precise result must match that of a shader which has no constants here.
   if (Op.has(OpProperty::Approximate) && isPrecise(Call))
     return nullptr;
+  if (is_contained(
+          {OpCode::FDot, OpCode::VectorReduceAnd, OpCode::VectorReduceOr},
+          Op.Code))
+    return evaluateReduction(OpCall(Call, Op));
   auto *Vector = dyn_cast<FixedVectorType>(Call.getType());
   SmallVector<Constant *, 4> Elements;
   for (unsigned I = 0; I < (Vector ? Vector->getNumElements() : 1); ++I) {

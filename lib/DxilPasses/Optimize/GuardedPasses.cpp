@@ -44,7 +44,7 @@ bool dxc::splitVariables(Function &F, FunctionAnalysisManager &Analyses,
   return Changed;
 }
 
-static bool asksForBranch(const Instruction &Terminator) {
+bool dxc::asksForBranch(const Instruction &Terminator) {
   constexpr uint64_t BranchHint = 1;
   const MDNode *Hints = Terminator.getMetadata("dx.controlflow.hints");
   return Hints && any_of(Hints->operands(), [](const MDOperand &Operand) {

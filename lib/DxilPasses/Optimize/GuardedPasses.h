@@ -23,6 +23,9 @@ bool simplifyBranches(llvm::Function &F,
 /// for each of them, would be slow.
 bool isCrowded(const llvm::BasicBlock *Block);
 
+/// Whether \p Terminator is that of a [branch].
+bool asksForBranch(const llvm::Instruction &Terminator);
+
 } // namespace dxc
 
 #endif

@@ -66,6 +66,14 @@ static uint64_t getSizeLimit(const Loop &L,
   return std::min(ShortLoopSize, Policy.Budget);
 }
 
+/// DXC makes and annotates a handle again at each use.
+static constexpr uint64_t HandleSize = 8;
+
+static uint64_t countHandles(const Instruction &I) {
+  std::optional<OpCall> Call = OpCall::match(&I);
+  return Call ? Call->hasResource() + Call->hasSampler() : 0;
+}
+
 /// Instructions that cost nothing or vanish with unrolling are not counted.
 static uint64_t measure(const Loop &L) {
   uint64_t Size = 0;
@@ -73,7 +81,7 @@ static uint64_t measure(const Loop &L) {
     for (const Instruction &I : *Block) {
       // DXC charges a call for each of its arguments.
       if (isa<CallInst>(I))
-        Size += I.getNumOperands();
+        Size += I.getNumOperands() + countHandles(I) * HandleSize;
       else if (!isa<PHINode, GetElementPtrInst, BitCastInst>(I))
         ++Size;
     }

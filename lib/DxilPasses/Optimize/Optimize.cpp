@@ -1,11 +1,14 @@
 #include "DxilPasses/Optimize/Optimize.h"
 #include "DXIL/Diagnostics.h"
 #include "DXIL/WellFormed.h"
+#include "DxilAnalysis/ShaderInfoAnalysis.h"
 #include "DxilPasses/Optimize/DeadCode.h"
 #include "DxilPasses/Optimize/GuardedPasses.h"
 #include "DxilPasses/Optimize/Steps.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -15,8 +18,8 @@ static bool hasVariables(const Function &F) {
   return any_of(F.getEntryBlock(), IsaPred<AllocaInst>);
 }
 
-static bool optimizeFunction(Function &F, FunctionAnalysisManager &Analyses,
-                             LoopPolicy &Loops) {
+static bool simplify(Function &F, FunctionAnalysisManager &Analyses,
+                     LoopPolicy &Loops) {
   // Each round can take one level of a loop nest, or of indices into memory.
   constexpr unsigned MostRounds = 16;
   bool Changed = false, MayHaveMore = true;
@@ -34,6 +37,54 @@ static bool optimizeFunction(Function &F, FunctionAnalysisManager &Analyses,
   return Changed;
 }
 
+/// All that \p F computes the position of a vertex from.
+static SetVector<const Value *> findPositionMath(Function &F,
+                                                 ModuleAnalysisManager &Outer) {
+  SetVector<const Value *> Found;
+  Expected<const ShaderInfo &> Info = getShaderInfo(*F.getParent(), Outer);
+  if (errorToBool(Info.takeError()))
+    return Found;
+  for (const EntryPoint &Shader : Info->getShaders())
+    if (Shader.Function == &F && Shader.Kind != Stage::Pixel &&
+        Shader.Kind != Stage::Compute)
+      for (const Instruction &I : instructions(F))
+        if (auto Access = getSignatureAccess(I, Shader.IO, Shader.Kind);
+            Access && Access->Stored &&
+            Shader.IO[Access->Kind][Access->Element].Kind == Semantic::Position)
+          Found.insert(Access->Stored);
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    if (const auto *I = dyn_cast<Instruction>(Found[Next]))
+      Found.insert_range(I->operand_values());
+  return Found;
+}
+
+/// The steps that pay only once the code is simple.
+static bool polish(Function &F, FunctionAnalysisManager &Analyses,
+                   ModuleAnalysisManager &Outer) {
+  // How a sum is regrouped depends on the rest of the shader, and a depth pass
+  // must get the same position as the pass that shades.
+  std::optional<SetVector<const Value *>> Position;
+  auto IsPinned = [&](const Instruction &I) {
+    if (!Position)
+      Position = findPositionMath(F, Outer);
+    return Position->contains(&I);
+  };
+  bool Changed = F.size() > 1 && shortenBranches(F);
+  if (Changed)
+    Analyses.invalidate(F, PreservedAnalyses::none());
+  Changed |= mergeBufferAccesses(F);
+  Changed |= regroup(F, IsPinned);
+  return Changed;
+}
+
+/// Merges what the last steps have made equal.
+static void cleanUp(Function &F, FunctionAnalysisManager &Analyses) {
+  // What is dead would count as a second use.
+  eraseDeadCode(F, Dead::ValuesAndWrites);
+  if (numberValues(F, Analyses.getResult<DominatorTreeAnalysis>(F)))
+    eraseDeadCode(F, Dead::ValuesAndWrites);
+}
+
 PreservedAnalyses OptimizePass::run(Module &M, ModuleAnalysisManager &Outer) {
   ShaderModel Model;
   if (report(M.getContext(), getModelOrDefault(M).moveInto(Model)))
@@ -46,12 +97,18 @@ PreservedAnalyses OptimizePass::run(Module &M, ModuleAnalysisManager &Outer) {
     bool Changed = false;
     for (Function &F : M)
       if (!F.empty())
-        Changed |= optimizeFunction(F, Analyses, Loops);
+        Changed |= simplify(F, Analyses, Loops);
     return Changed;
   };
   bool Changed = simplifyStatics(M, Model.isLibrary());
   Changed |= OptimizeFunctions();
   if (Changed && simplifyStatics(M, Model.isLibrary()))
     OptimizeFunctions();
+  bool ChangedTables = simplifyTables(M, Outer);
+  for (Function &F : make_filter_range(M, std::not_fn(&Function::empty)))
+    if ((Effort == Full && polish(F, Analyses, Outer)) || ChangedTables) {
+      cleanUp(F, Analyses);
+      Changed = true;
+    }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

@@ -1,9 +1,12 @@
-// Static variables, which in a shader belong to one thread and one run.
+// Static variables, which in a shader belong to one thread and one run, and
+// groupshared variables that nothing reads.
 #include "DXIL/ShaderInfo.h"
 #include "DxilPasses/Optimize/Promote.h"
 #include "DxilPasses/Optimize/Steps.h"
+#include "dxc/DXIL/Types.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/ReplaceConstant.h"
 
@@ -82,6 +85,15 @@ static bool isMutableStatic(const GlobalVariable &Variable) {
          !Variable.isConstant() && Variable.getAddressSpace() == 0;
 }
 
+static bool dropUnreadWrites(GlobalVariable &Shared) {
+  Accesses Found;
+  if (!Found.collect(Shared) || Found.IsRead)
+    return false;
+  for (StoreInst *Store : Found.Stores)
+    Store->eraseFromParent();
+  return !Found.Stores.empty();
+}
+
 bool optimize::simplifyStatics(Module &M, bool IsLibrary) {
   constexpr uint64_t LargestLocalBytes = 4096;
   SmallPtrSet<const Function *, 8> Shaders;
@@ -93,6 +105,10 @@ bool optimize::simplifyStatics(Module &M, bool IsLibrary) {
   bool Changed = false;
   SmallSetVector<Function *, 2> Owners;
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
+    // Another library may read what this one shares.
+    if (Variable.getAddressSpace() == GroupSharedAddressSpace &&
+        (!IsLibrary || Variable.hasLocalLinkage()))
+      Changed |= dropUnreadWrites(Variable);
     if (!isMutableStatic(Variable))
       continue;
     Variable.removeDeadConstantUsers();

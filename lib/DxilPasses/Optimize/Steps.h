@@ -5,7 +5,6 @@
 
 #include "dxc/DXIL/Ops.h"
 
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PassManager.h"
 
 namespace llvm {
@@ -16,14 +15,6 @@ namespace dxc::optimize {
 
 /// The result of \p Op on constant operands, or null.
 llvm::Constant *evaluateOp(const OpInfo &Op, llvm::CallInst &Call);
-
-/// Whether \p V is sure to be neither infinite nor a NaN.
-bool isFinite(const llvm::Value *V);
-
-/// A cheaper equal of \p I, built with \p B, or null. It may be \p I, changed.
-/// \p Op is that of \p I, if it is an op.
-llvm::Value *combine(llvm::Instruction &I, const OpInfo *Op,
-                     llvm::IRBuilderBase &B);
 
 /// Folds, combines and numbers the values of \p F in one sweep. The control
 /// flow stays, though a condition may become constant.
@@ -40,8 +31,24 @@ struct LoopPolicy {
 bool simplifyLoops(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses,
                    LoopPolicy &Policy);
 
-/// Makes statics constants or locals where it can, and drops unread ones.
+/// Makes statics constants or locals where it can. Drops the writes to statics
+/// and groupshared variables that nothing reads.
 bool simplifyStatics(llvm::Module &M, bool IsLibrary);
+
+/// Reads arrays that are never changed from where their elements come from.
+bool simplifyTables(llvm::Module &M, llvm::ModuleAnalysisManager &Analyses);
+
+/// Regroups fast sums and products where that saves work. What \p IsPinned
+/// holds for stays as it is.
+bool regroup(llvm::Function &F,
+             llvm::function_ref<bool(const llvm::Instruction &)> IsPinned);
+
+/// Makes one access of those to neighbouring words of a buffer.
+bool mergeBufferAccesses(llvm::Function &F);
+
+/// Turns branches around a few cheap instructions into selects, and does once,
+/// where branches meet, what each of them ends in.
+bool shortenBranches(llvm::Function &F);
 
 } // namespace dxc::optimize
 

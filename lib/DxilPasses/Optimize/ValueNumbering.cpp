@@ -5,6 +5,7 @@
 // Memory is told apart only by time: each write starts a new epoch, and two
 // reads are equal only within one. Edges that a folded condition rules out are
 // noted and not removed, which keeps the dominator tree right.
+#include "DxilPasses/Optimize/Combine.h"
 #include "DxilPasses/Optimize/Fold.h"
 #include "DxilPasses/Optimize/Steps.h"
 
@@ -41,6 +42,7 @@ private:
     return Exit != OnlyExit.end() && Exit->second != To;
   }
   Value *foldPhi(PHINode &Phi);
+  Value *findCondition(const PHINode &Phi) const;
 
   Function &F;
   GuardedOperators Guards;
@@ -72,17 +74,33 @@ private:
 };
 } // namespace
 
-constexpr unsigned NoPair = ~0U - 1;
+namespace {
+/// Two runs of operands, one after the other, that may be swapped.
+struct Symmetry {
+  unsigned Start = 0, Length = 0;
 
-/// The position of the first of two operands that may be swapped, or NoPair.
-static unsigned findSwappablePair(const Instruction &I, const OpInfo *Op) {
+  bool isInFirst(unsigned Position) const { return Position - Start < Length; }
+  bool isInSecond(unsigned Position) const {
+    return isInFirst(Position - Length);
+  }
+  unsigned swap(unsigned Position) const {
+    if (isInFirst(Position))
+      return Position + Length;
+    return isInSecond(Position) ? Position - Length : Position;
+  }
+};
+} // namespace
+
+static Symmetry findSymmetry(const Instruction &I, const OpInfo *Op) {
+  if (!Op)
+    return {0, I.isCommutative()};
   // An op's opcode comes first.
-  if (Op)
-    return Op->has(OpProperty::Commutative) ? 1 : NoPair;
-  return I.isCommutative() ? 0 : NoPair;
+  if (is_contained({OpCode::Dot2, OpCode::Dot3, OpCode::Dot4}, Op->Code))
+    return {1, (Op->NumOperands - 1U) / 2};
+  return {1, Op->has(OpProperty::Commutative)};
 }
 
-static hash_code hashValue(const Instruction &I, unsigned Pair,
+static hash_code hashValue(const Instruction &I, Symmetry Pair,
                            unsigned Epoch) {
   auto Mix = [](const void *Pointer, uint64_t Salt) {
     return densemap::detail::mix(uint64_t(uintptr_t(Pointer)) ^ Salt << 48);
@@ -92,26 +110,20 @@ static hash_code hashValue(const Instruction &I, unsigned Pair,
                   (Extract ? uint64_t(Extract->getIndices()[0]) << 32 : 0);
   unsigned Position = 0;
   for (const Value *Operand : I.operand_values()) {
-    // Both of the pair are hashed as its first, and a sum has no order.
-    uint64_t Part = Mix(Operand, Position - (Position == Pair + 1));
+    // Both runs are hashed as the first, and a sum has no order.
+    uint64_t Part =
+        Mix(Operand, Position - (Pair.isInSecond(Position) ? Pair.Length : 0));
     Hash += Part ^ Part >> 29;
     ++Position;
   }
   return size_t(Hash >> 1);
 }
 
-static bool hasSameOperands(const User &A, const User &B, unsigned Pair) {
-  bool IsSwapped = Pair != NoPair && A.getOperand(Pair) != B.getOperand(Pair);
-  for (unsigned I : seq(A.getNumOperands())) {
-    unsigned Other = I;
-    if (IsSwapped && I == Pair)
-      Other = Pair + 1;
-    else if (IsSwapped && I == Pair + 1)
-      Other = Pair;
-    if (A.getOperand(I) != B.getOperand(Other))
-      return false;
-  }
-  return true;
+static bool hasSameOperands(const User &A, const User &B, Symmetry Pair) {
+  return equal(A.operand_values(), B.operand_values()) ||
+         all_of(seq(A.getNumOperands()), [&](unsigned I) {
+           return A.getOperand(I) == B.getOperand(Pair.swap(I));
+         });
 }
 
 // These three ask about binary operators first, as most of a shader is those.
@@ -131,8 +143,13 @@ static bool startsEpoch(const Instruction &I, const OpInfo *Op) {
 }
 
 static bool ignoresMemory(const Instruction &I, const OpInfo *Op) {
+  if (Op && Op->Effects != OpEffects::Pure) {
+    // With -res-may-alias, a buffer may also be written as a UAV.
+    auto Texture = optimize::findTexture(OpCall(I, *Op));
+    return Texture && !Texture->IsUAV;
+  }
   if (Op)
-    return Op->Effects == OpEffects::Pure;
+    return true;
   if (I.isBinaryOp() || !I.mayReadFromMemory())
     return true;
   const auto *Load = dyn_cast<LoadInst>(&I);
@@ -141,13 +158,29 @@ static bool ignoresMemory(const Instruction &I, const OpInfo *Op) {
   return Source && Source->isConstant() && !Source->isExternallyInitialized();
 }
 
+/// The branch of which \p Side is one side, if \p Later is its other side or is
+/// where the two meet. What both blocks compute is then computed either way.
+static BasicBlock *findCommonFork(BasicBlock &Side, const BasicBlock &Later) {
+  BasicBlock *Fork = Side.getSinglePredecessor();
+  if (!Fork || succ_size(Fork) != 2)
+    return nullptr;
+  auto LeadsOn = [&](const BasicBlock *Next) {
+    return Next == &Later || Next->getSingleSuccessor() == &Later;
+  };
+  return Later.getSinglePredecessor() == Fork ||
+                 (Later.hasNPredecessors(2) &&
+                  all_of(successors(Fork), LeadsOn))
+             ? Fork
+             : nullptr;
+}
+
 Instruction *ValueNumbering::findEqual(Instruction &I, const OpInfo *Op) {
   if (!isMergeable(I, Op))
     return nullptr;
   const auto *Call = dyn_cast<CallInst>(&I);
   bool IgnoresMemory = ignoresMemory(I, Op);
   unsigned Now = IgnoresMemory ? 0 : Epoch;
-  unsigned Pair = findSwappablePair(I, Op);
+  Symmetry Pair = findSymmetry(I, Op);
   assert(Epoch && "zero is for what ignores memory");
   unsigned &Last = Latest[hashValue(I, Pair, Now)];
   // The latest is the likeliest to dominate; the limit keeps the sweep linear.
@@ -167,10 +200,8 @@ Instruction *ValueNumbering::findEqual(Instruction &I, const OpInfo *Op) {
       continue;
     if (Dominators.dominates(Theirs, Block))
       return Other;
-    // Both sides of a branch compute it, so it is computed either way.
-    BasicBlock *Fork = Block->getSinglePredecessor();
-    if (IgnoresMemory && Fork && Fork == Theirs->getSinglePredecessor() &&
-        succ_size(Fork) == 2) {
+    BasicBlock *Fork = findCommonFork(*Theirs, *Block);
+    if (Fork && (IgnoresMemory || EpochAtEnd.lookup(Fork) == Now)) {
       Other->moveBefore(Fork->getTerminator()->getIterator());
       Other->applyMergedLocation(Other->getDebugLoc(), I.getDebugLoc());
       return Other;
@@ -191,6 +222,27 @@ Value *ValueNumbering::foldPhi(PHINode &Phi) {
     Only = Incoming;
   }
   return Only && Dominators.dominates(Only, &Phi) ? Only : nullptr;
+}
+
+/// The condition of a branch, if \p Phi only tells which way that went.
+Value *ValueNumbering::findCondition(const PHINode &Phi) const {
+  if (!Phi.getType()->isIntegerTy(1))
+    return nullptr;
+  BasicBlock *Fork = Dominators.getNode(Phi.getParent())->getIDom()->getBlock();
+  auto *Branch = dyn_cast<BranchInst>(Fork->getTerminator());
+  if (!Branch || !Branch->isConditional() ||
+      Branch->getSuccessor(0) == Branch->getSuccessor(1))
+    return nullptr;
+  auto Agrees = [&](const Use &Incoming) {
+    const auto *Flag = dyn_cast<ConstantInt>(Incoming);
+    return Flag
+               ? Dominators.dominates(
+                     BasicBlockEdge(Fork, Branch->getSuccessor(Flag->isZero())),
+                     Incoming)
+               : Incoming == Branch->getCondition();
+  };
+  return all_of(Phi.incoming_values(), Agrees) ? Branch->getCondition()
+                                               : nullptr;
 }
 
 static bool isSamePlace(const StoreInst *Store, const Instruction &Access) {
@@ -224,6 +276,8 @@ Value *ValueNumbering::fold(Instruction &I, const OpInfo *Op) {
     Equal = optimize::evaluateOp(*Op, Call);
   } else if (auto *Phi = dyn_cast<PHINode>(&I)) {
     Equal = foldPhi(*Phi);
+    if (!Equal)
+      Equal = findCondition(*Phi);
   } else {
     Equal = findStored(I);
   }

@@ -11,7 +11,7 @@ define void @main() {
 
 define internal void @spin(i1 %done) noinline {
   %waves = call i32 @dx.op.getGroupWaveCount(i32 -2147483646)
-  store i32 %waves, i32 addrspace(3)* @count
+  %before = atomicrmw add i32 addrspace(3)* @count, i32 %waves seq_cst
   br label %loop
 loop:
   call void @dx.op.barrier(i32 80, i32 9)
