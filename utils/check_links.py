@@ -20,6 +20,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from code_size import count_instructions
+
 DXC_BIN = os.environ.get("DXC_BIN")
 CASE_LIMIT = 1.10
 
@@ -41,11 +43,6 @@ def disassemble(programs: Path, shader: Path) -> str:
     if status != 0:
         sys.exit(f"error: cannot disassemble {shader}: {text}")
     return text
-
-
-def count_instructions(listing: str) -> int:
-    return len(re.findall(r"^  (?!call void @llvm\.dbg|[ ;\]])\S", listing,
-                          re.M))
 
 
 def read_signatures(listing: str) -> list[str]:
