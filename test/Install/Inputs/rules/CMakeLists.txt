@@ -9,6 +9,9 @@ set(libraries math.dxil stages.dxil)
 dxil_link(OUTPUT out/both.dxil PROFILE lib_6_6 LIBRARIES "${libraries}"
   FLAGS -exports "propVS;propPS")
 
+dxil_permute(TARGET shader MANIFEST props.json OUTPUT props/{hash}.dxil LIBRARIES out/both.dxil
+  STAGES vs_6_6:propVS ps_6_6:propPS VARY "fade=0.5;1")
+
 if(MISTAKE STREQUAL axis)
   dxil_permute(MANIFEST m.json OUTPUT {hash} PROFILE ps_6_6 LIBRARIES math.dxil VARY fade=0;1)
 elseif(MISTAKE STREQUAL profile)
