@@ -10,6 +10,10 @@ else()
     -fPIC -fno-semantic-interposition -fno-exceptions
     -ffunction-sections -fdata-sections)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # g++ objects to `return std::move(E)`, which is LLVM's idiom.
+  add_compile_options(-Wno-redundant-move)
+endif()
 if(MINGW)
   add_compile_options(-Wa,-mbig-obj)
 endif()

@@ -9,24 +9,24 @@ using namespace dxc;
 unsigned legacy::encodeFlags(const Value &Operator) {
   if (std::optional<GuardedOperator> Guarded = getGuardedOperator(Operator))
     return Guarded->Opcode == Instruction::Shl
-               ? (Guarded->HasNoUnsignedWrap ? NoUnsignedWrap : 0) |
-                     (Guarded->HasNoSignedWrap ? NoSignedWrap : 0)
-               : (Guarded->IsExact ? Exact : 0);
+               ? (Guarded->HasNoUnsignedWrap ? NoUnsignedWrap : 0U) |
+                     (Guarded->HasNoSignedWrap ? NoSignedWrap : 0U)
+               : (Guarded->IsExact ? Exact : 0U);
   if (!isa<BinaryOperator, FCmpInst>(Operator))
     return 0;
   const auto &I = cast<Instruction>(Operator);
   if (isa<OverflowingBinaryOperator>(I))
-    return (I.hasNoUnsignedWrap() ? NoUnsignedWrap : 0) |
-           (I.hasNoSignedWrap() ? NoSignedWrap : 0);
+    return (I.hasNoUnsignedWrap() ? NoUnsignedWrap : 0U) |
+           (I.hasNoSignedWrap() ? NoSignedWrap : 0U);
   if (isa<PossiblyExactOperator>(I))
-    return I.isExact() ? Exact : 0;
+    return I.isExact() ? Exact : 0U;
   if (!isa<FPMathOperator>(I))
     return 0;
   if (I.hasAllowReassoc() && I.hasNoSignedZeros() && I.hasAllowReciprocal())
     return Fast | NoNaNs | NoInfs | NoSignedZeros | AllowReciprocal;
-  return (I.hasNoNaNs() ? NoNaNs : 0) | (I.hasNoInfs() ? NoInfs : 0) |
-         (I.hasNoSignedZeros() ? NoSignedZeros : 0) |
-         (I.hasAllowReciprocal() ? AllowReciprocal : 0);
+  return (I.hasNoNaNs() ? NoNaNs : 0U) | (I.hasNoInfs() ? NoInfs : 0U) |
+         (I.hasNoSignedZeros() ? NoSignedZeros : 0U) |
+         (I.hasAllowReciprocal() ? AllowReciprocal : 0U);
 }
 
 void legacy::applyFlags(Instruction &I, uint64_t Flags) {

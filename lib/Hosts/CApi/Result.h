@@ -9,7 +9,12 @@
 
 #include <array>
 
+#ifdef _WIN32
+// With MinGW, LLVM_ALWAYS_EXPORT exports nothing.
+#define DXILPASSES_API __declspec(dllexport)
+#else
 #define DXILPASSES_API LLVM_ALWAYS_EXPORT
+#endif
 #include "dxc/dxilpasses.h"
 
 struct DxilResult {

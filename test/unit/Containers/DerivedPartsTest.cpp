@@ -126,8 +126,9 @@ TEST_P(Sample, HasDxcsSummary) {
   std::string Listing = GetParam() + ".ll", Summary;
   raw_string_ostream OS(Summary);
   ASSERT_EQ(toString(printSummary(*M, OS)), "");
-  if (sys::fs::exists("Inputs/compile/" + Listing))
+  if (sys::fs::exists("Inputs/compile/" + Listing)) {
     EXPECT_EQ(Summary, getHeader(load(Listing)));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Compiled, Sample, testing::ValuesIn(listSamples()),

@@ -93,10 +93,11 @@ struct StandIn final
 };
 } // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
 extern "C" LLVM_ALWAYS_EXPORT Status DXC_CALL
 DxcCreateInstance(const Guid &Class, const Guid &Wanted, void **Out) {
   if (!(Class == CompilerClass || Class == ValidatorClass))
     return Failed;
   return Ref<Compiler3>(new StandIn)->queryInterface(Wanted, Out);
 }
+// NOLINTEND(readability-identifier-naming)
