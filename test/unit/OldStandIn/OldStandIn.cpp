@@ -22,9 +22,14 @@ struct OldAllocator : OldUnknown {
 
 using namespace old;
 
+// To UBSan, it is a fault that the caller's types are not these.
+#define ENTRY_POINT                                                            \
+  extern "C" LLVM_ALWAYS_EXPORT __attribute__((no_sanitize("undefined")))
+
 // NOLINTBEGIN(readability-identifier-naming)
-extern "C" LLVM_ALWAYS_EXPORT int32_t DxcCreateInstance2(
-    OldAllocator *Allocator, const uint32_t &Class, const void *, void **Out) {
+ENTRY_POINT int32_t DxcCreateInstance2(OldAllocator *Allocator,
+                                       const uint32_t &Class, const void *,
+                                       void **Out) {
   constexpr uint32_t ValidatorClass = 0x8CA3E215, CompilerClass = 0x73E22D93;
   constexpr auto NoSuchClass = int32_t(0x80040154),
                  OutOfMemory = int32_t(0x8007000E);
@@ -39,9 +44,8 @@ extern "C" LLVM_ALWAYS_EXPORT int32_t DxcCreateInstance2(
   return 0;
 }
 
-extern "C" LLVM_ALWAYS_EXPORT int32_t DxcCreateInstance(const uint32_t &Class,
-                                                        const void *Interface,
-                                                        void **Out) {
+ENTRY_POINT int32_t DxcCreateInstance(const uint32_t &Class,
+                                      const void *Interface, void **Out) {
   return DxcCreateInstance2(nullptr, Class, Interface, Out);
 }
 // NOLINTEND(readability-identifier-naming)
