@@ -12,7 +12,7 @@ else()
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # g++ objects to `return std::move(E)`, which is LLVM's idiom.
-  add_compile_options(-Wno-redundant-move)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-redundant-move>)
 endif()
 if(MINGW)
   add_compile_options(-Wa,-mbig-obj)
