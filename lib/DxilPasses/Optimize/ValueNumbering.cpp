@@ -158,18 +158,30 @@ static bool ignoresMemory(const Instruction &I, const OpInfo *Op) {
   return Source && Source->isConstant() && !Source->isExternallyInitialized();
 }
 
-/// The branch of which \p Side is one side, if \p Later is its other side or is
+/// Whether \p I picks a resource by an index, which lanes may have to share.
+static bool picksResource(const Instruction &I) {
+  const OpInfo *Op = getOpInfo(&I);
+  return Op && Op->has(OpProperty::CreatesHandle) &&
+         !all_of(I.operand_values(), [](const Value *V) {
+           const auto *Load = dyn_cast<LoadInst>(V);
+           return isa<Constant>(Load ? Load->getPointerOperand() : V);
+         });
+}
+
+/// The branch that has \p I on one side, if \p Later is its other side or is
 /// where the two meet. What both blocks compute is then computed either way.
-static BasicBlock *findCommonFork(BasicBlock &Side, const BasicBlock &Later) {
-  BasicBlock *Fork = Side.getSinglePredecessor();
+static BasicBlock *findCommonFork(Instruction &I, const BasicBlock &Later) {
+  BasicBlock *Fork = I.getParent()->getSinglePredecessor();
   if (!Fork || succ_size(Fork) != 2)
     return nullptr;
+  // An index that is uniform on each side need not be so before the branch.
+  if (Later.getSinglePredecessor() == Fork)
+    return picksResource(I) ? nullptr : Fork;
   auto LeadsOn = [&](const BasicBlock *Next) {
-    return Next == &Later || Next->getSingleSuccessor() == &Later;
+    return Next == &Later || (Next->getSinglePredecessor() &&
+                              Next->getSingleSuccessor() == &Later);
   };
-  return Later.getSinglePredecessor() == Fork ||
-                 (Later.hasNPredecessors(2) &&
-                  all_of(successors(Fork), LeadsOn))
+  return Later.hasNPredecessors(2) && all_of(successors(Fork), LeadsOn)
              ? Fork
              : nullptr;
 }
@@ -200,7 +212,7 @@ Instruction *ValueNumbering::findEqual(Instruction &I, const OpInfo *Op) {
       continue;
     if (Dominators.dominates(Theirs, Block))
       return Other;
-    BasicBlock *Fork = findCommonFork(*Theirs, *Block);
+    BasicBlock *Fork = findCommonFork(*Other, *Block);
     if (Fork && (IgnoresMemory || EpochAtEnd.lookup(Fork) == Now)) {
       Other->moveBefore(Fork->getTerminator()->getIterator());
       Other->applyMergedLocation(Other->getDebugLoc(), I.getDebugLoc());

@@ -106,6 +106,28 @@ done:
   %r = select i1 %taken, i32 %late, i32 %n
   ret i32 %r
 }
+
+; In `if (c && d) ... else ...` the second branch does not always run.
+; CHECK-LABEL: @sharedElse(
+; CHECK: done:
+; CHECK-NEXT: %late = mul i32 %n, %n
+define i32 @sharedElse(i1 %c, i1 %d, i32 %n) {
+entry:
+  br i1 %c, label %second, label %else
+second:
+  call void @work(i32 0)
+  br i1 %d, label %then, label %else
+then:
+  %early = mul i32 %n, %n
+  call void @work(i32 %early)
+  br label %done
+else:
+  call void @work(i32 1)
+  br label %done
+done:
+  %late = mul i32 %n, %n
+  ret i32 %late
+}
 declare void @work(i32)
 declare void @dx.op.discard(i32, i1)
 declare float @dx.op.unary.f32(i32, float)
