@@ -62,7 +62,13 @@ uint64_t Nudger::nudge(unsigned Attempt, const Instruction &I, unsigned Width,
   if (!std::isfinite(Value)) {
     std::optional<double> Folded = getFoldedResult(I);
     bool Folds = Folded && Dice.below(2) && !Tested.contains(&I);
-    return Folds ? encodeReal(*Folded, Width) : Bits;
+    if (!Folds)
+      return Bits;
+    // x + y - x is y, which may lie on either side of zero.
+    if (std::isnan(Value) &&
+        is_contained({Instruction::FAdd, Instruction::FSub}, I.getOpcode()))
+      Folded = double((Dice / 1).below(3)) - 1;
+    return encodeReal(*Folded, Width);
   }
   uint64_t Sign = uint64_t(1) << (Width - 1);
   if (Value == 0)
@@ -72,7 +78,8 @@ uint64_t Nudger::nudge(unsigned Attempt, const Instruction &I, unsigned Width,
   if ((Bits & ~Sign) <= Ulps)
     return Bits;
   uint64_t Moved = Dice.below(2) ? Bits + Ulps : Bits - Ulps;
-  return std::isfinite(decodeReal(Moved, Width)) ? Moved : Bits;
+  // The largest number is rounded up to infinity.
+  return std::isnan(decodeReal(Moved, Width)) ? Bits : Moved;
 }
 
 bool compare::refines(const Output &Type, std::optional<Scalar> A,

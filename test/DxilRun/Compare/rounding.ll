@@ -48,6 +48,18 @@ define float @folded(float %x, float %y) {
 ;B ret float %y
 }
 
+; The clamp hides that x + y - x is a NaN or zero where x is infinite or huge.
+; CHECK: cancelled: the same
+define float @cancelled(i32 %which, float %y) {
+  %odd = trunc i32 %which to i1 ;A
+  %x = select i1 %odd, float 0x7FF0000000000000, float 0x47EFFFFFE0000000 ;A
+  %sum = fadd fast float %x, %y ;A
+  %rest = fsub fast float %sum, %x ;A
+  %clamped = call float @dx.op.unary.f32(i32 7, float %rest) ;A
+;B %clamped = call float @dx.op.unary.f32(i32 7, float %y)
+  ret float %clamped
+}
+
 ; CHECK: tested: different
 define i1 @tested(float %x, float %y) {
   %ratio = fdiv fast float %x, %y
@@ -56,6 +68,7 @@ define i1 @tested(float %x, float %y) {
 ;B ret i1 false
 }
 
+declare float @dx.op.unary.f32(i32, float)
 declare i1 @dx.op.isSpecialFloat.f32(i32, float)
 
 !dx.version = !{!0}
