@@ -146,7 +146,7 @@ static Value *combineDivision(BinaryOperator &I, IRBuilderBase &B) {
     if (APFloat Inverse = APFloat::getOne(C->getSemantics()) / *C;
         C->isNormal() && Inverse.isNormal())
       return B.CreateFMul(X, ConstantFP::get(I.getType(), Inverse));
-  if (!match(X, m_FPOne()) || !Y->hasOneUse())
+  if (!match(X, m_FPOne()))
     return nullptr;
   std::optional<OpCall> Root = OpCall::match(Y, OpCode::Sqrt);
   return Root && !isPrecise(Root->call())
@@ -223,7 +223,8 @@ static Value *mergeOffsets(BinaryOperator &I, IRBuilderBase &B) {
   auto Sum = m_OneUse(m_Add(m_Value(X), m_APInt(C)));
   if (!match(&I, m_Add(m_OneUse(m_CombineOr(m_Mul(Sum, m_APInt(D)),
                                             m_Shl(Sum, m_APInt(D)))),
-                       m_APInt(E))))
+                       m_APInt(E))) ||
+      (Scaled->isShift() && D->uge(D->getBitWidth())))
     return nullptr;
   APInt Offset = (Scaled->isShift() ? C->shl(*D) : *C * *D) + *E;
   return B.CreateAdd(

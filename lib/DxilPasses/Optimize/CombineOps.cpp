@@ -146,8 +146,7 @@ static Value *dropSign(const OpCall &Call) {
 static Value *combinePower(const OpCall &Exp, IRBuilderBase &B) {
   Value *Logarithm = nullptr;
   const APFloat *Exponent = nullptr;
-  if (!match(Exp.input(), m_OneUse(m_FMul(m_OneUse(m_Value(Logarithm)),
-                                          m_APFloat(Exponent)))))
+  if (!match(Exp.input(), m_FMul(m_Value(Logarithm), m_APFloat(Exponent))))
     return nullptr;
   std::optional<OpCall> Log = matchFast(Logarithm, OpCode::Log);
   if (!Log || !mayRegroup(Exp.input()))
@@ -166,45 +165,6 @@ static Value *combinePower(const OpCall &Exp, IRBuilderBase &B) {
       Power = B.CreateFMul(Power, X);
   }
   return Power;
-}
-
-/// Adds to \p Roots what \p V is the sum of the squares of, if it is one.
-static bool matchSquares(Value *V, SmallVectorImpl<Value *> &Roots,
-                         unsigned Depth = 4) {
-  Value *X = nullptr, *Y = nullptr;
-  if (!Depth || !isa<BinaryOperator>(V) || !mayRegroup(V))
-    return false;
-  if (match(V, m_FMul(m_Value(X), m_Deferred(X)))) {
-    Roots.push_back(X);
-    return true;
-  }
-  return match(V, m_FAdd(m_Value(X), m_Value(Y))) &&
-         matchSquares(X, Roots, Depth - 1) && matchSquares(Y, Roots, Depth - 1);
-}
-
-/// length() sums the squares that normalize() takes a dot product for.
-static Value *shareLength(const OpCall &Sqrt, IRBuilderBase &B) {
-  constexpr unsigned MostUses = 32;
-  SmallVector<Value *, 8> Vector;
-  if (!matchSquares(Sqrt.input(), Vector) || isa<Constant>(Vector[0]) ||
-      Vector[0]->hasNUsesOrMore(MostUses))
-    return nullptr;
-  for (User *U : Vector[0]->users()) {
-    std::optional<OpCall> Dot = OpCall::match(U);
-    if (!Dot || isPrecise(Dot->call()) ||
-        !is_contained({OpCode::Dot2, OpCode::Dot3, OpCode::Dot4},
-                      Dot->code()) ||
-        Dot->call().getParent() != Sqrt.call().getParent())
-      continue;
-    SmallVector<Value *, 8> Inputs(Dot->operands());
-    ArrayRef<Value *> Left = ArrayRef(Inputs).take_front(Inputs.size() / 2);
-    if (Left == ArrayRef(Inputs).drop_front(Left.size()) &&
-        std::is_permutation(Left.begin(), Left.end(), Vector.begin(),
-                            Vector.end()))
-      return createOp(B, OpCode::Sqrt, U->getType(),
-                      createOp(B, Dot->code(), U->getType(), Inputs));
-  }
-  return nullptr;
 }
 
 static bool isWhole(const Value *V) {
@@ -247,8 +207,6 @@ Value *optimize::combineOp(const OpCall &Call, IRBuilderBase &B) {
     return combineSaturate(Call);
   case OpCode::Exp:
     return combinePower(Call, B);
-  case OpCode::Sqrt:
-    return shareLength(Call, B);
   case OpCode::Round_ne:
   case OpCode::Round_ni:
   case OpCode::Round_pi:

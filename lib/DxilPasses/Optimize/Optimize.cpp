@@ -37,7 +37,7 @@ static bool simplify(Function &F, FunctionAnalysisManager &Analyses,
   return Changed;
 }
 
-/// All that \p F computes the position of a vertex from.
+/// All that \p F may compute the position of a vertex from.
 static SetVector<const Value *> findPositionMath(Function &F,
                                                  ModuleAnalysisManager &Outer) {
   SetVector<const Value *> Found;
@@ -52,6 +52,11 @@ static SetVector<const Value *> findPositionMath(Function &F,
             Access && Access->Stored &&
             Shader.IO[Access->Kind][Access->Element].Kind == Semantic::Position)
           Found.insert(Access->Stored);
+  // It may also come through memory, or depend on a branch.
+  if (!Found.empty())
+    for (const Instruction &I : instructions(F))
+      if (isa<StoreInst>(I) || I.isTerminator())
+        Found.insert(&I);
   for (size_t Next = 0; Next != Found.size(); ++Next)
     if (const auto *I = dyn_cast<Instruction>(Found[Next]))
       Found.insert_range(I->operand_values());

@@ -440,11 +440,66 @@ bool PairSharer::run(BasicBlock &Block, PinTest IsPinned) {
   return Changed;
 }
 
+/// Adds to \p Roots what \p V is the sum of the squares of, if it is one.
+static bool matchSquares(Value *V, SmallVectorImpl<Value *> &Roots,
+                         unsigned Depth = 4) {
+  Value *X = nullptr, *Y = nullptr;
+  if (!Depth || !isa<BinaryOperator>(V) || !mayRegroup(V))
+    return false;
+  if (match(V, m_FMul(m_Value(X), m_Deferred(X)))) {
+    Roots.push_back(X);
+    return true;
+  }
+  return match(V, m_FAdd(m_Value(X), m_Value(Y))) &&
+         matchSquares(X, Roots, Depth - 1) && matchSquares(Y, Roots, Depth - 1);
+}
+
+/// A dot product in \p Block that has the same terms as \p Sum, or null.
+static CallInst *findEqualDot(Value *Sum, const BasicBlock &Block) {
+  constexpr unsigned MostUses = 32;
+  SmallVector<Value *, 8> Vector;
+  if (!matchSquares(Sum, Vector) || isa<Constant>(Vector[0]) ||
+      Vector[0]->hasNUsesOrMore(MostUses))
+    return nullptr;
+  for (User *U : Vector[0]->users()) {
+    std::optional<OpCall> Dot = OpCall::match(U);
+    if (!Dot || isPrecise(Dot->call()) ||
+        !is_contained({OpCode::Dot2, OpCode::Dot3, OpCode::Dot4},
+                      Dot->code()) ||
+        Dot->call().getParent() != &Block)
+      continue;
+    SmallVector<Value *, 8> Inputs(Dot->operands());
+    ArrayRef<Value *> Left = ArrayRef(Inputs).take_front(Inputs.size() / 2);
+    if (Left == ArrayRef(Inputs).drop_front(Left.size()) &&
+        std::is_permutation(Left.begin(), Left.end(), Vector.begin(),
+                            Vector.end()))
+      return &Dot->call();
+  }
+  return nullptr;
+}
+
+/// length() sums the squares that normalize() takes a dot product for.
+static bool shareLengths(BasicBlock &Block, PinTest IsPinned) {
+  bool Changed = false;
+  for (Instruction &I : Block) {
+    std::optional<OpCall> Root = OpCall::match(&I, OpCode::Sqrt);
+    CallInst *Dot =
+        Root && !isPrecise(I) ? findEqualDot(Root->input(), Block) : nullptr;
+    if (!Dot || IsPinned(I))
+      continue;
+    // The dot product may come later. Value numbering merges the two.
+    Root->use(OperandRole::Input) = IRBuilder<>(&I).Insert(Dot->clone());
+    Changed = true;
+  }
+  return Changed;
+}
+
 bool optimize::regroup(Function &F, PinTest IsPinned) {
   bool Changed = false;
   // They are erased last, since IsPinned may know them by their addresses.
   SmallVector<Instruction *, 16> Dead;
   for (BasicBlock &Block : F) {
+    Changed |= shareLengths(Block, IsPinned);
     Changed |= moveFactors(Block, IsPinned, Dead);
     Changed |= PairSharer().run(Block, IsPinned);
   }

@@ -61,6 +61,16 @@ define float @mayBeNegative(float %x) {
   ret float %power
 }
 
+; What else uses the root must not change how this is rounded.
+; CHECK-LABEL: @sharedRoot(
+; CHECK: @dx.op.unary.f32(i32 25, float %x)
+define float @sharedRoot(float %x) {
+  %root = call float @dx.op.unary.f32(i32 24, float %x)
+  %inverse = fdiv fast float 1.0, %root
+  %sum = fadd fast float %root, %inverse
+  ret float %sum
+}
+
 ; Only an unsigned conversion is the same without a floor.
 ; CHECK-LABEL: @floor(
 ; CHECK: fptoui float %x

@@ -82,4 +82,14 @@ define i32 @address(i32 %x) {
   %member = add i32 %bytes, 4
   ret i32 %member
 }
+
+; How many bits of this count are used is up to the device.
+; CHECK-LABEL: @longShift(
+; CHECK-NEXT: %next = add i16 %x, 3
+define i16 @longShift(i16 %x) {
+  %next = add i16 %x, 3
+  %scaled = shl i16 %next, 17
+  %member = add i16 %scaled, 5
+  ret i16 %member
+}
 declare float @dx.op.legacyF16ToF32(i32, i32)

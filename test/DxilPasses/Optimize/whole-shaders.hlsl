@@ -21,6 +21,49 @@ void position(float3 p : P, float3 q : Q, out float4 at : SV_Position, out float
   fog = dot(q, axis);
 }
 
+// Nor is what it gets through memory, or by a branch.
+// RUN: %{link} -T vs_6_6 -E stored | FileCheck %s --check-prefix=PINNED
+// RUN: %{link} -T vs_6_6 -E culled | FileCheck %s --check-prefix=PINNED
+// PINNED:     call float @dx.op.dot3
+// PINNED-NOT: fmul
+[shader("vertex")] float4 stored(float3 p : P, uint n : N) : SV_Position {
+  float depths[4] = {0, 1, 2, 3};
+  depths[n & 3] = dot(p * scale, axis);
+  return depths[blur & 3];
+}
+[shader("vertex")] float4 culled(float3 p : P) : SV_Position {
+  [branch] if (dot(p * scale, axis) > 1)
+    return sin(p.x);
+  return 0;
+}
+
+// Its math is the same whether or not another output shares a part.
+// RUN: %{link} -T vs_6_6 -E sharing | FileCheck %s --check-prefix=SHARING
+// SHARING:      fadd fast float
+// SHARING:      %[[SQUARES:.*]] = fadd fast float
+// SHARING-NEXT: @dx.op.unary.f32(i32 24, float %[[SQUARES]])
+// SHARING:      fmul fast float %[[BASE:[0-9]+]], %[[BASE]]
+[shader("vertex")]
+void sharing(float3 p : P, out float4 at : SV_Position, out float2 more : MORE) {
+  at = float4(length(p), pow(saturate(p.x), 3), 0, 1);
+  more = float2(normalize(p).x, pow(saturate(p.x), scale));
+}
+
+// The index is uniform on each side, but not before the branch.
+// RUN: %{link} -T cs_6_6 -E eachSide | FileCheck %s --check-prefix=SIDES
+// SIDES:         br i1
+// SIDES-COUNT-2: call {{.*}} @dx.op.createHandleFromHeap
+[shader("compute")] [numthreads(8, 1, 1)] void eachSide(uint t : SV_GroupIndex) {
+  if (t < 4) {
+    data[t] = 1;
+    Texture2D<float> left = ResourceDescriptorHeap[t / 4];
+    data[t + 8] = left[uint2(0, 0)];
+  } else {
+    Texture2D<float> right = ResourceDescriptorHeap[t / 4];
+    data[t] = right[uint2(t, 1)];
+  }
+}
+
 // RUN: %{link} -T cs_6_6 -E blurred --set blur=0 | not grep addrspace
 // RUN: %{link} -T cs_6_6 -E blurred --set blur=1 | FileCheck %s --check-prefix=SHARED
 // SHARED: store float {{.*}} addrspace(3)
