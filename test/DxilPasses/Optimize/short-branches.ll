@@ -128,6 +128,28 @@ done:
   %late = mul i32 %n, %n
   ret i32 %late
 }
+
+; The index may be uniform on each side, and not before the branch.
+; CHECK-LABEL: @indexOfEachSide(
+; CHECK: br i1 %c
+; CHECK-COUNT-2: call {{.*}} @dx.op.createHandleFromHeap
+%dx.types.Handle = type { i8* }
+define void @indexOfEachSide(i1 %c, i32 %n) {
+entry:
+  br i1 %c, label %then, label %else
+then:
+  %left = call %dx.types.Handle @dx.op.createHandleFromHeap(i32 218, i32 %n, i1 false, i1 false)
+  call void @read(%dx.types.Handle %left, i32 0)
+  br label %done
+else:
+  %right = call %dx.types.Handle @dx.op.createHandleFromHeap(i32 218, i32 %n, i1 false, i1 false)
+  call void @read(%dx.types.Handle %right, i32 1)
+  br label %done
+done:
+  ret void
+}
+declare %dx.types.Handle @dx.op.createHandleFromHeap(i32, i32, i1, i1)
+declare void @read(%dx.types.Handle, i32)
 declare void @work(i32)
 declare void @dx.op.discard(i32, i1)
 declare float @dx.op.unary.f32(i32, float)

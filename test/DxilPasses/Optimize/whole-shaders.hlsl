@@ -49,21 +49,6 @@ void sharing(float3 p : P, out float4 at : SV_Position, out float2 more : MORE) 
   more = float2(normalize(p).x, pow(saturate(p.x), scale));
 }
 
-// The index is uniform on each side, but not before the branch.
-// RUN: %{link} -T cs_6_6 -E eachSide | FileCheck %s --check-prefix=SIDES
-// SIDES:         br i1
-// SIDES-COUNT-2: call {{.*}} @dx.op.createHandleFromHeap
-[shader("compute")] [numthreads(8, 1, 1)] void eachSide(uint t : SV_GroupIndex) {
-  if (t < 4) {
-    data[t] = 1;
-    Texture2D<float> left = ResourceDescriptorHeap[t / 4];
-    data[t + 8] = left[uint2(0, 0)];
-  } else {
-    Texture2D<float> right = ResourceDescriptorHeap[t / 4];
-    data[t] = right[uint2(t, 1)];
-  }
-}
-
 // RUN: %{link} -T cs_6_6 -E blurred --set blur=0 | not grep addrspace
 // RUN: %{link} -T cs_6_6 -E blurred --set blur=1 | FileCheck %s --check-prefix=SHARED
 // SHARED: store float {{.*}} addrspace(3)
