@@ -55,6 +55,33 @@ static std::optional<double> getFoldedResult(const Instruction &I) {
   return std::nullopt;
 }
 
+/// Whether \p A and \p B look alike, as two loads of one constant do.
+static bool areAlike(const Value *A, const Value *B, unsigned Depth = 4) {
+  const auto *X = dyn_cast<Instruction>(A), *Y = dyn_cast<Instruction>(B);
+  return A == B ||
+         (Depth && X && Y && X->isSameOperationAs(Y) &&
+          all_of(seq(X->getNumOperands()), [&](unsigned N) {
+            return areAlike(X->getOperand(N), Y->getOperand(N), Depth - 1);
+          }));
+}
+
+/// Whether \p Sum has a term twice, as x + y - x has.
+static bool mayCancel(const Instruction &Sum) {
+  constexpr size_t MostParts = 16;
+  SmallVector<const Value *, MostParts> Parts = {&Sum};
+  for (size_t Next = 0; Next != Parts.size() && Next != MostParts; ++Next) {
+    const Value *Part = Parts[Next];
+    if (any_of(ArrayRef(Parts).take_front(Next),
+               [&](const Value *Other) { return areAlike(Part, Other); }))
+      return true;
+    if (const auto *I = dyn_cast<Instruction>(Part);
+        I &&
+        is_contained({Instruction::FAdd, Instruction::FSub}, I->getOpcode()))
+      append_range(Parts, I->operand_values());
+  }
+  return false;
+}
+
 uint64_t Nudger::nudge(unsigned Attempt, const Instruction &I, unsigned Width,
                        uint64_t Bits) const {
   Key Dice = Key(Attempt) / Numbers.lookup(&I) / Bits;
@@ -64,9 +91,8 @@ uint64_t Nudger::nudge(unsigned Attempt, const Instruction &I, unsigned Width,
     bool Folds = Folded && Dice.below(2) && !Tested.contains(&I);
     if (!Folds)
       return Bits;
-    // x + y - x is y, which may lie on either side of zero.
-    if (std::isnan(Value) &&
-        is_contained({Instruction::FAdd, Instruction::FSub}, I.getOpcode()))
+    // What is left may lie on either side of zero.
+    if (std::isnan(Value) && mayCancel(I))
       Folded = double((Dice / 1).below(3)) - 1;
     return encodeReal(*Folded, Width);
   }

@@ -60,6 +60,15 @@ define float @cancelled(i32 %which, float %y) {
   ret float %clamped
 }
 
+; Nothing cancels here, so the NaN does not stand for just any number.
+; CHECK: not_cancelled: different
+define float @not_cancelled(float %y) {
+  %sum = fadd fast float %y, 0x7FF8000000000000 ;A
+  %clamped = call float @dx.op.unary.f32(i32 7, float %sum) ;A
+;B %clamped = call float @dx.op.unary.f32(i32 7, float %y)
+  ret float %clamped
+}
+
 ; CHECK: tested: different
 define i1 @tested(float %x, float %y) {
   %ratio = fdiv fast float %x, %y
