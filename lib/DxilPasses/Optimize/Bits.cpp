@@ -64,6 +64,13 @@ static uint32_t findOnes(const Value *V, unsigned Depth) {
     return Of(0) | Of(1);
   case Instruction::Select:
     return Of(1) | Of(2);
+  case Instruction::PHI: {
+    constexpr unsigned MostChoices = 4;
+    uint32_t Ones = I->getNumOperands() > MostChoices ? All : 0;
+    for (unsigned N = 0; Ones != All && N != I->getNumOperands(); ++N)
+      Ones |= findOnes(I->getOperand(N), Depth / 2);
+    return Ones;
+  }
   case Instruction::Add: {
     uint32_t X = Of(0), Y = Of(1);
     return WithoutLowest(fillDown(uint64_t(X) + Y), countr_zero(X | Y));

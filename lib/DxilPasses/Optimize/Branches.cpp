@@ -7,6 +7,8 @@
 #include "DxilPasses/Optimize/Steps.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -14,7 +16,7 @@ using namespace llvm;
 using namespace dxc;
 
 /// How many instructions and selects may take the place of a branch.
-constexpr unsigned MostWork = 6;
+constexpr unsigned MostWork = 8;
 
 using BlockSet = SmallPtrSet<const BasicBlock *, 32>;
 
@@ -23,8 +25,7 @@ static bool isScalar(const Value &V) {
   return T->isIntegerTy() || T->isFloatTy() || T->isHalfTy();
 }
 
-/// Whether \p I is quick, and may run in any lane.
-static bool isCheap(const Instruction &I) {
+bool optimize::isCheap(const Instruction &I) {
   if (!isScalar(I))
     return false;
   if (const OpInfo *Op = getOpInfo(&I))
@@ -63,12 +64,28 @@ static std::array<BasicBlock *, 2> getEnds(BranchInst &Branch,
   return {GetEnd(Branch.getSuccessor(0)), GetEnd(Branch.getSuccessor(1))};
 }
 
+/// What \p I costs a device; more than any branch if it must stay in its own.
+static unsigned getWork(const Instruction &I) {
+  constexpr unsigned OfSlowMath = 3;
+  // It only names a register.
+  if (isa<ExtractValueInst>(I))
+    return 0;
+  if (optimize::isCheap(I) || isDiscard(I))
+    return 1;
+  std::optional<OpCode> Code = getOpCode(&I);
+  bool IsSlowMath =
+      Code ? is_contained(
+                 {OpCode::Sqrt, OpCode::Rsqrt, OpCode::Exp, OpCode::Log}, *Code)
+           : I.getOpcode() == Instruction::FDiv;
+  return IsSlowMath && isScalar(I) ? OfSlowMath : MostWork + 1;
+}
+
 static bool isWorthFlattening(BranchInst &Branch, BasicBlock &Join) {
   unsigned Work = 0;
   for (BasicBlock *Side : successors(&Branch))
     if (Side != &Join)
       for (const Instruction &I : drop_end(*Side))
-        if (++Work > MostWork || !(isCheap(I) || isDiscard(I)))
+        if (Work += getWork(I); Work > MostWork)
           return false;
   // With other ways into the join, a select comes on top of its phi.
   unsigned SelectWork = Join.hasNPredecessors(2) ? 1 : 4;
@@ -82,6 +99,12 @@ static bool isWorthFlattening(BranchInst &Branch, BasicBlock &Join) {
       return false;
   }
   return true;
+}
+
+static void speculate(Instruction &I, BasicBlock &Fork) {
+  I.dropDbgRecords();
+  I.dropPoisonGeneratingFlags();
+  I.moveBefore(Fork.getTerminator()->getIterator());
 }
 
 static bool flatten(BasicBlock &Fork, const BlockSet &Joins) {
@@ -102,9 +125,7 @@ static bool flatten(BasicBlock &Fork, const BlockSet &Joins) {
         if (isDiscard(I))
           OpCall(I).use(OperandRole::Input) =
               IsElse ? B.CreateNot(Condition) : Condition;
-        I.dropDbgRecords();
-        I.dropPoisonGeneratingFlags();
-        I.moveBefore(Branch->getIterator());
+        speculate(I, Fork);
       }
   for (PHINode &Phi : Join->phis()) {
     Value *True = Phi.removeIncomingValue(Ends[0], /*DeletePHIIfEmpty=*/false);
@@ -184,6 +205,47 @@ static bool sinkLastSteps(BasicBlock &Join) {
   return Changed;
 }
 
+/// Whether \p Side lies between a branch and a join that has other ways in, and
+/// does no more than the jump that it ends in.
+static bool isNeedlessSide(BasicBlock &Side) {
+  constexpr unsigned OfJump = 2;
+  BasicBlock *Fork = Side.getSinglePredecessor();
+  BasicBlock *Join = Side.getSingleSuccessor();
+  if (!Fork || !Join || !isa<BranchInst>(Side.back()) ||
+      !isa<BranchInst>(Fork->back()) || asksForBranch(Fork->back()) ||
+      is_contained(successors(Fork), Join) || isCrowded(Join))
+    return false;
+  unsigned Work = 0;
+  for (const Instruction &I : drop_end(Side))
+    if (Work += getWork(I); Work > OfJump || isDiscard(I))
+      return false;
+  return true;
+}
+
+static bool skipNeedlessSides(Function &F) {
+  if (none_of(F, isNeedlessSide))
+    return false;
+  LoopInfo Loops((DominatorTree(F)));
+  bool Changed = false;
+  for (BasicBlock &Side : make_early_inc_range(F)) {
+    if (!isNeedlessSide(Side))
+      continue;
+    BasicBlock *Fork = Side.getSinglePredecessor();
+    BasicBlock *Join = Side.getSingleSuccessor();
+    // Lanes leave a loop, and meet for its next trip, where they did.
+    const Loop *Around = Loops.getLoopFor(Fork);
+    if (Around && (!Around->contains(&Side) || Around->getHeader() == Join))
+      continue;
+    for (Instruction &I : make_early_inc_range(drop_end(Side)))
+      speculate(I, *Fork);
+    Fork->back().replaceSuccessorWith(&Side, Join);
+    Join->replacePhiUsesWith(&Side, Fork);
+    Side.eraseFromParent();
+    Changed = true;
+  }
+  return Changed;
+}
+
 bool optimize::shortenBranches(Function &F) {
   // The limit keeps the time linear.
   constexpr unsigned MostWaysIn = 16;
@@ -206,5 +268,5 @@ bool optimize::shortenBranches(Function &F) {
   for (Value *Block : Blocks)
     while (Block && flatten(*cast<BasicBlock>(Block), Joins))
       Changed = true;
-  return Changed;
+  return skipNeedlessSides(F) || Changed;
 }

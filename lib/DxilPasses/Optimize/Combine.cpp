@@ -186,6 +186,16 @@ static Value *combineBits(BinaryOperator &I, IRBuilderBase &B) {
   if (I.getOpcode() == Instruction::And) {
     if (!(findPossibleOnes(X) & ~C))
       return X;
+    // A field is moved to its place by one shift.
+    const APInt *Down = nullptr, *Up = nullptr;
+    if (match(X, m_OneUse(m_Shl(m_OneUse(m_LShr(m_Value(X), m_APInt(Down))),
+                                m_APInt(Up)))) &&
+        Down->ult(32) && Up->ult(32)) {
+      uint32_t Kept = UINT32_MAX >> Down->getZExtValue() << Up->getZExtValue();
+      return B.CreateAnd(Up->ugt(*Down) ? B.CreateShl(X, *Up - *Down)
+                                        : B.CreateLShr(X, *Down - *Up),
+                         C & Kept);
+    }
   } else if (I.isShift() && C < 32) {
     bool IsLeft = I.getOpcode() == Instruction::Shl;
     Needed = IsLeft ? UINT32_MAX >> C : UINT32_MAX << C;
@@ -319,6 +329,28 @@ static Value *selectOperand(SelectInst &I, IRBuilderBase &B) {
   return nullptr;
 }
 
+/// C ? X * K : X is X * (C ? K : 1), and the components of a vector share that
+/// select. The same goes for a sum.
+static Value *selectNeutral(SelectInst &I, IRBuilderBase &B) {
+  for (bool IsTrueSide : {true, false}) {
+    auto *Changed = dyn_cast<BinaryOperator>(I.getOperand(IsTrueSide ? 1 : 2));
+    Value *X = I.getOperand(IsTrueSide ? 2 : 1);
+    if (!Changed || !Changed->hasOneUse() || !Changed->isCommutative() ||
+        !mayRegroup(Changed) || !is_contained(Changed->operand_values(), X) ||
+        I.getType()->getScalarSizeInBits() != 32)
+      continue;
+    Value *K = Changed->getOperand(Changed->getOperand(0) == X);
+    Value *Neutral = ConstantExpr::getBinOpIdentity(
+        Changed->getOpcode(), I.getType(), /*AllowRHSConstant=*/false,
+        /*NSZ=*/true);
+    Value *Chosen = B.CreateSelect(I.getCondition(), IsTrueSide ? K : Neutral,
+                                   IsTrueSide ? Neutral : K);
+    B.setFastMathFlags(getDxilFastMath());
+    return B.CreateBinOp(Changed->getOpcode(), X, Chosen);
+  }
+  return nullptr;
+}
+
 static Value *combineSelect(SelectInst &I, IRBuilderBase &B) {
   Value *X = nullptr;
   if (match(I.getCondition(), m_Not(m_Value(X))))
@@ -326,7 +358,12 @@ static Value *combineSelect(SelectInst &I, IRBuilderBase &B) {
   if (I.getType()->isIntegerTy() &&
       match(&I, m_Select(m_Value(X), m_One(), m_Zero())))
     return B.CreateZExt(X, I.getType());
-  return selectOperand(I, B);
+  if (I.getType()->isIntegerTy(1) &&
+      match(&I, m_Select(m_Value(X), m_Zero(), m_One())))
+    return B.CreateNot(X);
+  if (Value *Shared = selectOperand(I, B))
+    return Shared;
+  return selectNeutral(I, B);
 }
 
 static Value *combineToInteger(CastInst &I) {
@@ -391,6 +428,12 @@ static Value *combineCast(CastInst &I, IRBuilderBase &B) {
                ? B.CreateBitCast(X, I.getType())
                : nullptr;
   case Instruction::ZExt:
+    // HLSL makes a bool of each flag again that has been through a variable.
+    if (match(I.getOperand(0),
+              m_SpecificICmp(ICmpInst::ICMP_NE, m_Value(X), m_Zero())) &&
+        X->getType() == I.getType() && I.getType()->isIntegerTy(32) &&
+        findPossibleOnes(X) == 1)
+      return X;
     return match(I.getOperand(0), m_ZExt(m_Value(X)))
                ? B.CreateZExt(X, I.getType())
                : nullptr;
@@ -417,6 +460,9 @@ Value *optimize::combine(Instruction &I, const OpInfo *Op, IRBuilderBase &B) {
     return nullptr;
   B.SetInsertPoint(&I);
   B.clearFastMathFlags();
+  if (isa<BinaryOperator, CastInst, CmpInst>(I))
+    if (Value *Simpler = combineChoice(I, B))
+      return Simpler;
   if (auto *Binary = dyn_cast<BinaryOperator>(&I))
     return combineBinary(*Binary, B);
   if (auto *Select = dyn_cast<SelectInst>(&I))

@@ -19,6 +19,10 @@ llvm::Value *combine(llvm::Instruction &I, const OpInfo *Op,
 /// The part of combine that is about ops.
 llvm::Value *combineOp(const OpCall &Call, llvm::IRBuilderBase &B);
 
+/// The part that is about a phi or a select under \p I, which is an operator, a
+/// cast or a comparison.
+llvm::Value *combineChoice(llvm::Instruction &I, llvm::IRBuilderBase &B);
+
 /// Integer math, or floating-point math that is not precise.
 inline bool mayRegroup(const llvm::Value *V) {
   const auto *Math = llvm::dyn_cast<llvm::FPMathOperator>(V);

@@ -146,6 +146,8 @@ static Value *dropSign(const OpCall &Call) {
 static Value *combinePower(const OpCall &Exp, IRBuilderBase &B) {
   Value *Logarithm = nullptr;
   const APFloat *Exponent = nullptr;
+  if (std::optional<OpCall> Log = matchFast(Exp.input(), OpCode::Log))
+    return findRange(Log->input()).Low >= 0 ? Log->input() : nullptr;
   if (!match(Exp.input(), m_FMul(m_Value(Logarithm), m_APFloat(Exponent))))
     return nullptr;
   std::optional<OpCall> Log = matchFast(Logarithm, OpCode::Log);

@@ -74,11 +74,15 @@ static bool polish(Function &F, FunctionAnalysisManager &Analyses,
       Position = findPositionMath(F, Outer);
     return Position->contains(&I);
   };
-  bool Changed = F.size() > 1 && shortenBranches(F);
+  bool Changed = selectFromArrays(F);
+  Changed |= F.size() > 1 && shortenBranches(F);
   if (Changed)
     Analyses.invalidate(F, PreservedAnalyses::none());
   Changed |= mergeBufferAccesses(F);
   Changed |= regroup(F, IsPinned);
+  // New instructions may take the addresses of those that regroup has erased.
+  Position.reset();
+  Changed |= shortenMadChains(F, IsPinned);
   return Changed;
 }
 
@@ -110,10 +114,15 @@ PreservedAnalyses OptimizePass::run(Module &M, ModuleAnalysisManager &Outer) {
   if (Changed && simplifyStatics(M, Model.isLibrary()))
     OptimizeFunctions();
   bool ChangedTables = simplifyTables(M, Outer);
-  for (Function &F : make_filter_range(M, std::not_fn(&Function::empty)))
-    if ((Effort == Full && polish(F, Analyses, Outer)) || ChangedTables) {
+  // What one round has shared or flattened, the next may regroup.
+  unsigned MostRounds = Effort == Full ? 2 : 0;
+  for (Function &F : make_filter_range(M, std::not_fn(&Function::empty))) {
+    unsigned Rounds = 0;
+    for (; Rounds != MostRounds && polish(F, Analyses, Outer); ++Rounds)
       cleanUp(F, Analyses);
-      Changed = true;
-    }
+    if (ChangedTables && !Rounds)
+      cleanUp(F, Analyses);
+    Changed |= ChangedTables || Rounds;
+  }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

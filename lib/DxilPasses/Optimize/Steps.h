@@ -38,6 +38,10 @@ bool simplifyStatics(llvm::Module &M, bool IsLibrary);
 /// Reads arrays that are never changed from where their elements come from.
 bool simplifyTables(llvm::Module &M, llvm::ModuleAnalysisManager &Analyses);
 
+/// Makes values of the short local arrays that a variable indexes only to read
+/// them, where choosing among the elements is less work than storing them.
+bool selectFromArrays(llvm::Function &F);
+
 /// Regroups fast sums and products where that saves work. What \p IsPinned
 /// holds for stays as it is.
 bool regroup(llvm::Function &F,
@@ -45,6 +49,14 @@ bool regroup(llvm::Function &F,
 
 /// Makes one access of those to neighbouring words of a buffer.
 bool mergeBufferAccesses(llvm::Function &F);
+
+/// Starts each chain of mads from what would be added to its result.
+bool shortenMadChains(
+    llvm::Function &F,
+    llvm::function_ref<bool(const llvm::Instruction &)> IsPinned);
+
+/// Whether \p I is quick, and may run in any lane.
+bool isCheap(const llvm::Instruction &I);
 
 /// Turns branches around a few cheap instructions into selects, and does once,
 /// where branches meet, what each of them ends in.

@@ -7,6 +7,7 @@
 // noted and not removed, which keeps the dominator tree right.
 #include "DxilPasses/Optimize/Combine.h"
 #include "DxilPasses/Optimize/Fold.h"
+#include "DxilPasses/Optimize/Forks.h"
 #include "DxilPasses/Optimize/Steps.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -36,6 +37,7 @@ private:
   Value *fold(Instruction &I, const OpInfo *Op);
   Instruction *findEqual(Instruction &I, const OpInfo *Op);
   unsigned findStartEpoch(const BasicBlock &Block);
+  void useEarlierTest(BasicBlock &Block);
   void markDeadEdges(BasicBlock &Block);
   bool isDeadEdge(const BasicBlock *From, const BasicBlock *To) const {
     auto Exit = OnlyExit.find(From);
@@ -47,6 +49,7 @@ private:
   Function &F;
   GuardedOperators Guards;
   DominatorTree &Dominators;
+  optimize::NearForks Forks{Dominators};
   SimplifyQuery Query;
   /// What the last rewrite has inserted, still to be visited.
   SmallVector<Instruction *, 4> Built;
@@ -158,34 +161,6 @@ static bool ignoresMemory(const Instruction &I, const OpInfo *Op) {
   return Source && Source->isConstant() && !Source->isExternallyInitialized();
 }
 
-/// Whether \p I picks a resource by an index, which lanes may have to share.
-static bool picksResource(const Instruction &I) {
-  const OpInfo *Op = getOpInfo(&I);
-  return Op && Op->has(OpProperty::CreatesHandle) &&
-         !all_of(I.operand_values(), [](const Value *V) {
-           const auto *Load = dyn_cast<LoadInst>(V);
-           return isa<Constant>(Load ? Load->getPointerOperand() : V);
-         });
-}
-
-/// The branch that has \p I on one side, if \p Later is its other side or is
-/// where the two meet. What both blocks compute is then computed either way.
-static BasicBlock *findCommonFork(Instruction &I, const BasicBlock &Later) {
-  BasicBlock *Fork = I.getParent()->getSinglePredecessor();
-  if (!Fork || succ_size(Fork) != 2)
-    return nullptr;
-  // An index that is uniform on each side need not be so before the branch.
-  if (Later.getSinglePredecessor() == Fork)
-    return picksResource(I) ? nullptr : Fork;
-  auto LeadsOn = [&](const BasicBlock *Next) {
-    return Next == &Later || (Next->getSinglePredecessor() &&
-                              Next->getSingleSuccessor() == &Later);
-  };
-  return Later.hasNPredecessors(2) && all_of(successors(Fork), LeadsOn)
-             ? Fork
-             : nullptr;
-}
-
 Instruction *ValueNumbering::findEqual(Instruction &I, const OpInfo *Op) {
   if (!isMergeable(I, Op))
     return nullptr;
@@ -212,7 +187,9 @@ Instruction *ValueNumbering::findEqual(Instruction &I, const OpInfo *Op) {
       continue;
     if (Dominators.dominates(Theirs, Block))
       return Other;
-    BasicBlock *Fork = findCommonFork(*Other, *Block);
+    BasicBlock *Fork = optimize::findCommonFork(*Other, *Block);
+    if (!Fork && IgnoresMemory)
+      Fork = Forks.findNear(*Other, I);
     if (Fork && (IgnoresMemory || EpochAtEnd.lookup(Fork) == Now)) {
       Other->moveBefore(Fork->getTerminator()->getIterator());
       Other->applyMergedLocation(Other->getDebugLoc(), I.getDebugLoc());
@@ -338,6 +315,31 @@ unsigned ValueNumbering::findStartEpoch(const BasicBlock &Block) {
   return Common ? Common : ++LastEpoch;
 }
 
+/// A loop's guard, say, is often tested again before the next loop.
+void ValueNumbering::useEarlierTest(BasicBlock &Block) {
+  constexpr unsigned MostSteps = 8;
+  auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+  if (!Branch || !Branch->isConditional() ||
+      !isa<Instruction>(Branch->getCondition()) ||
+      Branch->getCondition()->hasOneUse())
+    return;
+  const DomTreeNode *Above = Dominators[&Block]->getIDom();
+  for (unsigned Steps = 0; Above && Steps != MostSteps;
+       ++Steps, Above = Above->getIDom()) {
+    auto *Test = dyn_cast<BranchInst>(Above->getBlock()->getTerminator());
+    if (!Test || !Test->isConditional() ||
+        Test->getCondition() != Branch->getCondition())
+      continue;
+    for (bool Holds : {true, false})
+      if (BasicBlockEdge Taken(Test->getParent(), Test->getSuccessor(!Holds));
+          Dominators.dominates(Taken, &Block)) {
+        Branch->setCondition(ConstantInt::getBool(F.getContext(), Holds));
+        Changed = true;
+        return;
+      }
+  }
+}
+
 void ValueNumbering::markDeadEdges(BasicBlock &Block) {
   Instruction *End = Block.getTerminator();
   auto *Condition = dyn_cast_or_null<ConstantInt>(
@@ -364,6 +366,7 @@ bool ValueNumbering::run() {
     for (Instruction &I : make_early_inc_range(*Block))
       visit(Guards.reveal(I));
     EpochAtEnd[Block] = Epoch;
+    useEarlierTest(*Block);
     markDeadEdges(*Block);
   }
   return Changed;
