@@ -41,3 +41,11 @@ uint64_t dxc::getModernStride(Type *Sequence, const DataLayout &DL) {
   return Sequence->isArrayTy() ? DL.getTypeAllocSize(Element)
                                : DL.getTypeStoreSize(Element);
 }
+
+uint64_t dxc::countParts(const Type *T) {
+  if (const auto *Vector = dyn_cast<FixedVectorType>(T))
+    return Vector->getNumElements();
+  if (T->isArrayTy())
+    return T->getArrayNumElements();
+  return T->isStructTy() ? T->getStructNumElements() : 0;
+}

@@ -39,6 +39,9 @@ private:
 /// layout, which pads a minimum-precision number only in an array.
 uint64_t getModernStride(llvm::Type *Sequence, const llvm::DataLayout &DL);
 
+/// How many members or elements \p T has; 0 for a scalar.
+uint64_t countParts(const llvm::Type *T);
+
 } // namespace dxc
 
 #endif

@@ -73,7 +73,7 @@ static std::optional<unsigned> findLane(const GlobalVariable &Scalar,
   if (!isa<ArrayType, FixedVectorType>(T) ||
       T->getContainedType(0) != Scalar.getValueType() ||
       Path.pop_back_val().getAsInteger(10, Lane) || Path != getPath(Vector) ||
-      Lane >= lower::countParts(T))
+      Lane >= countParts(T))
     return std::nullopt;
   return Lane;
 }

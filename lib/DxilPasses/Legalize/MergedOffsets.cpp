@@ -10,8 +10,7 @@
 
 using namespace llvm;
 using namespace dxc;
-
-static bool isMerge(const Value *V) { return isa<PHINode, SelectInst>(V); }
+using legalize::isMerge;
 
 /// The operands of \p Pointer that are the pointers it is made from.
 static auto getOrigins(User &Pointer) {

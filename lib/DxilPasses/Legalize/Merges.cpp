@@ -12,8 +12,7 @@
 
 using namespace llvm;
 using namespace dxc;
-
-static bool isMerge(const Value *V) { return isa<PHINode, SelectInst>(V); }
+using legalize::isMerge;
 
 /// The operands that \p Merge chooses from.
 static auto getChoices(Instruction &Merge) {

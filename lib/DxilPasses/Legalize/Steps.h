@@ -90,6 +90,10 @@ bool mergeMeshCalls(llvm::Module &M);
 /// Leaves extractvalue only on the results of ops, and no insertvalue.
 bool splitAggregates(llvm::Function &F);
 
+inline bool isMerge(const llvm::Value *V) {
+  return llvm::isa<llvm::PHINode, llvm::SelectInst>(V);
+}
+
 } // namespace dxc::legalize
 
 #endif

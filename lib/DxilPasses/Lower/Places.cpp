@@ -11,14 +11,6 @@ using namespace llvm;
 using namespace dxc;
 using namespace dxc::lower;
 
-uint64_t lower::countParts(const Type *T) {
-  if (const auto *Vector = dyn_cast<FixedVectorType>(T))
-    return Vector->getNumElements();
-  if (T->isArrayTy())
-    return T->getArrayNumElements();
-  return T->isStructTy() ? T->getStructNumElements() : 0;
-}
-
 Type *lower::getPointee(const Argument &Parameter) {
   Type *Signature = getTypedType(*Parameter.getParent());
   auto *Pointer = dyn_cast_or_null<TypedPointerType>(

@@ -92,9 +92,6 @@ llvm::Type *getPointee(const llvm::Argument &Parameter);
 /// malformed.
 llvm::Type *getMeshPayloadType(const llvm::CallInst &Call);
 
-/// How many members or elements \p T has; 0 for a scalar.
-uint64_t countParts(const llvm::Type *T);
-
 } // namespace dxc::lower
 
 #endif

@@ -21,7 +21,17 @@ static SmallVector<LoadInst *, 4> findVaryingLoads(AllocaInst &Local) {
     return {};
   SmallVector<LoadInst *, 4> Loads;
   uint64_t Work = 1;
+  auto IsOfElement = [&](User *Access) {
+    return isa<LoadInst, StoreInst>(Access) &&
+           getLoadStoreType(Access) == Element &&
+           !cast<Instruction>(Access)->isVolatile();
+  };
   for (User *U : Local.users()) {
+    // The first element needs no address of its own.
+    if (IsOfElement(U)) {
+      Work += 2;
+      continue;
+    }
     auto *Address = dyn_cast<GetElementPtrInst>(U);
     if (!Address || Address->getSourceElementType() != Array ||
         Address->getNumIndices() != 2 ||
@@ -33,10 +43,7 @@ static SmallVector<LoadInst *, 4> findVaryingLoads(AllocaInst &Local) {
       return {};
     Work += 1 + Address->getNumUses();
     for (User *Access : Address->users()) {
-      if (!isa<LoadInst, StoreInst>(Access) ||
-          getLoadStoreType(Access) != Element ||
-          cast<Instruction>(Access)->isVolatile() ||
-          (!Index && isa<StoreInst>(Access)))
+      if (!IsOfElement(Access) || (!Index && isa<StoreInst>(Access)))
         return {};
       if (!Index)
         Loads.push_back(cast<LoadInst>(Access));

@@ -6,14 +6,6 @@ using namespace llvm;
 using namespace dxc;
 using namespace dxc::run;
 
-uint64_t run::countParts(const Type *T) {
-  if (const auto *Vector = dyn_cast<FixedVectorType>(T))
-    return Vector->getNumElements();
-  if (T->isArrayTy())
-    return T->getArrayNumElements();
-  return T->isStructTy() ? T->getStructNumElements() : 0;
-}
-
 uint64_t Shapes::getOffset(Type *T, uint64_t I) {
   if (auto *Struct = dyn_cast<StructType>(T))
     return Layout.getOffsets(Struct)[I];

@@ -34,9 +34,6 @@ private:
   llvm::DenseMap<llvm::Type *, std::unique_ptr<Shape>> Known;
 };
 
-/// How many members or elements \p T has; 0 for a scalar.
-uint64_t countParts(const llvm::Type *T);
-
 } // namespace dxc::run
 
 #endif

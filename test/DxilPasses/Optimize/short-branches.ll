@@ -110,7 +110,7 @@ done:
 ; In `if (c && d) ... else ...` the second branch does not always run.
 ; CHECK-LABEL: @sharedElse(
 ; CHECK: done:
-; CHECK-NEXT: %late = mul i32 %n, %n
+; CHECK-NEXT: %late = udiv i32 9, %n
 define i32 @sharedElse(i1 %c, i1 %d, i32 %n) {
 entry:
   br i1 %c, label %second, label %else
@@ -118,14 +118,14 @@ second:
   call void @work(i32 0)
   br i1 %d, label %then, label %else
 then:
-  %early = mul i32 %n, %n
+  %early = udiv i32 9, %n
   call void @work(i32 %early)
   br label %done
 else:
   call void @work(i32 1)
   br label %done
 done:
-  %late = mul i32 %n, %n
+  %late = udiv i32 9, %n
   ret i32 %late
 }
 

@@ -36,15 +36,14 @@ cbuffer Lights { float4 before; float2 colours[3]; float4 a, b, c; };
 
 // These rows are no array, so a varying index would hide them from --set.
 // RUN: %{link} gathered --set b=7,8,0,0 | FileCheck %s --check-prefix=GATHERED
-// GATHERED-COUNT-2: alloca [3 x float]
-// GATHERED: store float 7.0
+// GATHERED: select i1 %{{.*}}, float 7.0
 [shader("pixel")] float2 gathered(uint i : I) : SV_Target {
   float2 table[3] = {a.xy, b.xy, c.xy};
   return pick(table, i);
 }
 
 // RUN: %{link} changed | FileCheck %s --check-prefix=CHANGED
-// CHANGED: alloca [3 x float]
+// CHANGED: select i1 %{{.*}}, float 9.0
 [shader("pixel")] float2 changed(uint i : I) : SV_Target {
   float2 table[3] = {pair(1), pair(3), pair(5)};
   return pickTwice(table, i);
