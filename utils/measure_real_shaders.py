@@ -111,6 +111,8 @@ def examine(shader: Path, direct: Path) -> tuple[str | None, Size]:
     problem = None
     if shader != direct:
         outcome = compare(direct, shader)
+        if "is still running" in outcome.detail:
+            outcome = compare(direct, shader, "--inputs=1", "--max-steps=1000000000")
         problem = run([dxc_program("dxv"), shader]) or (
             None if outcome.verdict == "same" else f"{outcome.verdict}: {outcome.detail}")
     if not problem:

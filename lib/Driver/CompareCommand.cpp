@@ -27,6 +27,11 @@ static Error apply(CompareCommand &C, const opt::Arg &A, const Word &Typed,
       return makeError("--inputs takes a number above 0, not '{0}'", Value);
     C.How.Inputs = Number;
     break;
+  case OPT_max_steps:
+    if (Value.getAsInteger(10, Number) || !Number)
+      return makeError("--max-steps takes a number above 0, not '{0}'", Value);
+    C.How.MaxSteps = Number;
+    break;
   case OPT_by_semantic:
     C.How.MatchesBySemantic = true;
     break;

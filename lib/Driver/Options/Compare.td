@@ -11,6 +11,7 @@ let Group = Comparing in {
   defm set : Valued<Long, "set", "NAME=VALUE", "Give a cbuffer member of A this value in every input">;
   defm seed : Valued<Long, "seed", "N", "The seed of the first input (default 1)">;
   defm inputs : Valued<Long, "inputs", "N", "Try this many inputs, and not as many as the code needs">;
+  defm max_steps : Valued<Long, "max-steps", "N", "When to give up on a group of A (default 5000000)">;
   defm wave_size : Valued<Long, "wave-size", "N", "Use only this wave size, from 4 to 128">;
   def by_semantic : Switch<Long, "by-semantic", "Let the stages of A have an output and its input in different registers">;
   def json : Switch<Long, "json", "Print the report as JSON">;

@@ -31,6 +31,8 @@ struct Options {
   uint64_t Seed = 1;
   /// If not set, it goes on while inputs reach new code.
   std::optional<unsigned> Inputs;
+  /// The steps of a group that A gets if no input ends much sooner.
+  uint64_t MaxSteps = 5'000'000;
   /// If not set, inputs take turns among those that both sides allow.
   std::optional<unsigned> WaveSize;
   /// The only entry point or export of libraries to compare, if not empty.

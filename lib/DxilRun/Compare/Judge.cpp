@@ -19,7 +19,7 @@ constexpr uint64_t StepBudget = 1'000'000;
 constexpr unsigned FewInputs = 3;
 /// Some inputs give a loop an absurd count, so the limit is raised only if none
 /// of the first few ends.
-constexpr uint64_t FirstStepLimit = 300'000, LastStepLimit = 5'000'000;
+constexpr uint64_t FirstStepLimit = 300'000;
 constexpr unsigned MostUnfinished = 8;
 /// It bounds the memory of a run of A. B gets more, as it shares A's inputs.
 constexpr size_t MaxValues = 1'000'000;
@@ -68,7 +68,7 @@ private:
   /// Whether A's threads work together, so that one cannot run alone.
   bool Cooperates = false;
   bool UsesAtomicResults = false;
-  uint64_t StepLimit = FirstStepLimit;
+  uint64_t StepLimit = 0;
   /// Made when they are first needed.
   std::optional<Nudger> NudgesOfA, NudgesOfB;
 };
@@ -165,9 +165,14 @@ static std::optional<Difference> findNewFault(const Outcome &OfA,
       {Finding::UnmarkedIndex, "an index that is not marked non-uniform"}};
   if (!OfB.Unfinished.empty())
     return Difference{{}, "whether it ends", {{{"it does"}, {OfB.Unfinished}}}};
+  // Writes of one value are no race, and undefined values may or may not be
+  // one.
+  auto IsInA = [&](Finding::Category Kind) {
+    return OfA.findFault(Kind) ||
+           (Kind == Finding::Race && OfA.findFault(Finding::UndefinedStore));
+  };
   for (auto [Kind, What] : Faults)
-    if (const Finding *Fault = OfB.findFault(Kind);
-        Fault && !OfA.findFault(Kind))
+    if (const Finding *Fault = OfB.findFault(Kind); Fault && !IsInA(Kind))
       return Difference{
           {}, What, {{{"none"}, makeEvidence(Fault->Message, Fault->Where)}}};
   return std::nullopt;
@@ -216,7 +221,7 @@ Expected<Ruling> Judge::rule(Trial &Input) {
   Trial Patient = Input;
   Patient.MaxValues *= 4;
   Patient.MaxSteps = std::clamp(OfA->Steps * Slowdown, Input.MaxSteps,
-                                std::max(LastStepLimit, Input.MaxSteps * 8));
+                                std::max(How.MaxSteps, Input.MaxSteps * 8));
   Expected<Outcome> OfB = Patient.run(B);
   if (!OfB)
     return OfB.takeError();
@@ -278,8 +283,8 @@ Error Judge::run() {
   if (Error E = findWaveSizes())
     return E;
   // One input that is asked for by its seed gets all the time.
-  if (How.Inputs == 1U)
-    StepLimit = LastStepLimit;
+  StepLimit =
+      How.Inputs == 1U ? How.MaxSteps : std::min(FirstStepLimit, How.MaxSteps);
   uint64_t Steps = 0;
   unsigned LastNews = 0, Unfinished = 0;
   std::string Excuse;
@@ -302,10 +307,10 @@ Error Judge::run() {
 
     Unfinished += Verdict->IsUnfinished;
     if (Verdict->IsUnfinished && !Result.Inputs) {
-      if (StepLimit == LastStepLimit)
+      if (StepLimit == How.MaxSteps)
         break;
       if (Unfinished == MostUnfinished)
-        StepLimit = LastStepLimit;
+        StepLimit = How.MaxSteps;
     }
     bool IsComplete = true;
     for (auto [Old, New] : zip(Before, Result.Reached)) {
