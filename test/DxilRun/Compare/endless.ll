@@ -4,7 +4,7 @@
 ; CHECK: count: different with seed 1 in whether it ends
 ; RUN: not dxdiff %t.ll %s --inputs 2 | FileCheck %s --check-prefix=NEVER
 ; NEVER: count: cannot be compared: {{.*}} has no one result on any input
-; So is one that needs more steps than it is given.
+; Nor can a loop be compared that needs more steps than it is given.
 ; RUN: dxdiff %s %s --max-steps 100
 ; RUN: not dxdiff %s %s --max-steps 3 | FileCheck %s --check-prefix=NEVER
 
