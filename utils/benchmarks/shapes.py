@@ -183,13 +183,13 @@ def early_exits(count: int) -> Program:
 
 def unrolled_trips(count: int) -> Program:
     """Each has a break."""
-    return Program([f"""br label %loop
+    loop = f"""br label %loop
 loop: %i = phi i32 [0, %b0], [%next, %latch] %x = phi i32 [%v0, %b0], [%y, %latch]
 %c = icmp ult i32 %x, %i br i1 %c, label %end, label %latch
 latch: %a = lshr i32 %x, 3 %y = xor i32 %a, %x %next = add i32 %i, 1
 %more = icmp ult i32 %next, {count} br i1 %more, label %loop, label %end, !llvm.loop !9
-end: %result = phi i32 [%x, %loop], [%y, %latch]"""],
-        ['!9 = distinct !{!9, !{!"llvm.loop.unroll.full"}}'])
+end: %result = phi i32 [%x, %loop], [%y, %latch]"""
+    return Program([loop], ['!9 = distinct !{!9, !{!"llvm.loop.unroll.full"}}'])
 
 
 def nested_branches(count: int) -> Program:
