@@ -142,8 +142,9 @@ def matrix_types(count: int) -> Program:
         records.append(f"!{10 + i} = !{{{matrix} undef, i32 9, i32 {rows}, i32 {columns},"
                        " i32 2, i32 1}")
     names = ", ".join(f"!{10 + i}" for i in range(count))
-    return Program(ending_in(count, program.body),
-                   [*program.others, *records, f"!dx.targetTypes = !{{{names}}}"])
+    # Lanes hold different numbers of elements, and all store to one word.
+    body = [*program.body, f"%any = icmp eq i32 %v{count}, 12345 %result = zext i1 %any to i32"]
+    return Program(body, [*program.others, *records, f"!dx.targetTypes = !{{{names}}}"])
 
 
 def metadata_nodes(count: int) -> Program:

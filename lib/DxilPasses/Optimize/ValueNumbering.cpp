@@ -286,9 +286,11 @@ void ValueNumbering::visit(Instruction &I) {
   if (I.use_empty())
     return;
   Value *Equal = fold(I, Op);
-  while (Equal == &I) {
+  // Each change may take an operand one step back along a chain of any length.
+  constexpr unsigned MostChanges = 4;
+  for (unsigned Changes = 1; Equal == &I; ++Changes) {
     Changed = true;
-    Equal = fold(I, Op);
+    Equal = Changes == MostChanges ? nullptr : fold(I, Op);
   }
   if (!Equal) {
     Equal = findEqual(I, Op);
