@@ -82,11 +82,11 @@ def permutations(work: Path) -> Iterator[Result]:
     [dxc] = measure([["sh", "-e", "dxc"]], 1, work)
     one, two = measure([[*batch, "-j1"], [*batch, "-j2"]], 15, work)
     title = f"{len(scripts['batch'])} links in a batch"
-    yield Race(title, "dxl -Vd", ours, dxl, goal=8)
+    yield Race(title, "dxl -Vd", ours, dxl, goal=10)
     yield Race(title, "dxc", ours, dxc, goal=10)
     yield Race(title, "the floor", ours, floor)
     yield Race("The batch on two cores", "one core", Usage(two.elapsed, two.peak_bytes),
-               Usage(one.elapsed, one.peak_bytes), goal=1.8)
+               Usage(one.elapsed, one.peak_bytes), goal=1.85)
 
 
 def large_library(work: Path) -> Iterator[Result]:
