@@ -95,6 +95,7 @@ function(dxc_link_statically name)
   if(DXC_STATIC_PROGRAMS)
     set_target_properties(${name} PROPERTIES DXC_STATIC ON)
     target_link_options(${name} PRIVATE -static -Wno-unused-command-line-argument)
+    target_link_libraries(${name} PRIVATE DxilHeap)
   endif()
 endfunction()
 

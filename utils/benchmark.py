@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import (allocators, dxopt, dxval, emulation, growth, kernels, link, matrix_handles,
+from benchmarks import (dxopt, dxval, emulation, growth, kernels, link, matrix_handles,
                         permutations, plugin, report, running, spirv_opt, vulkan)
 from benchmarks.measuring import Growth, Race, Result
 from programs import ROOT
@@ -18,7 +18,7 @@ BENCHMARKS = {
     "permutations": permutations.run, "link": link.run, "dxopt": dxopt.run, "plugin": plugin.run,
     "growth": growth.run, "matrix-handles": matrix_handles.run, "emulation": emulation.run,
     "vulkan": vulkan.run, "running": running.run, "kernels": kernels.run,
-    "spirv-opt": spirv_opt.run, "allocators": allocators.run, "dxval": dxval.run,
+    "spirv-opt": spirv_opt.run, "dxval": dxval.run,
 }
 NEED_DXC = {"permutations", "link", "dxopt", "dxval", "plugin", "emulation", "vulkan", "running"}
 PAGE = ROOT / "docs" / "performance.md"

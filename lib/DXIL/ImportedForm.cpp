@@ -270,7 +270,8 @@ void dxc::markIndex(Use &Index, StringRef Name) {
 Value *dxc::getNonUniformIndex(const Value *V) {
   const auto *Call = dyn_cast<CallInst>(V);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && Callee->getName() == NonUniformMarker && !Call->arg_empty()
+  return Callee && Call->arg_size() == 1 &&
+                 Callee->getName() == NonUniformMarker
              ? Call->getArgOperand(0)
              : nullptr;
 }

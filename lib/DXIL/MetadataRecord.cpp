@@ -14,20 +14,26 @@ MetadataRecord::MetadataRecord(MetadataReader &Reader, Metadata *MD,
 
 bool MetadataRecord::isLenient() const { return Reader->isLenient(); }
 
-void MetadataRecord::fail(unsigned I, const Twine &Expected) const {
+LLVM_ATTRIBUTE_NOINLINE void MetadataRecord::fail(unsigned I,
+                                                  const Twine &Expected) const {
   Reader->fail("field " + Twine(I) + " of " + What + " must be " + Expected);
+}
+
+LLVM_ATTRIBUTE_NOINLINE void MetadataRecord::failTooShort() const {
+  Reader->fail(Twine(What) + " has too few fields");
 }
 
 Metadata *MetadataRecord::field(unsigned I) const {
   if (I < size())
     return Node->getOperand(I);
-  Reader->fail(Twine(What) + " has too few fields");
+  failTooShort();
   return nullptr;
 }
 
 uint64_t MetadataRecord::wideInteger(unsigned I) const {
   if (auto *Number = mdconst::dyn_extract_or_null<ConstantInt>(field(I)))
-    return Number->getLimitedValue();
+    return Number->getBitWidth() <= 64 ? Number->getZExtValue()
+                                       : Number->getLimitedValue();
   fail(I, "an integer");
   return 0;
 }
@@ -112,16 +118,27 @@ MDNode *dxc::makeBytesNode(LLVMContext &Context, StringRef Bytes) {
                          Context, Bytes, /*AddNull=*/false)));
 }
 
+MDNode *dxc::remakeNode(LLVMContext &Context, const MDNode *Old,
+                        ArrayRef<Metadata *> Fields) {
+  if (isa_and_nonnull<MDTuple>(Old) && Old->isUniqued() &&
+      equal(Old->operands(), Fields))
+    return const_cast<MDNode *>(Old);
+  return MDNode::get(Context, Fields);
+}
+
 MDNode *dxc::withField(MDNode *Node, unsigned I, Metadata *Value) {
   SmallVector<Metadata *, 16> Fields(Node->operands());
   Fields[I] = Value;
-  return MDNode::get(Node->getContext(), Fields);
+  return remakeNode(Node->getContext(), Node, Fields);
 }
 
-TagList::TagList(LLVMContext &Context, const MDNode *Node) : Context(Context) {
+TagList::TagList(LLVMContext &Context, const MDNode *Node)
+    : Context(Context), Original(Node) {
   if (Node)
     append_range(Fields, Node->operands());
 }
+
+MDNode *TagList::node() const { return remakeNode(Context, Original, Fields); }
 
 size_t TagList::find(ArrayRef<uint32_t> Tags) const {
   size_t I = 0;

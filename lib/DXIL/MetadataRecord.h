@@ -51,6 +51,8 @@ public:
   void fail(unsigned I, const llvm::Twine &Expected) const;
 
 private:
+  void failTooShort() const;
+
   MetadataReader *Reader;
   llvm::MDNode *Node;
   const char *What;
@@ -98,6 +100,11 @@ llvm::Metadata *makeInteger(llvm::LLVMContext &Context, uint64_t Value,
 /// !{[N x i8] BYTES}
 llvm::MDNode *makeBytesNode(llvm::LLVMContext &Context, llvm::StringRef Bytes);
 
+/// The tuple of \p Fields. That is often \p Old, which may be null, and then it
+/// need not be looked up.
+llvm::MDNode *remakeNode(llvm::LLVMContext &Context, const llvm::MDNode *Old,
+                         llvm::ArrayRef<llvm::Metadata *> Fields);
+
 /// \p Node with another field \p I.
 llvm::MDNode *withField(llvm::MDNode *Node, unsigned I, llvm::Metadata *Value);
 
@@ -116,13 +123,14 @@ public:
                       llvm::ArrayRef<uint32_t> Later = {});
   TagList &moveToFront(uint32_t Tag);
 
-  llvm::MDNode *node() const { return llvm::MDNode::get(Context, Fields); }
+  llvm::MDNode *node() const;
   llvm::MDNode *nodeOrNull() const { return Fields.empty() ? nullptr : node(); }
 
 private:
   size_t find(llvm::ArrayRef<uint32_t> Tags) const;
 
   llvm::LLVMContext &Context;
+  const llvm::MDNode *Original;
   llvm::SmallVector<llvm::Metadata *, 16> Fields;
 };
 

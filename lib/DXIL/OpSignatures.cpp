@@ -37,6 +37,10 @@ static Type *parseScalar(LLVMContext &Context, StringRef Name) {
 
 /// How an overload type is spelled at the end of a declaration's name.
 static std::string mangle(Type *T) {
+  if (T->isFloatTy())
+    return "f32";
+  if (T->isIntegerTy(32))
+    return "i32";
   if (auto *Pointer = dyn_cast<TypedPointerType>(T))
     return mangle(Pointer->getElementType());
   if (isMatrixType(T))
@@ -53,9 +57,9 @@ static std::string mangle(Type *T) {
   return "?";
 }
 
-static Type *getStruct(const Twine &Suffix, ArrayRef<Type *> Fields) {
+static Type *getStruct(StringRef Suffix, ArrayRef<Type *> Fields) {
   LLVMContext &Context = Fields[0]->getContext();
-  std::string Name = ("dx.types." + Suffix).str();
+  SmallString<32> Name = {"dx.types.", Suffix};
   StructType *Known = StructType::getTypeByName(Context, Name);
   if (Known && Known->elements() == Fields)
     return Known;
@@ -100,7 +104,7 @@ static Type *resolve(const Module &M, StringRef Spelling,
 
   Type *I32 = Type::getInt32Ty(Context), *F32 = Type::getFloatTy(Context);
   if (Spelling.ends_with("Handle") || Spelling == "HitObject")
-    return getObjectType(Context, ("dx.types." + Spelling).str());
+    return getObjectType(Context, SmallString<32>{"dx.types.", Spelling});
   if (Spelling == "ResRet") {
     SmallVector<Type *, 5> Fields(Overloads[0]->isVectorTy() ? 1 : 4,
                                   Overloads[0]);
@@ -142,9 +146,10 @@ FunctionType *dxc::getOpType(const Module &M, const OpInfo &Op,
 }
 
 std::string dxc::getOpName(const OpInfo &Op, ArrayRef<Type *> Overloads) {
-  std::string Name = ("dx.op." + Op.Class).str();
+  std::string Name = "dx.op.";
+  Name += Op.Class;
   for (Type *T : Overloads)
-    Name += "." + mangle(T);
+    Name.append(1, '.').append(mangle(T));
   return Name;
 }
 

@@ -1,5 +1,6 @@
 // Looking things up in the op table.
 #include "dxc/DXIL/Ops.h"
+#include "DXIL/GuessOp.h"
 #include "DXIL/OpTable.h"
 
 #include "llvm/IR/Constants.h"
@@ -59,17 +60,30 @@ static bool isOfClass(const Function &F, StringRef Class) {
          (Name.empty() || Name.front() == '.');
 }
 
+const OpInfo *dxc::guessOp(const Value *V) {
+  const auto *Call = dyn_cast<CallInst>(V);
+  const auto *Opcode =
+      Call ? dyn_cast<ConstantInt>(Call->getOperand(0)) : nullptr;
+  if (!Opcode)
+    return nullptr;
+  return lookupOp(Opcode->getBitWidth() <= 64 ? Opcode->getZExtValue()
+                                              : Opcode->getLimitedValue());
+}
+
+/// Out of line, so that getOpInfo saves no registers for what is not a call.
+LLVM_ATTRIBUTE_NOINLINE static const OpInfo *matchCall(const CallInst &Call) {
+  const OpInfo *Op = guessOp(&Call);
+  const Function *Callee = Op ? Call.getCalledFunction() : nullptr;
+  if (!Callee || Op->NumOperands != Callee->arg_size() ||
+      Op->NumOperands + 1U != Call.getNumOperands())
+    return nullptr;
+  return isOfClass(*Callee, Op->Class) ? Op : nullptr;
+}
+
 // Every pass asks this of every instruction.
 const OpInfo *dxc::getOpInfo(const Value *V) {
   const auto *Call = dyn_cast<CallInst>(V);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  const auto *Opcode =
-      Callee ? dyn_cast<ConstantInt>(Call->getOperand(0)) : nullptr;
-  const OpInfo *Op = Opcode ? lookupOp(Opcode->getLimitedValue()) : nullptr;
-  if (!Op || Op->NumOperands != Callee->arg_size() ||
-      Op->NumOperands + 1U != Call->getNumOperands())
-    return nullptr;
-  return isOfClass(*Callee, Op->Class) ? Op : nullptr;
+  return Call ? matchCall(*Call) : nullptr;
 }
 
 std::optional<OpCode> dxc::getOpCode(const Value *V) {
@@ -79,9 +93,6 @@ std::optional<OpCode> dxc::getOpCode(const Value *V) {
 }
 
 bool dxc::isOp(const Value *V, OpCode Code) {
-  // The opcode goes first, as looking up the callee's name is slower.
-  const auto *Call = dyn_cast<CallInst>(V);
-  const auto *Opcode =
-      Call ? dyn_cast<ConstantInt>(Call->getOperand(0)) : nullptr;
-  return Opcode && Opcode->equalsInt(uint64_t(Code)) && getOpInfo(V);
+  const OpInfo *Op = guessOp(V);
+  return Op && Op->Code == Code && getOpInfo(V);
 }

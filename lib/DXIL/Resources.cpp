@@ -227,6 +227,7 @@ std::vector<Resource> dxc::readResources(const MetadataRecord &Lists) {
   std::vector<Resource> Resources;
   for (unsigned Class = 0; Lists.node() && Class != 4; ++Class) {
     MetadataRecord List = Lists.record(Class, "a list of resources");
+    Resources.reserve(Resources.size() + List.size());
     for (unsigned I = 0; I != List.size(); ++I)
       Resources.push_back(
           readResource(List.record(I, "a resource"), ResourceClass(Class)));

@@ -1,4 +1,5 @@
 #include "DXIL/Signatures.h"
+#include "DXIL/GuessOp.h"
 #include "dxc/DXIL/OpCall.h"
 
 #include "llvm/IR/Instructions.h"
@@ -80,6 +81,7 @@ Signatures dxc::readSignatures(const MetadataRecord &Lists) {
   Signatures All;
   for (unsigned Kind = 0; Lists.node() && Kind != All.size(); ++Kind) {
     MetadataRecord List = Lists.record(Kind, "a signature");
+    All[Kind].reserve(List.size());
     for (unsigned I = 0; I != List.size(); ++I)
       All[Kind].push_back(readElement(List.record(I, "a signature element")));
   }
@@ -116,7 +118,7 @@ MDNode *dxc::makeSignaturesNode(LLVMContext &Context, const Signatures &All) {
       SmallVector<Metadata *, TagsField + 1> Fields(Old->operands());
       Fields[2] = makeInteger(Context, uint8_t(E.Type), 8);
       Fields[TagsField] = Tags.nodeOrNull();
-      Nodes.push_back(MDNode::get(Context, Fields));
+      Nodes.push_back(remakeNode(Context, Old, Fields));
     }
     Lists.push_back(Nodes.empty() ? nullptr : MDNode::get(Context, Nodes));
   }
@@ -138,10 +140,11 @@ static std::optional<SignatureKind> getSignatureKind(const OpInfo &Op,
 
 std::optional<SignatureAccess>
 dxc::getSignatureAccess(const Instruction &I, const Signatures &All, Stage Of) {
-  std::optional<OpCall> Call = OpCall::match(&I);
+  const OpInfo *Op = guessOp(&I);
   std::optional<SignatureKind> Kind =
-      Call ? getSignatureKind(Call->op(), Of) : std::nullopt;
-  if (!Kind)
+      Op ? getSignatureKind(*Op, Of) : std::nullopt;
+  std::optional<OpCall> Call = Kind ? OpCall::match(&I) : std::nullopt;
+  if (!Call)
     return std::nullopt;
   std::optional<uint64_t> Element = Call->constant(OperandRole::Element);
   std::optional<uint64_t> Column = Call->constant(OperandRole::Column);

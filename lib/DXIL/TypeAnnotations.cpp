@@ -96,6 +96,7 @@ static void readStructs(const MetadataRecord &List, TypeAnnotations &Result) {
     unsigned Count = Struct->getNumElements();
     if (Record.size() == 1 && Count)
       continue;
+    Annotation.Fields.reserve(Count);
     for (unsigned Field = 1; Field <= Count; ++Field)
       Annotation.Fields.push_back(
           readField(Record.record(Field, "a field's annotation")));

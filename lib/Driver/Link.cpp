@@ -8,7 +8,6 @@
 #include "Driver/LinkOutputs.h"
 #include "DxilAnalysis/UpdateMetadata.h"
 #include "DxilIO/Parts/CarriedParts.h"
-#include "DxilIO/Parts/Info.h"
 #include "DxilLinAlg/Emulate/Emulate.h"
 #include "DxilLinker/Linker.h"
 #include "Support/Error.h"
@@ -317,10 +316,6 @@ static Expected<LinkResult> linkAndWrite(Linker &Links, ValidShaders &Valid,
     Result.Warnings.push_back({std::move(*Warning)});
   if (Error E = makeOutputs(*Linked, Request, Valid, Result))
     return E;
-  Result.Instructions = countInstructions(*Linked->Module);
-  ShaderInfo Info = cantFail(ShaderInfo::read(*Linked->Module));
-  for (const Resource *R : inBindingOrder(Info.Resources))
-    Result.Bindings.push_back(Binding::of(*R));
   return Result;
 }
 

@@ -3,6 +3,7 @@
 #include "DXIL/StructNames.h"
 #include "Driver/SplitShader.h"
 #include "DxilContainer/Pdb.h"
+#include "DxilIO/Parts/Info.h"
 #include "DxilIO/Text.h"
 #include "DxilValidate/Validate.h"
 #include "Support/Error.h"
@@ -93,25 +94,24 @@ Error ValidShaders::check(Fingerprint Key, function_ref<Error()> Validate) {
 /// As writeValidContainer, but it writes first, since only the bytes show
 /// whether the shader is a known one.
 static Expected<std::string> writeAndValidate(const LinkedModule &Linked,
+                                              const ShaderInfo &Info,
                                               const ContainerOptions &Options,
                                               const DxcValidator *Theirs,
                                               ValidShaders &Valid) {
   Module &M = *Linked.Module;
-  std::optional<ShaderInfo> Info;
-  Selection Selected;
+  std::optional<Selection> Selected;
   bool HasReflection = false;
   Expected<std::string> Bytes =
-      writeContainer(M, Options, [&](const ProgramContents &Program) {
-        Info = Program.Info;
+      writeContainer(M, Info, Options, [&](const ProgramContents &Program) {
         Selected = Program.Selected;
         HasReflection = Program.HasReflection;
         return Error::success();
       });
   // What is not signed is not validated.
-  if (!Info)
+  if (!Selected)
     return Bytes;
   auto Validate = [&] {
-    Error E = validateProgram(M, {*Info, Selected, HasReflection},
+    Error E = validateProgram(M, {Info, *Selected, HasReflection},
                               Linked.DescribeOrigin);
     if (E || !Theirs || !Bytes)
       return E;
@@ -126,7 +126,7 @@ static Expected<std::string> writeAndValidate(const LinkedModule &Linked,
     return Bytes;
   }
   // The root signature must fit even if it is stripped.
-  std::string Key = *Bytes + Info->RootSignature.str() + (Theirs ? "1" : "0");
+  std::string Key = *Bytes + Info.RootSignature.str() + (Theirs ? "1" : "0");
   if (Error E = Valid.check(getFingerprint(Key), Validate))
     return E;
   return Bytes;
@@ -136,14 +136,22 @@ Error dxc::makeOutputs(const LinkedModule &Linked, const LinkRequest &Request,
                        ValidShaders &Valid, LinkResult &Result) {
   Module &M = *Linked.Module;
   FinalStructNames Names(M);
+  Expected<ShaderInfo> Info = ShaderInfo::read(M);
+  if (!Info)
+    return Info.takeError();
+  Result.Instructions = countInstructions(M);
+  for (const Resource *R : inBindingOrder(Info->Resources))
+    Result.Bindings.push_back(Binding::of(*R));
+
   ContainerOptions Options = Request.Container;
   // A name without a PDB would send tools looking for one.
   bool HasDebugInfo =
       M.getNamedMetadata("llvm.dbg.cu") && Options.DebugInfoPart.value_or(true);
   Options.DebugNamePart = HasDebugInfo || Request.Wanted[PdbOutput];
   std::string &Bytes = Result.Outputs[ContainerOutput];
-  if (Error E = writeAndValidate(Linked, Options, Request.Validator, Valid)
-                    .moveInto(Bytes))
+  if (Error E =
+          writeAndValidate(Linked, *Info, Options, Request.Validator, Valid)
+              .moveInto(Bytes))
     return E;
 
   const auto &Wanted = Request.Wanted;
@@ -161,7 +169,7 @@ Error dxc::makeOutputs(const LinkedModule &Linked, const LinkRequest &Request,
   Options.ReflectionPart = Options.DebugInfoPart = Options.RootSignaturePart =
       true;
   auto IsValidated = [](const ProgramContents &) { return Error::success(); };
-  Expected<std::string> Full = writeContainer(M, Options, IsValidated);
+  Expected<std::string> Full = writeContainer(M, *Info, Options, IsValidated);
   if (!Full)
     return Full.takeError();
   Container Parts = cantFail(Container::parse(*Full));

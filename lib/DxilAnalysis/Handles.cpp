@@ -34,8 +34,7 @@ static uint64_t getKey(const Value *V) {
   return Number ? Number->getLimitedValue(NoKey) : NoKey;
 }
 
-const Resource *HandleTracer::findDeclared(const CallInst &Creation) const {
-  OpCall Op(Creation);
+const Resource *HandleTracer::findDeclared(const OpCall &Op) const {
   if (Op.code() == OpCode::CreateHandle)
     return ById.lookup({getKey(Op.resourceClass()), getKey(Op.rangeId())});
 
@@ -73,7 +72,7 @@ HandleSource HandleTracer::trace(const Value *Handle) const {
   if (!Op || !Op->op().has(OpProperty::CreatesHandle))
     return Source;
   Source.Creation = &Op->call();
-  Source.Declared = findDeclared(*Source.Creation);
+  Source.Declared = findDeclared(*Op);
   if (!Source.Properties && Source.Declared)
     Source.Properties = Source.Declared->Properties;
   return Source;

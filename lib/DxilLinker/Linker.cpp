@@ -173,7 +173,7 @@ Expected<bool> Steps::lowerHandlesEarly() {
   return true;
 }
 
-/// Gives handles and ops the target's forms.
+/// Gives handles, ops and all else the target's forms.
 Error Steps::lower(bool HasFinalHandles) {
   ModulePassManager Passes;
   if (!HasFinalHandles) {
@@ -187,6 +187,7 @@ Error Steps::lower(bool HasFinalHandles) {
     addUnlessFailed(Passes, LowerHandlesPass());
   }
   addUnlessFailed(Passes, LowerOpsPass());
+  addLateLowering(Passes);
   return runPasses(Passes);
 }
 
@@ -196,10 +197,6 @@ Error Steps::finish(bool HasFinalHandles, bool Verify) {
                                                    : OptimizePass::Quick))
     return E;
   if (Error E = lower(HasFinalHandles))
-    return E;
-  ModulePassManager Late;
-  addLateLowering(Late);
-  if (Error E = runPasses(Late))
     return E;
   // The validator sees the result when it is signed. A lib_6_x never is, and
   // LinAlg may be emulated by then.

@@ -33,6 +33,8 @@ public:
   /// The types that were checked as a whole value or as a part of one, and
   /// whether each was valid. A type is reported once.
   llvm::DenseMap<llvm::PointerIntPair<llvm::Type *, 1, bool>, bool> Types;
+  /// The structs that have been found to be results of ops.
+  llvm::SmallPtrSet<llvm::Type *, 4> OpResults;
 
   bool isLibrary() const { return Info.Model.isLibrary(); }
   bool hasModel(unsigned Minor) const { return Info.Model.Minor >= Minor; }

@@ -54,17 +54,21 @@ static void checkTraces(const Module &M, Findings &Found) {
                 "a constant address has an undefined index");
 }
 
-static void addIfError(Findings &Found, Rule Broken, Error E) {
+/// The reader stops at too much shared memory, which has a rule of its own.
+static Rule getBrokenRule(const Error &E, Rule Otherwise) {
+  return E.isA<GroupSharedTooLarge>() ? Rule::GroupSharedSize : Otherwise;
+}
+
+static void addIfError(Findings &Found, Rule Otherwise, Error E) {
+  Rule Broken = getBrokenRule(E, Otherwise);
   handleAllErrors(std::move(E), [&](const ErrorInfoBase &Info) {
-    Found.add(Info.isA<GroupSharedTooLarge>() ? Rule::GroupSharedSize : Broken,
-              {}, "{0}", Info.message());
+    Found.add(Broken, {}, "{0}", Info.message());
   });
 }
 
 /// A finding has no place for a line of text.
 static std::vector<Violation> describeUnreadable(Error E) {
-  Rule Broken =
-      E.isA<GroupSharedTooLarge>() ? Rule::GroupSharedSize : Rule::Unreadable;
+  Rule Broken = getBrokenRule(E, Rule::Unreadable);
   std::vector<Violation> All;
   for (const Diagnostic &Problem : toDiagnostics(std::move(E))) {
     All.push_back({Broken, Problem.Context + Problem.Message});

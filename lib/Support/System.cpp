@@ -13,6 +13,7 @@
 #include <csignal>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #endif
 
@@ -109,7 +110,27 @@ std::error_code os::giveName(int File, StringRef Name) {
              ? errnoAsErrorCode()
              : std::error_code();
 }
+
+char *os::reserveMemory(size_t Bytes, size_t InSmallPages) {
+  void *Mapped = ::mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (Mapped == MAP_FAILED)
+    return nullptr;
+  auto *Start = static_cast<char *>(Mapped);
+  ::madvise(Start + InSmallPages, Bytes - InSmallPages, MADV_HUGEPAGE);
+  return Start;
+}
+
+void os::mapAhead(char *Start, size_t Bytes) {
+  // MADV_POPULATE_WRITE, which older headers lack and older kernels refuse.
+  constexpr int PopulateForWriting = 23;
+  ::madvise(Start, Bytes, PopulateForWriting);
+}
 #else
+char *os::reserveMemory(size_t, size_t) { return nullptr; }
+
+void os::mapAhead(char *, size_t) {}
+
 int os::openUnnamed(StringRef) { return -1; }
 
 std::error_code os::giveName(int, StringRef) {

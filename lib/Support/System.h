@@ -29,6 +29,14 @@ std::error_code getPendingError(int File);
 /// Makes a write past the limit on file sizes an error like any other.
 void surviveFileSizeLimit();
 
+/// Addresses for \p Bytes of zeros, which take memory only once they are used:
+/// in huge pages from \p InSmallPages on. Null where the system has no such
+/// thing.
+char *reserveMemory(size_t Bytes, size_t InSmallPages);
+
+/// Gives reserved addresses their memory in one step, and not a fault a page.
+void mapAhead(char *Start, size_t Bytes);
+
 /// Sets a variable of the environment, unless it has a value.
 void setDefaultVariable(const char *Name, const std::string &Value);
 

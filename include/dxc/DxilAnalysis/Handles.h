@@ -9,6 +9,8 @@
 
 namespace dxc {
 
+class OpCall;
+
 struct HandleSource {
   /// The call of createHandle, or of its ...FromBinding, ...FromHeap or
   /// ...ForLib. Null if the handle comes from a phi, a select, memory or a
@@ -48,7 +50,7 @@ public:
   llvm::Value *getHoldingVariable(const llvm::Value *Handle) const;
 
 private:
-  const Resource *findDeclared(const llvm::CallInst &Creation) const;
+  const Resource *findDeclared(const OpCall &Op) const;
 
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, const Resource *> ById;
   /// By class, space, lower and upper bound.

@@ -7,7 +7,8 @@ using namespace llvm;
 using namespace dxc;
 
 unsigned legacy::encodeFlags(const Value &Operator) {
-  if (std::optional<GuardedOperator> Guarded = getGuardedOperator(Operator))
+  if (std::optional<GuardedOperator> Guarded =
+          isa<CallInst>(Operator) ? getGuardedOperator(Operator) : std::nullopt)
     return Guarded->Opcode == Instruction::Shl
                ? (Guarded->HasNoUnsignedWrap ? NoUnsignedWrap : 0U) |
                      (Guarded->HasNoSignedWrap ? NoSignedWrap : 0U)

@@ -68,6 +68,11 @@ bool isSignedByDefault(const llvm::Module &M);
 llvm::Expected<std::string> writeContainer(llvm::Module &M,
                                            const ContainerOptions &Options,
                                            ProgramCheck Validate);
+/// The same, for a caller that has read \p Info of \p M.
+llvm::Expected<std::string> writeContainer(llvm::Module &M,
+                                           const ShaderInfo &Info,
+                                           const ContainerOptions &Options,
+                                           ProgramCheck Validate);
 
 } // namespace dxc
 

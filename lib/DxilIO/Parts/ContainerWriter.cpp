@@ -186,14 +186,20 @@ bool dxc::isSignedByDefault(const Module &M) {
              DigestKind::Unsigned;
 }
 
+Expected<std::string> dxc::writeContainer(Module &M, const ShaderInfo &Info,
+                                          const ContainerOptions &Options,
+                                          ProgramCheck Validate) {
+  Expected<CarriedParts> Carried = CarriedParts::read(M);
+  if (!Carried)
+    return Carried.takeError();
+  return ContainerWriter(M, Info, *Carried, Options).write(Validate);
+}
+
 Expected<std::string> dxc::writeContainer(Module &M,
                                           const ContainerOptions &Options,
                                           ProgramCheck Validate) {
   Expected<ShaderInfo> Info = ShaderInfo::read(M);
   if (!Info)
     return Info.takeError();
-  Expected<CarriedParts> Carried = CarriedParts::read(M);
-  if (!Carried)
-    return Carried.takeError();
-  return ContainerWriter(M, *Info, *Carried, Options).write(Validate);
+  return writeContainer(M, *Info, Options, Validate);
 }

@@ -5,6 +5,7 @@
 using namespace llvm;
 
 namespace {
+/// All of it is inlined, so that its place stays in a register.
 class Decoder {
 public:
   explicit Decoder(const BitstreamCursor &Cursor)
@@ -27,15 +28,23 @@ private:
     Bit += Width;
     return Word & ((uint64_t(1) << Width) - 1);
   }
-  uint64_t variable(unsigned Width) {
-    uint64_t More = uint64_t(1) << (Width - 1), Number = 0;
-    for (unsigned Shift = 0; Shift < 64 && Width > 1; Shift += Width - 1) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE uint64_t variable(unsigned Width) {
+    if (Width == 1)
+      return giveUp();
+    uint64_t More = uint64_t(1) << (Width - 1), Number = fixed(Width);
+    if (!(Number & More))
+      return Number;
+    Number -= More;
+    for (unsigned Shift = Width - 1; Shift < 64; Shift += Width - 1) {
       uint64_t Piece = fixed(Width);
       Number |= (Piece & (More - 1)) << Shift;
       if (!(Piece & More))
         return Number;
     }
     return giveUp();
+  }
+  uint64_t character() {
+    return BitCodeAbbrevOp::DecodeChar6(fixed(PlainWidth));
   }
   uint64_t scalar(const BitCodeAbbrevOp &Kind);
   template <typename Reader>
@@ -49,7 +58,8 @@ private:
 };
 } // namespace
 
-uint64_t Decoder::scalar(const BitCodeAbbrevOp &Kind) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE uint64_t
+Decoder::scalar(const BitCodeAbbrevOp &Kind) {
   if (Kind.isLiteral())
     return Kind.getLiteralValue();
   switch (Kind.getEncoding()) {
@@ -58,14 +68,15 @@ uint64_t Decoder::scalar(const BitCodeAbbrevOp &Kind) {
   case BitCodeAbbrevOp::VBR:
     return variable(Kind.getEncodingData());
   case BitCodeAbbrevOp::Char6:
-    return BitCodeAbbrevOp::DecodeChar6(fixed(PlainWidth));
+    return character();
   default:
     return giveUp();
   }
 }
 
 template <typename Reader>
-void Decoder::readList(SmallVectorImpl<uint64_t> &Fields, Reader Read) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE void
+Decoder::readList(SmallVectorImpl<uint64_t> &Fields, Reader Read) {
   uint64_t Count = variable(PlainWidth);
   if (Count > 8 * Bytes.size() - Bit)
     Count = giveUp();
@@ -95,6 +106,8 @@ uint64_t Decoder::read(const BitCodeAbbrev &Shape,
       return giveUp();
     if (Element.getEncoding() == BitCodeAbbrevOp::Fixed)
       readList(Fields, [&] { return fixed(Element.getEncodingData()); });
+    else if (Element.getEncoding() == BitCodeAbbrevOp::Char6)
+      readList(Fields, [&] { return character(); });
     else
       readList(Fields, [&] { return scalar(Element); });
   }

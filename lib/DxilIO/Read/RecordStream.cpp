@@ -24,10 +24,6 @@ Error RecordStream::getError() const {
   return hasFailed() ? createStringError(Problem) : Error::success();
 }
 
-bool RecordStream::check(Error E) {
-  return E ? fail(toString(std::move(E))) : true;
-}
-
 bool RecordStream::findModule() {
   if (!Cursor.getBitcodeBytes().take_front(4).equals({'B', 'C', 0xC0, 0xDE}))
     return fail("it does not start with BC C0 DE");

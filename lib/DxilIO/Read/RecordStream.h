@@ -65,7 +65,7 @@ public:
   llvm::Error getError() const;
 
 private:
-  bool check(llvm::Error E);
+  bool check(llvm::Error E) { return !E || fail(llvm::toString(std::move(E))); }
   bool readBlockInfo();
   bool readRecord(unsigned Abbreviation, Record &R);
 

@@ -16,10 +16,9 @@ using legacy::Node;
 namespace {
 class BitcodeWriter {
 public:
-  BitcodeWriter(const legacy::Module &M, SmallVectorImpl<char> &Bytes)
-      : M(M), Out(M, Bytes) {}
+  explicit BitcodeWriter(const legacy::Module &M) : M(M), Out(M) {}
 
-  void write();
+  std::string write();
 
 private:
   void writeAttributes();
@@ -43,7 +42,7 @@ void BitcodeWriter::writeAttributes() {
   if (M.Attributes.empty())
     return;
   std::map<legacy::AttributeGroup, unsigned> GroupIds;
-  Out.Stream.EnterSubblock(PARAMATTR_GROUP_BLOCK_ID, 2);
+  Out.Stream.enterBlock(PARAMATTR_GROUP_BLOCK_ID, 2);
   for (const legacy::AttributeGroups &List : M.Attributes)
     for (const legacy::AttributeGroup &Group : List) {
       if (!GroupIds.try_emplace(Group, GroupIds.size() + 1).second)
@@ -61,15 +60,15 @@ void BitcodeWriter::writeAttributes() {
       }
       Out.emit(PARAMATTR_GRP_CODE_ENTRY);
     }
-  Out.Stream.ExitBlock();
+  Out.Stream.exitBlock();
 
-  Out.Stream.EnterSubblock(PARAMATTR_BLOCK_ID, 2);
+  Out.Stream.enterBlock(PARAMATTR_BLOCK_ID, 2);
   for (const legacy::AttributeGroups &List : M.Attributes) {
     for (const legacy::AttributeGroup &Group : List)
       Out.add(GroupIds.at(Group));
     Out.emit(PARAMATTR_CODE_ENTRY);
   }
-  Out.Stream.ExitBlock();
+  Out.Stream.exitBlock();
 }
 
 /// Adds the fields of \p T and returns the code of its record.
@@ -124,15 +123,15 @@ unsigned BitcodeWriter::addType(Type *T) {
 }
 
 void BitcodeWriter::writeTypes() {
-  Out.Stream.EnterSubblock(TYPE_BLOCK_ID_NEW, 3);
-  unsigned ForName = Out.abbreviateText(TYPE_CODE_STRUCT_NAME);
+  Out.Stream.enterBlock(TYPE_BLOCK_ID_NEW, 3);
+  unsigned ForName = Out.Stream.abbreviateText(TYPE_CODE_STRUCT_NAME);
   Out.add(M.Types.size()).emit(TYPE_CODE_NUMENTRY);
   for (Type *T : M.Types) {
     if (M.Structs.contains(T) && !legacy::getStructName(T).empty())
       Out.emit(ForName, legacy::getStructName(T));
     Out.emit(addType(T));
   }
-  Out.Stream.ExitBlock();
+  Out.Stream.exitBlock();
 }
 
 void BitcodeWriter::writeGlobals() {
@@ -245,9 +244,9 @@ void BitcodeWriter::writeDebugNode(const Node &Debug) {
 }
 
 void BitcodeWriter::writeMetadata() {
-  Out.Stream.EnterSubblock(METADATA_BLOCK_ID, 3);
-  unsigned ForString = Out.abbreviateText(METADATA_STRING_OLD);
-  unsigned ForName = Out.abbreviateText(METADATA_NAME);
+  Out.Stream.enterBlock(METADATA_BLOCK_ID, 3);
+  unsigned ForString = Out.Stream.abbreviateText(METADATA_STRING_OLD);
+  unsigned ForName = Out.Stream.abbreviateText(METADATA_NAME);
   for (const Node *N : Nodes) {
     switch (N->Kind) {
     case Node::String:
@@ -272,16 +271,16 @@ void BitcodeWriter::writeMetadata() {
       Out.add(Member->Id);
     Out.emit(METADATA_NAMED_NODE);
   }
-  Out.Stream.ExitBlock();
+  Out.Stream.exitBlock();
 
-  Out.Stream.EnterSubblock(METADATA_BLOCK_ID, 3);
-  unsigned ForKind = Out.abbreviateText(METADATA_KIND, 1);
+  Out.Stream.enterBlock(METADATA_BLOCK_ID, 3);
+  unsigned ForKind = Out.Stream.abbreviateText(METADATA_KIND, 1);
   for (auto [Kind, Id] : Out.KindIds)
     Out.add(Id).emit(ForKind, M.KindNames[Kind]);
-  Out.Stream.ExitBlock();
+  Out.Stream.exitBlock();
 }
 
-void BitcodeWriter::write() {
+std::string BitcodeWriter::write() {
   std::vector<const legacy::Value *> Named;
   std::vector<legacy::Value *> Roots;
   for (Global *G : concat<Global *const>(M.Variables, M.Functions)) {
@@ -295,9 +294,7 @@ void BitcodeWriter::write() {
       Roots.push_back(N->Wrapped);
   std::vector<legacy::Value *> Constants = Out.numberConstants(Roots);
 
-  for (unsigned Byte : {0x42, 0x43, 0xC0, 0xDE})
-    Out.Stream.Emit(Byte, 8);
-  Out.Stream.EnterSubblock(MODULE_BLOCK_ID, 3);
+  Out.Stream.enterBlock(MODULE_BLOCK_ID, 3);
   Out.add(1).emit(MODULE_CODE_VERSION);
   writeAttributes();
   writeTypes();
@@ -312,7 +309,8 @@ void BitcodeWriter::write() {
   for (const Global *F : M.Functions)
     if (!F->Blocks.empty())
       writeFunctionBlock(Out, *F);
-  Out.Stream.ExitBlock();
+  Out.Stream.exitBlock();
+  return Out.Stream.getBytes().str();
 }
 
 Expected<std::string> dxc::writeDxilBitcode(const Module &M,
@@ -326,7 +324,5 @@ Expected<std::string> dxc::writeDxilBitcode(const Module &M,
     for (const legacy::Block &Block : Lowered.BlockStorage)
       *Instructions += Block.Instructions.size();
   }
-  SmallVector<char, 8192> Bytes;
-  BitcodeWriter(Lowered, Bytes).write();
-  return std::string(Bytes.data(), Bytes.size());
+  return BitcodeWriter(Lowered).write();
 }

@@ -50,7 +50,7 @@ private:
 
 void FunctionWriter::write() {
   unsigned FirstValue = Out.NextValueId, FirstNode = Out.NextNodeId;
-  Out.Stream.EnterSubblock(FUNCTION_BLOCK_ID, 2);
+  Out.Stream.enterBlock(FUNCTION_BLOCK_ID, 2);
   Out.add(F.Blocks.size()).emit(FUNC_CODE_DECLAREBLOCKS);
 
   std::vector<const legacy::Value *> Named;
@@ -90,7 +90,7 @@ void FunctionWriter::write() {
   }
   Out.writeNames(Named);
   writeAttachments();
-  Out.Stream.ExitBlock();
+  Out.Stream.exitBlock();
 
   for (legacy::Value *C : Constants)
     C->Id = legacy::Unnumbered;
@@ -107,12 +107,12 @@ void FunctionWriter::writeLocalMetadata() {
       Wrappers.push_back(Wrapper);
   if (Wrappers.empty())
     return;
-  Out.Stream.EnterSubblock(METADATA_BLOCK_ID, 2);
+  Out.Stream.enterBlock(METADATA_BLOCK_ID, 2);
   for (legacy::Node *Wrapper : Wrappers) {
     Wrapper->Id = Out.NextNodeId++;
     Out.writeWrapper(*Wrapper);
   }
-  Out.Stream.ExitBlock();
+  Out.Stream.exitBlock();
 }
 
 void FunctionWriter::writeLocation(const legacy::Node &Location) {
@@ -135,7 +135,7 @@ void FunctionWriter::writeAttachments() {
       Out.add(Out.KindIds.lookup(Kind), Attached->Id);
     Out.emit(METADATA_ATTACHMENT);
   };
-  Out.Stream.EnterSubblock(METADATA_ATTACHMENT_ID, 2);
+  Out.Stream.enterBlock(METADATA_ATTACHMENT_ID, 2);
   if (HasAttachments(&F))
     Emit(F.Attachments);
   for (auto [Position, I] : enumerate(Instructions))
@@ -143,7 +143,7 @@ void FunctionWriter::writeAttachments() {
       Out.add(Position);
       Emit(I->Attachments);
     }
-  Out.Stream.ExitBlock();
+  Out.Stream.exitBlock();
 }
 
 /// Adds the fields of \p I and returns the code of its record.

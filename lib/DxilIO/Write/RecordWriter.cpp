@@ -9,83 +9,18 @@ using namespace llvm::bitc;
 using namespace dxc;
 using legacy::RecordWriter;
 
-RecordWriter::RecordWriter(const Module &M, SmallVectorImpl<char> &Bytes)
-    : Stream(Bytes) {
+RecordWriter::RecordWriter(const Module &M) {
   TypeIds.reserve(M.Types.size());
   for (auto [Id, T] : enumerate(M.Types))
     TypeIds[T] = Id;
 }
 
-namespace {
-/// Hands the stream whole words; field by field it takes five times as long.
-class BitPacker {
-public:
-  explicit BitPacker(BitstreamWriter &Stream) : Stream(Stream) {}
-  BitPacker(const BitPacker &) = delete;
-  ~BitPacker() {
-    if (Count)
-      Stream.Emit(Bits, Count);
-  }
-
-  void addFixed(uint64_t Value, unsigned Width) {
-    Bits |= Value << Count;
-    if (Count += Width; Count < 32)
-      return;
-    Stream.Emit(uint32_t(Bits), 32);
-    Bits >>= 32;
-    Count -= 32;
-  }
-  template <unsigned Width> void addVariable(uint64_t Value) {
-    constexpr uint64_t More = 1 << (Width - 1);
-    for (; Value >= More; Value >>= Width - 1)
-      addFixed(Value % More + More, Width);
-    addFixed(Value, Width);
-  }
-
-private:
-  BitstreamWriter &Stream;
-  uint64_t Bits = 0;
-  unsigned Count = 0;
-};
-} // namespace
-
-void RecordWriter::emit(unsigned Code) {
-  BitPacker Out(Stream);
-  Out.addFixed(UNABBREV_RECORD, Stream.GetAbbrevIDWidth());
-  Out.addVariable<6>(Code);
-  Out.addVariable<6>(Fields.size());
-  for (uint64_t Field : Fields)
-    Out.addVariable<6>(Field);
-  Fields.clear();
-}
-
-void RecordWriter::emit(unsigned Abbreviation, StringRef Text) {
-  BitPacker Out(Stream);
-  Out.addFixed(Abbreviation, Stream.GetAbbrevIDWidth());
-  for (uint64_t Field : Fields)
-    Out.addVariable<8>(Field);
-  Out.addVariable<6>(Text.size());
-  for (; Text.size() >= 4; Text = Text.drop_front(4))
-    Out.addFixed(support::endian::read32le(Text.data()), 32);
-  for (uint8_t Byte : Text.bytes())
-    Out.addFixed(Byte, 8);
-  Fields.clear();
-}
-
-unsigned RecordWriter::abbreviateText(unsigned Code, unsigned NumNumbers) {
-  auto Abbreviation = std::make_shared<BitCodeAbbrev>();
-  Abbreviation->Add(BitCodeAbbrevOp(Code));
-  for (unsigned I = 0; I < NumNumbers; ++I)
-    Abbreviation->Add(BitCodeAbbrevOp(BitCodeAbbrevOp::VBR, 8));
-  Abbreviation->Add(BitCodeAbbrevOp(BitCodeAbbrevOp::Array));
-  Abbreviation->Add(BitCodeAbbrevOp(BitCodeAbbrevOp::Fixed, 8));
-  return Stream.EmitAbbrev(std::move(Abbreviation));
-}
-
 void RecordWriter::writePlainConstant(const Constant &C) {
   if (isa<UndefValue>(C))
     return emit(CST_CODE_UNDEF);
-  if (C.isNullValue())
+  // Asked of any constant, a float would be compared with a zero of its type.
+  const auto *Real = dyn_cast<ConstantFP>(&C);
+  if (Real ? Real->getValueAPF().isPosZero() : C.isNullValue())
     return emit(CST_CODE_NULL);
   if (const auto *Integer = dyn_cast<ConstantInt>(&C)) {
     const APInt &Bits = Integer->getValue();
@@ -95,10 +30,10 @@ void RecordWriter::writePlainConstant(const Constant &C) {
       add(encodeSigned(Word));
     return emit(CST_CODE_WIDE_INTEGER);
   }
-  auto AddBits = [&](const APFloat &Real) {
-    add(Real.bitcastToAPInt().getZExtValue());
+  auto AddBits = [&](const APFloat &Number) {
+    add(Number.bitcastToAPInt().getZExtValue());
   };
-  if (const auto *Real = dyn_cast<ConstantFP>(&C)) {
+  if (Real) {
     AddBits(Real->getValueAPF());
     return emit(CST_CODE_FLOAT);
   }
@@ -164,14 +99,14 @@ RecordWriter::numberConstants(ArrayRef<Value *> Roots) {
 void RecordWriter::writeConstants(ArrayRef<Value *> Constants) {
   if (Constants.empty())
     return;
-  Stream.EnterSubblock(CONSTANTS_BLOCK_ID, 2);
+  Stream.enterBlock(CONSTANTS_BLOCK_ID, 2);
   Type *Current = nullptr;
   for (const Value *C : Constants) {
     if (std::exchange(Current, C->Type) != C->Type)
       addType(Current).emit(CST_CODE_SETTYPE);
     writeConstant(*C);
   }
-  Stream.ExitBlock();
+  Stream.exitBlock();
 }
 
 void RecordWriter::writeWrapper(const Node &Wrapper) {
@@ -182,10 +117,10 @@ void RecordWriter::writeNames(ArrayRef<const Value *> Values) {
   auto HasName = [](const Value *V) { return !V->Name.empty(); };
   if (none_of(Values, HasName))
     return;
-  Stream.EnterSubblock(VALUE_SYMTAB_BLOCK_ID, 3);
-  unsigned ForValue = abbreviateText(VST_CODE_ENTRY, 1);
-  unsigned ForBlock = abbreviateText(VST_CODE_BBENTRY, 1);
+  Stream.enterBlock(VALUE_SYMTAB_BLOCK_ID, 3);
+  unsigned ForValue = Stream.abbreviateText(VST_CODE_ENTRY, 1);
+  unsigned ForBlock = Stream.abbreviateText(VST_CODE_BBENTRY, 1);
   for (const Value *V : make_filter_range(Values, HasName))
     add(V->Id).emit(V->Kind == Value::Block ? ForBlock : ForValue, V->Name);
-  Stream.ExitBlock();
+  Stream.exitBlock();
 }

@@ -2,16 +2,15 @@
 #ifndef DXC_LIB_DXILIO_WRITE_RECORDWRITER_H
 #define DXC_LIB_DXILIO_WRITE_RECORDWRITER_H
 
+#include "DxilIO/Write/BitWriter.h"
 #include "DxilIO/Write/LegacyModule.h"
-
-#include "llvm/Bitstream/BitstreamWriter.h"
 
 namespace dxc::legacy {
 
 /// Collects the fields of one record at a time, and numbers what they name.
 class RecordWriter {
 public:
-  RecordWriter(const Module &M, llvm::SmallVectorImpl<char> &Bytes);
+  explicit RecordWriter(const Module &M);
 
   template <typename... Ts> RecordWriter &add(Ts... Numbers) {
     (Fields.push_back(uint64_t(Numbers)), ...);
@@ -22,12 +21,15 @@ public:
     return *this;
   }
   RecordWriter &addType(llvm::Type *T) { return add(TypeIds.at(T)); }
-  void emit(unsigned Code);
+  void emit(unsigned Code) {
+    Stream.writeRecord(Code, Fields);
+    Fields.clear();
+  }
   /// Ends the record with \p Text. \p Abbreviation is from abbreviateText.
-  void emit(unsigned Abbreviation, llvm::StringRef Text);
-
-  /// Abbreviates a record of \p NumNumbers numbers and then text.
-  unsigned abbreviateText(unsigned Code, unsigned NumNumbers = 0);
+  void emit(unsigned Abbreviation, llvm::StringRef Text) {
+    Stream.writeText(Abbreviation, Fields, Text);
+    Fields.clear();
+  }
 
   /// Numbers the constants in \p Roots that have no number, and returns those.
   std::vector<Value *> numberConstants(llvm::ArrayRef<Value *> Roots);
@@ -36,7 +38,7 @@ public:
   /// Writes the names of those \p Values that have one.
   void writeNames(llvm::ArrayRef<const Value *> Values);
 
-  llvm::BitstreamWriter Stream;
+  BitWriter Stream;
   unsigned NextValueId = 0;
   unsigned NextNodeId = 0;
   /// The file's number of each kind of attachment.

@@ -29,7 +29,8 @@ static bool canWiden(const Value *V) {
 }
 
 static bool needsWidening(const Instruction &I) {
-  return canWiden(&I) &&
+  bool IsFloatMath = I.isBinaryOp() && I.getType()->isFloatTy();
+  return !IsFloatMath && canWiden(&I) &&
          (hasOddWidth(&I) || any_of(I.operand_values(), hasOddWidth));
 }
 

@@ -174,6 +174,13 @@ static bool legalizeVectors(Function &F, ShaderModel Model) {
   return true;
 }
 
+/// Most instructions are such, and they are legal as they are.
+static bool isPlainFloatMath(const Instruction &I) {
+  return I.isBinaryOp() && I.getType()->isFloatTy() &&
+         isa<Instruction, ConstantFP>(I.getOperand(0)) &&
+         isa<Instruction, ConstantFP>(I.getOperand(1)) && !I.hasMetadata();
+}
+
 static bool legalizeFunction(Function &F, ShaderModel Model,
                              Declarations &Declared) {
   bool Changed = unguard(F);
@@ -181,6 +188,8 @@ static bool legalizeFunction(Function &F, ShaderModel Model,
   // A step may erase more than the instruction that it was given.
   SmallVector<WeakVH, 32> Candidates, Merges;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (isPlainFloatMath(I))
+      continue;
     if (foldLongInteger(I)) {
       Changed = true;
       continue;
@@ -205,6 +214,8 @@ static bool legalizeFunction(Function &F, ShaderModel Model,
   Changed |= legalizeVectors(F, Model);
   Changed |= widenIntegers(F);
   for (Instruction &I : instructions(F)) {
+    if (isPlainFloatMath(I))
+      continue;
     Changed |= !Model.isOffline() && legalizeOperands(I, Declared);
     Changed |= legalizeMetadata(I);
   }

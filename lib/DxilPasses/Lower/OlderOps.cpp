@@ -1,5 +1,6 @@
 // What the ops of newer shader models become in older ones.
 #include "DXIL/BufferAddress.h"
+#include "DXIL/GuessOp.h"
 #include "DXIL/OpRequirements.h"
 #include "DXIL/ShaderFlags.h"
 #include "DxilPasses/Lower/OlderModels.h"
@@ -13,7 +14,7 @@ using namespace dxc::lower;
 SmallVector<CallInst *, 8> lower::findCalls(Module &M, ArrayRef<OpCode> Ops) {
   SmallVector<CallInst *, 8> Calls;
   for (Function &F : M) {
-    const OpInfo *Sample = F.use_empty() ? nullptr : getOpInfo(F.user_back());
+    const OpInfo *Sample = F.use_empty() ? nullptr : guessOp(F.user_back());
     if (Sample && any_of(Ops, [&](OpCode Op) {
           return getOpInfo(Op).Class == Sample->Class;
         }))

@@ -129,8 +129,9 @@ PreservedAnalyses LowerHandlesPass::run(Module &M,
 }
 
 /// In lib_6_x, another library's function may be the one that dispatches.
-static void measureMeshPayloads(Module &M, ShaderInfo &Info) {
-  for (CallInst *Call : findCalls(M, OpCode::DispatchMesh)) {
+static void measureMeshPayloads(Module &M, ShaderInfo Info,
+                                ArrayRef<CallInst *> Dispatches) {
+  for (CallInst *Call : Dispatches) {
     Type *Payload = getMeshPayloadType(*Call);
     for (EntryPoint &Entry : concat<EntryPoint>(
              MutableArrayRef(Info.Main), MutableArrayRef(Info.Exported))) {
@@ -151,10 +152,17 @@ static void measureMeshPayloads(Module &M, ShaderInfo &Info) {
 
 PreservedAnalyses LowerOpsPass::run(Module &M,
                                     ModuleAnalysisManager &Analyses) {
-  return runWithCopyOfInfo(M, Analyses, [&](ShaderInfo &Info) {
-    replaceNewOps(M, Info);
-    eraseUnusedFunctions(M);
-    measureMeshPayloads(M, Info);
-    return Error::success();
-  });
+  bool KeepsInfo = true;
+  PreservedAnalyses Kept =
+      runWithInfo(M, Analyses, [&](const ShaderInfo &Info) {
+        replaceNewOps(M, Info);
+        size_t NumFunctions = M.size();
+        eraseUnusedFunctions(M);
+        auto Dispatches = findCalls(M, OpCode::DispatchMesh);
+        if (!Dispatches.empty())
+          measureMeshPayloads(M, Info, Dispatches);
+        KeepsInfo = Dispatches.empty() && M.size() == NumFunctions;
+        return Error::success();
+      });
+  return KeepsInfo ? Kept : PreservedAnalyses::none();
 }

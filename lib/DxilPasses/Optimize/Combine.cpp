@@ -79,7 +79,7 @@ static Linear findLinear(BinaryOperator &Last) {
     auto *C = dyn_cast<ConstantFP>(I->getOperand(!IsDifference));
     if (!C || !(C->isNormalFP() || (IsDifference && C->isZero())))
       break;
-    double Scaled = Found.Scale * C->getValueAPF().convertToDouble();
+    double Scaled = Found.Scale * toDouble(*C);
     if (I->getOpcode() == Instruction::FMul)
       Found.Scale = Scaled;
     else if (IsDifference || I->getOpcode() == Instruction::FAdd)

@@ -107,12 +107,21 @@ static Range findExactRange(const Instruction &I, unsigned Depth) {
   }
 }
 
+double optimize::toDouble(const ConstantFP &Real) {
+  // LLVM converts between formats in software.
+  const APFloat &Number = Real.getValueAPF();
+  return Real.getType()->isFloatTy() && Number.isNormal()
+             ? Number.convertToFloat()
+             : Number.convertToDouble();
+}
+
 static Range findRange(const Value *V, unsigned Depth) {
   if (const auto *Real = dyn_cast<ConstantFP>(V)) {
     const APFloat &Number = Real->getValueAPF();
     if (!Number.isFinite() || Number.isDenormal())
       return {};
-    return {Number.convertToDouble(), Number.convertToDouble(), false};
+    double Exact = optimize::toDouble(*Real);
+    return {Exact, Exact, false};
   }
   const auto *I = dyn_cast<Instruction>(V);
   if (!I || !Depth)

@@ -5,6 +5,7 @@
 #include <cmath>
 
 namespace llvm {
+class ConstantFP;
 class Value;
 } // namespace llvm
 
@@ -22,6 +23,8 @@ struct Range {
     return !MayBeNaN && std::isfinite(Low) && std::isfinite(High);
   }
 };
+
+double toDouble(const llvm::ConstantFP &Real);
 
 Range findRange(const llvm::Value *V);
 

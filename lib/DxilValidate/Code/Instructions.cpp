@@ -166,14 +166,19 @@ static void checkAtomic(Subject &S, const Instruction &I) {
   S.Found.require(!Variable || !Variable->isConstant(), Rule::AtomicConst, I);
 }
 
-static bool isOpResult(Type *T) {
+static bool isOpResult(Subject &S, Type *T) {
+  if (S.OpResults.contains(T))
+    return true;
   static constexpr StringLiteral Names[] = {
       "ResRet",  "CBufRet",    "i32c",      "twoi32",     "fouri32",
       "fouri16", "Dimensions", "SamplePos", "splitdouble"};
   auto *Struct = dyn_cast<StructType>(T);
   StringRef Name = Struct && Struct->hasName() ? getUnmarkedName(*Struct) : "";
-  return Name.consume_front("dx.types.") &&
-         is_contained(Names, Name.split('.').first);
+  if (!Name.consume_front("dx.types.") ||
+      !is_contained(Names, Name.split('.').first))
+    return false;
+  S.OpResults.insert(T);
+  return true;
 }
 
 static void checkDivisor(Subject &S, const Instruction &I, Rule Broken) {
@@ -205,7 +210,7 @@ static void checkByOpcode(Subject &S, const Instruction &I, unsigned Opcode) {
     return checkTypeOf(S, I, I.getOperand(0));
   case Instruction::ExtractValue:
     S.Found.require(isa<AtomicCmpXchgInst>(I.getOperand(0)) ||
-                        isOpResult(I.getOperand(0)->getType()),
+                        isOpResult(S, I.getOperand(0)->getType()),
                     Rule::ExtractValue, I);
     return;
   case Instruction::SDiv:
@@ -251,9 +256,13 @@ static void checkResult(Subject &S, const Instruction &I) {
 
 /// Most instructions are such, and no rule here is about them.
 static bool isPlainFloatMath(const Instruction &I) {
+  auto IsDefined = [](const Value *V) {
+    if (const auto *Call = dyn_cast<CallInst>(V))
+      return !isIdentityGuard(*Call);
+    return isa<BinaryOperator, ExtractValueInst, PHINode, ConstantFP>(V);
+  };
   return I.isBinaryOp() && I.getType()->isFloatTy() &&
-         all_of(I.operand_values(),
-                IsaPred<BinaryOperator, ExtractValueInst, PHINode, ConstantFP>);
+         all_of(I.operand_values(), IsDefined);
 }
 
 void dxc::checkInstruction(Subject &S, const Instruction &I) {

@@ -57,8 +57,11 @@ static bool differsOnlyInResultFields(const OpInfo &Op,
 
 OpRecognizer::Fault OpRecognizer::findFault(const OpInfo &Op,
                                             const Function &Declared) {
-  std::string Message = toString(getOverloads(Op, Declared).takeError());
-  bool HasShape = Message.empty() || !errorToBool(checkOpShape(Op, Declared));
+  Error Mismatch = getOverloads(Op, Declared).takeError();
+  if (!Mismatch)
+    return {Rule::Overload, ""};
+  std::string Message = toString(std::move(Mismatch));
+  bool HasShape = !errorToBool(checkOpShape(Op, Declared));
   if (!HasShape && differsOnlyInResultFields(Op, Declared))
     return {Rule::ResultFields, Message};
   return {HasShape ? Rule::Overload : Rule::OpSignature, Message};

@@ -1,0 +1,172 @@
+// The operators new and delete of the static programs. IR is many small blocks,
+// and here those of one size lie side by side and cost a few instructions each.
+// A library must not have this: the heap is its host's to choose.
+#include "Support/System.h"
+
+#include "llvm/Support/Compiler.h"
+#include "llvm/Support/ErrorHandling.h"
+
+#include <atomic>
+#include <cstdlib>
+#include <mutex>
+#include <new>
+#include <utility>
+
+using namespace dxc;
+
+/// Sizes are rounded up to this, which is also the alignment of each block.
+constexpr size_t Grain = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
+/// Larger blocks come from malloc, as do all once the region is used up.
+constexpr size_t LargestBlock = 1024;
+constexpr size_t NumClasses = LargestBlock / Grain + 1;
+/// The blocks of one page are all of one class.
+constexpr size_t PageBytes = 4096;
+constexpr size_t RegionBytes = size_t(16) << 30;
+/// A thread with so many free blocks of a class gives them to all threads. One
+/// that frees what another has allocated would otherwise hoard them.
+constexpr size_t BlocksInFullList = 4096;
+
+namespace {
+struct FreeBlock {
+  FreeBlock *Next;
+  /// In the first block of a full list.
+  FreeBlock *NextList;
+};
+
+struct FreeList {
+  FreeBlock *First = nullptr;
+  size_t Count = 0;
+
+  void push(void *Block) {
+    First = new (Block) FreeBlock{First, nullptr};
+    ++Count;
+  }
+  void *pop() {
+    --Count;
+    return std::exchange(First, First->Next);
+  }
+};
+
+/// What the threads share. It needs no constructor, as those of other globals
+/// may allocate first.
+class Region {
+public:
+  /// Zero if \p Block is not from here.
+  size_t findClass(const void *Block) const {
+    size_t Offset = uintptr_t(Block) - uintptr_t(Start.load());
+    return Offset < Used.load() ? ClassOfPage[Offset / PageBytes] : 0;
+  }
+  /// Empty if there is no more room.
+  FreeList takeList(size_t Class);
+  void addFullList(size_t Class, FreeBlock *First);
+
+private:
+  char *takePage(size_t Class);
+
+  std::mutex Lock;
+  std::atomic<char *> Start = nullptr;
+  std::atomic<size_t> Used = 0;
+  bool HasAsked = false;
+  FreeBlock *FullLists[NumClasses] = {};
+  uint8_t ClassOfPage[RegionBytes / PageBytes] = {};
+};
+} // namespace
+
+static Region Shared;
+static thread_local FreeList OwnLists[NumClasses];
+
+char *Region::takePage(size_t Class) {
+  // Clearing a huge page would be a good part of a small job.
+  constexpr size_t InSmallPages = 2 << 20, MappedAtOnce = 32 * PageBytes;
+  if (!std::exchange(HasAsked, true))
+    Start = os::reserveMemory(RegionBytes, InSmallPages);
+  if (!Start || Used == RegionBytes)
+    return nullptr;
+  char *Page = Start + Used;
+  if (Used < InSmallPages && Used % MappedAtOnce == 0)
+    os::mapAhead(Page, MappedAtOnce);
+  ClassOfPage[Used / PageBytes] = Class;
+  Used += PageBytes;
+  return Page;
+}
+
+FreeList Region::takeList(size_t Class) {
+  std::scoped_lock Guard(Lock);
+  if (FreeBlock *&Full = FullLists[Class])
+    return {std::exchange(Full, Full->NextList), BlocksInFullList};
+  FreeList List;
+  size_t BlockBytes = Class * Grain;
+  if (char *Page = takePage(Class))
+    for (size_t Index = PageBytes / BlockBytes; Index--;)
+      List.push(Page + Index * BlockBytes);
+  return List;
+}
+
+void Region::addFullList(size_t Class, FreeBlock *First) {
+  std::scoped_lock Guard(Lock);
+  First->NextList = std::exchange(FullLists[Class], First);
+}
+
+static size_t getClass(size_t Bytes) {
+  return Bytes <= LargestBlock ? (Bytes + Grain - 1) / Grain : 0;
+}
+
+LLVM_ATTRIBUTE_NOINLINE static void *allocateSlowly(size_t Bytes) {
+  size_t Class = getClass(Bytes);
+  FreeList &Own = OwnLists[Class];
+  if (Class)
+    Own = Shared.takeList(Class);
+  return Own.First ? Own.pop() : std::malloc(Bytes);
+}
+
+static void *allocate(size_t Bytes) {
+  FreeList &Own = OwnLists[getClass(Bytes)];
+  return Own.First ? Own.pop() : allocateSlowly(Bytes);
+}
+
+static void *allocate(size_t Bytes, std::align_val_t Alignment) {
+  return size_t(Alignment) <= Grain
+             ? allocate(Bytes)
+             : std::aligned_alloc(size_t(Alignment), Bytes);
+}
+
+static void deallocate(void *Block) {
+  size_t Class = Shared.findClass(Block);
+  if (!Class)
+    return std::free(Block);
+  FreeList &Own = OwnLists[Class];
+  Own.push(Block);
+  if (Own.Count == BlocksInFullList)
+    Shared.addFullList(Class, std::exchange(Own, {}).First);
+}
+
+static void *require(void *Block) {
+  if (!Block)
+    llvm::report_bad_alloc_error("Allocation failed");
+  return Block;
+}
+
+// The C++ library's other forms of these operators call the ones here.
+
+void *operator new(size_t Bytes) { return require(allocate(Bytes)); }
+
+void *operator new(size_t Bytes, std::align_val_t Alignment) {
+  return require(allocate(Bytes, Alignment));
+}
+
+void *operator new(size_t Bytes, const std::nothrow_t &) noexcept {
+  return allocate(Bytes);
+}
+
+void *operator new(size_t Bytes, std::align_val_t Alignment,
+                   const std::nothrow_t &) noexcept {
+  return allocate(Bytes, Alignment);
+}
+
+void operator delete(void *Block) noexcept { deallocate(Block); }
+
+void operator delete(void *Block, size_t) noexcept { deallocate(Block); }
+
+void operator delete(void *Block, std::align_val_t) noexcept {
+  deallocate(Block);
+}
