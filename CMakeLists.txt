@@ -18,6 +18,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 include(cmake/LLVM.cmake)
 include(cmake/Spirv.cmake)
 include(cmake/Targets.cmake)
+include(cmake/CodeLayout.cmake)
 include(cmake/DxilPassesFunctions.cmake)
 
 dxc_add_subdirectories(lib)

@@ -1,0 +1,83 @@
+#!/usr/bin/env python3
+"""Steps of the build: takes a profile with LLVM's BOLT, or lays out a program by it."""
+
+import argparse
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Iterator
+
+from programs import ROOT, Command
+
+INPUTS = ROOT / "test" / "Inputs"
+SWITCHES = "parallax", "normalMap", "noise", "wet"
+
+
+def run(command: Command) -> bytes:
+    # With DXC_LIBRARY, dxlink would hand its job to another program.
+    environment = {name: value for name, value in os.environ.items() if name != "DXC_LIBRARY"}
+    done = subprocess.run(command, capture_output=True, check=False, env=environment)
+    if done.returncode != 0:
+        sys.exit(f"{done.stderr.decode(errors='replace')}error: {command[0]} failed\n"
+                 "note: configure with -DDXC_LAY_OUT_CODE=OFF to build without this step")
+    return done.stdout
+
+
+def link_jobs(work: Path) -> Iterator[Command]:
+    with open(INPUTS / "link" / "cases.tsv", encoding="utf-8") as table:
+        for case in csv.DictReader(table, delimiter="\t"):
+            if case["result"] == "ok" and case["entry"] != "-":
+                libraries = [INPUTS / "link" / case["dir"] / name
+                             for name in case["libs"].split(";")]
+                yield ["-T", case["profile"], "-E", case["entry"], *libraries, "-Fo", work / "out"]
+    yield ["-T", "ps_6_6", "-E", "uber", "-j1", "--vary=shading=0;1;2;3",
+           *(f"--vary={name}=0;1" for name in SWITCHES),
+           ROOT / "examples" / "material.dxil", ROOT / "examples" / "uber.dxil",
+           "-Fo", work / "{hash}.dxil", "--manifest", work / "manifest.json"]
+
+
+def optimize_jobs(work: Path) -> Iterator[Command]:
+    """An unchanged container is validated, so these also serve dxval."""
+    shaders = sorted((INPUTS / "compile").glob("*.dxil"))
+    for shader in shaders[0::4]:
+        yield [shader, "-dxil-late", f"-o={work}/out.dxil"]
+    for shader in shaders[2::4]:
+        yield [shader, "-dxil-trim-target-types", f"-o={work}/out.bc"]
+
+
+def train(bolt: Path, profile: Path, dxlink: Path, dxopt: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        counter, latest = work / "counter", work / "latest"
+        counts: list[Path] = []
+        for program, jobs in (dxlink, link_jobs(work)), (dxopt, optimize_jobs(work)):
+            run([bolt, program, "-instrument", f"-instrumentation-file={latest}", "-o", counter])
+            for job in jobs:
+                run([counter, *job])
+                counts.append(latest.rename(work / f"{len(counts)}.fdata"))
+        profile.write_bytes(run([bolt.with_name("merge-fdata"), *counts]))
+
+
+def lay_out(bolt: Path, profile: Path, program: Path) -> None:
+    result = program.with_name(program.name + ".new")
+    run([bolt, program, f"-data={profile}", "-reorder-blocks=ext-tsp", "-reorder-functions=cdsort",
+         "-split-functions", "-split-all-cold", "-o", result])
+    result.replace(program)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bolt", type=Path)
+    parser.add_argument("profile", type=Path)
+    parser.add_argument("step", choices=["train", "apply"])
+    parser.add_argument("programs", type=Path, nargs="+")
+    options = parser.parse_args()
+    step = train if options.step == "train" else lay_out
+    step(options.bolt, options.profile, *options.programs)
+
+
+if __name__ == "__main__":
+    main()
