@@ -49,7 +49,8 @@ const OpInfo *dxc::lookupOpClass(const Function &F) {
   if (Class.empty())
     return nullptr;
   const OpInfo *Found = find_if(Table, [&](const OpInfo &Op) {
-    return Op.Class.front() == Class.front() && Op.Class == Class;
+    return Op.Class.size() == Class.size() &&
+           Op.Class.front() == Class.front() && Op.Class == Class;
   });
   return Found == std::end(Table) ? nullptr : Found;
 }

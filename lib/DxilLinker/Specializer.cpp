@@ -106,8 +106,12 @@ std::unique_ptr<Module> Specializer::Copier::run() {
       cast<GlobalVariable>(declare(Variable))
           ->setInitializer(map(Variable.getInitializer()));
   for (Function &F : Original)
-    if (!F.isDeclaration())
+    if (!F.isDeclaration()) {
+      size_t &LastCount = Owner.ValuesOfLastCopy[&F];
+      ExpectedValues = LastCount;
       copyInlined(F, *cast<Function>(declare(F)), *this);
+      LastCount = *ExpectedValues;
+    }
   for (NamedMDNode &List : Original.named_metadata()) {
     NamedMDNode *Twin = Copy->getOrInsertNamedMetadata(List.getName());
     for (MDNode *Node : List.operands())

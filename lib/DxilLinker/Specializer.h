@@ -23,6 +23,7 @@ private:
 
   llvm::Module &M;
   llvm::DenseMap<const llvm::Instruction *, BufferRead> Reads;
+  llvm::DenseMap<const llvm::Function *, size_t> ValuesOfLastCopy;
   /// Those that are known to name no global, which the copies can share.
   llvm::DenseSet<const llvm::MDTuple *> Shared;
 };

@@ -5,6 +5,7 @@
 
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/MathExtras.h"
 
 #include <atomic>
 #include <cstdlib>
@@ -14,17 +15,34 @@
 
 using namespace dxc;
 
-/// Sizes are rounded up to this, which is also the alignment of each block.
+/// Small sizes are rounded up to this, which is also each block's alignment.
 constexpr size_t Grain = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
-/// Larger blocks come from malloc, as do all once the region is used up.
-constexpr size_t LargestBlock = 1024;
-constexpr size_t NumClasses = LargestBlock / Grain + 1;
 /// The blocks of one page are all of one class.
 constexpr size_t PageBytes = 4096;
+/// Larger blocks are whole pages.
+constexpr size_t LargestSmall = PageBytes / 2;
+/// Larger blocks come from malloc, as do all once the region is used up.
+constexpr size_t LargestBlock = 16 * PageBytes;
+constexpr size_t LastSmallClass = LargestSmall / Grain;
+constexpr size_t NumClasses = LastSmallClass + LargestBlock / PageBytes + 1;
 constexpr size_t RegionBytes = size_t(16) << 30;
 /// A thread with so many free blocks of a class gives them to all threads. One
 /// that frees what another has allocated would otherwise hoard them.
-constexpr size_t BlocksInFullList = 4096;
+constexpr size_t BlocksInFullList = 512;
+
+/// Zero is for what comes from malloc.
+static size_t getClass(size_t Bytes) {
+  if (Bytes <= LargestSmall)
+    return llvm::divideCeil(Bytes, Grain);
+  return Bytes <= LargestBlock
+             ? LastSmallClass + llvm::divideCeil(Bytes, PageBytes)
+             : 0;
+}
+
+static size_t getBlockBytes(size_t Class) {
+  return Class <= LastSmallClass ? Class * Grain
+                                 : (Class - LastSmallClass) * PageBytes;
+}
 
 namespace {
 struct FreeBlock {
@@ -61,11 +79,12 @@ public:
   void addFullList(size_t Class, FreeBlock *First);
 
 private:
-  char *takePage(size_t Class);
+  char *takePages(size_t Class, size_t Bytes);
 
   std::mutex Lock;
   std::atomic<char *> Start = nullptr;
   std::atomic<size_t> Used = 0;
+  size_t Mapped = 0;
   bool HasAsked = false;
   FreeBlock *FullLists[NumClasses] = {};
   uint8_t ClassOfPage[RegionBytes / PageBytes] = {};
@@ -75,19 +94,19 @@ private:
 static Region Shared;
 static thread_local FreeList OwnLists[NumClasses];
 
-char *Region::takePage(size_t Class) {
+char *Region::takePages(size_t Class, size_t Bytes) {
   // Clearing a huge page would be a good part of a small job.
   constexpr size_t InSmallPages = 2 << 20, MappedAtOnce = 32 * PageBytes;
   if (!std::exchange(HasAsked, true))
     Start = os::reserveMemory(RegionBytes, InSmallPages);
-  if (!Start || Used == RegionBytes)
+  if (!Start || Used + Bytes > RegionBytes)
     return nullptr;
-  char *Page = Start + Used;
-  if (Used < InSmallPages && Used % MappedAtOnce == 0)
-    os::mapAhead(Page, MappedAtOnce);
-  ClassOfPage[Used / PageBytes] = Class;
-  Used += PageBytes;
-  return Page;
+  size_t Offset = Used.fetch_add(Bytes);
+  ClassOfPage[Offset / PageBytes] = Class;
+  for (; Mapped < std::min(Offset + Bytes, InSmallPages);
+       Mapped += MappedAtOnce)
+    os::mapAhead(Start + Mapped, MappedAtOnce);
+  return Start + Offset;
 }
 
 FreeList Region::takeList(size_t Class) {
@@ -95,20 +114,18 @@ FreeList Region::takeList(size_t Class) {
   if (FreeBlock *&Full = FullLists[Class])
     return {std::exchange(Full, Full->NextList), BlocksInFullList};
   FreeList List;
-  size_t BlockBytes = Class * Grain;
-  if (char *Page = takePage(Class))
-    for (size_t Index = PageBytes / BlockBytes; Index--;)
-      List.push(Page + Index * BlockBytes);
+  size_t BlockBytes = getBlockBytes(Class);
+  size_t Bytes = std::max(BlockBytes, PageBytes);
+  if (char *Pages = takePages(Class, Bytes))
+    for (size_t Index = Bytes / BlockBytes; Index--;)
+      List.push(Pages + Index * BlockBytes);
   return List;
 }
 
-void Region::addFullList(size_t Class, FreeBlock *First) {
+LLVM_ATTRIBUTE_NOINLINE void Region::addFullList(size_t Class,
+                                                 FreeBlock *First) {
   std::scoped_lock Guard(Lock);
   First->NextList = std::exchange(FullLists[Class], First);
-}
-
-static size_t getClass(size_t Bytes) {
-  return Bytes <= LargestBlock ? (Bytes + Grain - 1) / Grain : 0;
 }
 
 LLVM_ATTRIBUTE_NOINLINE static void *allocateSlowly(size_t Bytes) {

@@ -15,67 +15,16 @@ struct Table : PrecomputedOptTable {
 } // namespace
 
 namespace dxc::compare_options {
-#define OPTTABLE_STR_TABLE_CODE
-#define OPTTABLE_PREFIXES_TABLE_CODE
-#define OPTTABLE_PREFIXES_UNION_CODE
-#include "CompareOptions.inc"
-#undef OPTTABLE_STR_TABLE_CODE
-#undef OPTTABLE_PREFIXES_TABLE_CODE
-#undef OPTTABLE_PREFIXES_UNION_CODE
-
-static constexpr OptTable::Info Options[] = {
-#define OPTION(...) LLVM_CONSTRUCT_OPT_INFO(__VA_ARGS__),
-#include "CompareOptions.inc"
-#undef OPTION
-};
-
-const OptTable &getTable() {
-  static const Table Instance(OptionStrTable, OptionPrefixesTable, Options,
-                              OptionPrefixesUnion);
-  return Instance;
-}
+#define DXC_OPTIONS "CompareOptions.inc"
+#include "Driver/Options/DefineTable.inc"
 } // namespace dxc::compare_options
 
 namespace dxc::link_options {
-#define OPTTABLE_STR_TABLE_CODE
-#define OPTTABLE_PREFIXES_TABLE_CODE
-#define OPTTABLE_PREFIXES_UNION_CODE
-#include "LinkOptions.inc"
-#undef OPTTABLE_STR_TABLE_CODE
-#undef OPTTABLE_PREFIXES_TABLE_CODE
-#undef OPTTABLE_PREFIXES_UNION_CODE
-
-static constexpr OptTable::Info Options[] = {
-#define OPTION(...) LLVM_CONSTRUCT_OPT_INFO(__VA_ARGS__),
-#include "LinkOptions.inc"
-#undef OPTION
-};
-
-const OptTable &getTable() {
-  static const Table Instance(OptionStrTable, OptionPrefixesTable, Options,
-                              OptionPrefixesUnion);
-  return Instance;
-}
+#define DXC_OPTIONS "LinkOptions.inc"
+#include "Driver/Options/DefineTable.inc"
 } // namespace dxc::link_options
 
 namespace dxc::optimize_options {
-#define OPTTABLE_STR_TABLE_CODE
-#define OPTTABLE_PREFIXES_TABLE_CODE
-#define OPTTABLE_PREFIXES_UNION_CODE
-#include "OptimizeOptions.inc"
-#undef OPTTABLE_STR_TABLE_CODE
-#undef OPTTABLE_PREFIXES_TABLE_CODE
-#undef OPTTABLE_PREFIXES_UNION_CODE
-
-static constexpr OptTable::Info Options[] = {
-#define OPTION(...) LLVM_CONSTRUCT_OPT_INFO(__VA_ARGS__),
-#include "OptimizeOptions.inc"
-#undef OPTION
-};
-
-const OptTable &getTable() {
-  static const Table Instance(OptionStrTable, OptionPrefixesTable, Options,
-                              OptionPrefixesUnion);
-  return Instance;
-}
+#define DXC_OPTIONS "OptimizeOptions.inc"
+#include "Driver/Options/DefineTable.inc"
 } // namespace dxc::optimize_options

@@ -43,7 +43,8 @@ uint64_t dxc::countInstructions(const Module &M) {
   uint64_t Count = 0;
   for (const Function &F : M)
     Count += count_if(instructions(F), [](const Instruction &I) {
-      return !getNonUniformIndex(&I) && !isIdentityGuard(I);
+      return !isa<CallInst, FreezeInst>(I) ||
+             (!getNonUniformIndex(&I) && !isIdentityGuard(I));
     });
   return Count;
 }

@@ -88,7 +88,7 @@ struct BlockCopy {
 
 /// One call that is being inlined.
 struct Frame {
-  Frame(Function &F, const CallInst *Call);
+  Frame(Function &F, const CallInst *Call, size_t NumValues);
   BlockCopy &operator[](const BasicBlock *Old) {
     return Blocks[Old->getNumber()];
   }
@@ -146,11 +146,14 @@ private:
 };
 } // namespace
 
-Frame::Frame(Function &F, const CallInst *Call)
-    : Call(Call), Blocks(F.getMaxBlockNumber()),
-      Values(std::accumulate(
-          F.begin(), F.end(), F.arg_size(),
-          [](size_t Sum, const BasicBlock &Old) { return Sum + Old.size(); })) {
+static size_t countValues(const Function &F) {
+  return std::accumulate(
+      F.begin(), F.end(), F.arg_size(),
+      [](size_t Sum, const BasicBlock &Block) { return Sum + Block.size(); });
+}
+
+Frame::Frame(Function &F, const CallInst *Call, size_t NumValues)
+    : Call(Call), Blocks(F.getMaxBlockNumber()), Values(NumValues) {
   // A depth-first search, in which an edge to a block on the path closes a
   // loop. The last successor goes first, which keeps "then" before "else".
   SmallVector<std::pair<BasicBlock *, unsigned>, 8> Path;
@@ -398,7 +401,7 @@ void Inliner::enterBlock(BasicBlock &Old) {
 }
 
 void Inliner::enterCall(CallInst &Call, Function &Body) {
-  Frame &Callee = Frames.emplace_back(Body, &Call);
+  Frame &Callee = Frames.emplace_back(Body, &Call, countValues(Body));
   for (auto [Parameter, Argument] : zip(Body.args(), Call.args()))
     Callee.Values[&Parameter] = map(Argument);
   Callee.IsPrecise = Top->IsPrecise || isPrecise(Call);
@@ -435,6 +438,8 @@ void Inliner::leaveCall() {
     });
   const CallInst *Call = Top->Call;
   auto Returns = std::move(Top->Returns);
+  if (!Call && Source.ExpectedValues)
+    Source.ExpectedValues = Top->Values.size();
   Frames.pop_back();
   if (!Call)
     return;
@@ -460,7 +465,9 @@ void Inliner::leaveCall() {
 }
 
 bool Inliner::run(Function &Original) {
-  Top = &Frames.emplace_back(Original, nullptr);
+  Top = &Frames.emplace_back(Original, nullptr,
+                             Source.ExpectedValues ? *Source.ExpectedValues
+                                                   : countValues(Original));
   for (auto [Old, New] : zip(Original.args(), Copy.args()))
     Top->Values[&Old] = &New;
   Block = getStart(&Original.front());

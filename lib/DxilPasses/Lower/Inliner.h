@@ -33,6 +33,9 @@ public:
 
   /// Whether values and blocks keep their names, for later errors to show.
   bool KeepsNames = false;
+  /// If set, about how many values of the original will be copied, which saves
+  /// counting them. A copy leaves its own count here.
+  std::optional<size_t> ExpectedValues;
 };
 
 /// Gives \p Copy, which has no body, that of \p Original.

@@ -62,6 +62,11 @@ static bool isArithmetic(const Instruction &I) {
 }
 
 BasicBlock *NearForks::findNear(Instruction &First, Instruction &Second) {
+  std::optional<OpCall> Load = OpCall::match(&First, OpCode::CBufferLoadLegacy);
+  bool IsFree = !Load && (isCheap(First) || isa<GetElementPtrInst>(First));
+  if (!Load && !IsFree && !First.isBinaryOp() && !isArithmetic(First))
+    return nullptr;
+
   // From further up, a value would hold a register for too long.
   constexpr unsigned MostSteps = 16;
   const DomTreeNode *A = Dominators[First.getParent()];
@@ -79,17 +84,14 @@ BasicBlock *NearForks::findNear(Instruction &First, Instruction &Second) {
       Around && !(Around->contains(&First) && Around->contains(&Second)))
     return nullptr;
 
-  std::optional<OpCall> Load = OpCall::match(&First, OpCode::CBufferLoadLegacy);
-  if (Load ? isMapped(*Load, *Fork, Dominators)
-           : isCheap(First) || isa<GetElementPtrInst>(First))
+  if (IsFree || (Load && isMapped(*Load, *Fork, Dominators)))
     return Fork;
   // Other work goes there only if every lane is going to do it.
   if (!PostDominators)
     PostDominators.emplace(*Fork->getParent());
   BasicBlock *Later = Second.getParent();
   return Loops->getLoopFor(Later) == Loops->getLoopFor(Fork) &&
-                 PostDominators->dominates(Later, Fork) &&
-                 (Load || First.isBinaryOp() || isArithmetic(First))
+                 PostDominators->dominates(Later, Fork)
              ? Fork
              : nullptr;
 }

@@ -1,9 +1,11 @@
 #include "Hosts/DxcPlugin/Settings.h"
 #include "Driver/Optimize.h"
+#include "DxilContainer/Program.h"
 #include "Hosts/DxcPlugin/EditedResult.h"
 #include "Support/Error.h"
 #include "Support/FatalErrors.h"
 #include "Support/FloatEnvironment.h"
+#include "dxc/DXIL/Ops.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
@@ -41,6 +43,16 @@ bool Settings::needsExtraPasses() const {
   return !Plugins.empty() || any_of(Passes, dxc::needsExtraPasses);
 }
 
+/// The late pipeline is for LinAlg. It finds nothing to do in a shader of an
+/// older model that DXC has validated, and reading that is a tenth of a
+/// compile.
+static bool isFinishedWithoutLinAlg(StringRef Bytes) {
+  auto Parts = expectedToOptional(Container::parseFrame(Bytes));
+  auto Code = Parts ? expectedToOptional(getProgram(*Parts)) : std::nullopt;
+  return Code && Parts->Signing != DigestKind::Unsigned && Code->Major == 6 &&
+         Code->Minor < getOpInfo(OpCode::LinAlgFillMatrix).MinMinor;
+}
+
 static Error edit(EditedResult &Edited, const Settings &Wanted,
                   const DxcValidator &Validator) {
   if (!Wanted.Problem.empty())
@@ -49,6 +61,9 @@ static Error edit(EditedResult &Edited, const Settings &Wanted,
   if (Wanted.LoadExtraPasses)
     if (Error E = Wanted.LoadExtraPasses(Wanted.Plugins).moveInto(Extra))
       return addContext("DXC_PASS_PLUGINS", std::move(E));
+  if (Wanted.IsDefault &&
+      isFinishedWithoutLinAlg(Edited.getBytes(Output::Object)))
+    return Error::success();
   PipelineOptions Options;
   Options.Passes = Wanted.Passes;
   Options.Extra = Extra.get();
