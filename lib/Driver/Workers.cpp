@@ -1,10 +1,14 @@
 #include "Driver/Workers.h"
 #include "Support/Error.h"
+#include "Support/LLVMInput.h"
 
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/ThreadPool.h"
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/thread.h"
 
+#include <condition_variable>
 #include <map>
+#include <mutex>
 
 using namespace llvm;
 using namespace dxc;
@@ -75,9 +79,11 @@ void dxc::runJobs(size_t Count, unsigned Threads, StringRef Activity,
   Queue Jobs(Count, Activity, Work);
   ThreadPoolStrategy Strategy = hardware_concurrency(Threads);
   Strategy.Limit = true;
-  DefaultThreadPool Pool(Strategy);
-  for (size_t I = 1; I < std::min<size_t>(Pool.getMaxConcurrency(), Count); ++I)
-    Pool.async([&] { Jobs.run(); });
+  std::vector<llvm::thread> Helpers;
+  while (Helpers.size() + 1 <
+         std::min<size_t>(Strategy.compute_thread_count(), Count))
+    Helpers.emplace_back(std::optional(NeededStackBytes), [&] { Jobs.run(); });
   Jobs.run();
-  Pool.wait();
+  for (llvm::thread &Helper : Helpers)
+    Helper.join();
 }

@@ -11,6 +11,9 @@ constexpr unsigned MaxNesting = 256;
 /// Along a chain of metadata nodes.
 constexpr unsigned MaxMetadataDepth = 4096;
 
+/// Enough for input that is nested to these limits, even under a sanitizer.
+constexpr unsigned NeededStackBytes = 8 << 20;
+
 /// The parser recurses on brackets, named types and metadata without a limit,
 /// and reads numbers of any length.
 llvm::Error checkTextLimits(llvm::StringRef Text);

@@ -2,6 +2,8 @@
 #include "Support/Error.h"
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -14,6 +16,8 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #endif
 
@@ -63,7 +67,70 @@ Expected<int> os::becomeProgram(const std::string &Program,
   return makeError("cannot run {0}: {1}", Program,
                    errnoAsErrorCode().message());
 }
+
+/// Writes what \p Work returns to \p Pipe, and then its size.
+[[noreturn]] static void beChild(function_ref<std::string()> Work,
+                                 unsigned Seconds, int Pipe) {
+  // The host's crash reporter and its terminal are not for this process.
+  for (int Signal = 1; Signal != NSIG; ++Signal)
+    std::signal(Signal, SIG_DFL);
+  sigset_t None;
+  sigemptyset(&None);
+  ::sigprocmask(SIG_SETMASK, &None, nullptr);
+  rlimit NoCore = {0, 0};
+  ::setrlimit(RLIMIT_CORE, &NoCore);
+  if (Pipe != STDERR_FILENO)
+    ::close(STDERR_FILENO);
+  ::alarm(Seconds);
+
+  std::string Answer = Work();
+  char Size[sizeof(uint64_t)];
+  support::endian::write64le(Size, Answer.size());
+  Answer.append(Size, sizeof(Size));
+  for (StringRef Left = Answer; !Left.empty();) {
+    ssize_t Written = ::write(Pipe, Left.data(), Left.size());
+    if (Written <= 0)
+      ::_exit(EXIT_FAILURE);
+    Left = Left.drop_front(Written);
+  }
+  ::_exit(EXIT_SUCCESS);
+}
+
+Expected<std::string> os::runInChild(function_ref<std::string()> Work,
+                                     unsigned Seconds) {
+  int Ends[2];
+  if (::pipe(Ends) != 0)
+    return errorCodeToError(errnoAsErrorCode());
+  auto [Reading, Writing] = Ends;
+  // A program that another thread starts must not keep the pipe open.
+  for (int End : Ends)
+    ::fcntl(End, F_SETFD, FD_CLOEXEC);
+  pid_t Child = ::fork();
+  if (Child == 0) {
+    ::close(Reading);
+    beChild(Work, Seconds, Writing);
+  }
+  std::error_code NoChild = Child < 0 ? errnoAsErrorCode() : std::error_code();
+  ::close(Writing);
+  SmallString<0> Received;
+  Error Unread = sys::fs::readNativeFileToEOF(Reading, Received);
+  ::close(Reading);
+  // The host may have taken the exit status, so the size tells of success.
+  if (Child > 0)
+    sys::RetryAfterSignal(-1, ::waitpid, Child, nullptr, 0);
+  if (Error E = joinErrors(errorCodeToError(NoChild), std::move(Unread)))
+    return E;
+  size_t Size = Received.size() - sizeof(uint64_t);
+  if (Received.size() < sizeof(uint64_t) ||
+      support::endian::read64le(&Received[Size]) != Size)
+    return makeError("the process for it crashed, or did not end");
+  return Received.substr(0, Size).str();
+}
 #else
+Expected<std::string> os::runInChild(function_ref<std::string()>, unsigned) {
+  return makeError("this system cannot copy a process for it");
+}
+
 SmallString<128> os::followLink(StringRef Link) {
   SmallString<128> Real;
   std::ignore = sys::fs::real_path(Link, Real);

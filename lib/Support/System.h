@@ -45,6 +45,12 @@ void setDefaultVariable(const char *Name, const std::string &Value);
 llvm::Expected<int> becomeProgram(const std::string &Program,
                                   llvm::ArrayRef<const char *> Command);
 
+/// What \p Work returns in a copy of this process, where nothing that it does
+/// can harm this one. An error if it crashes or takes more than \p Seconds, and
+/// on Windows.
+llvm::Expected<std::string> runInChild(llvm::function_ref<std::string()> Work,
+                                       unsigned Seconds);
+
 } // namespace dxc::os
 
 #endif

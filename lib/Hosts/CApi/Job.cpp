@@ -1,14 +1,29 @@
 #include "Hosts/CApi/Job.h"
 #include "Driver/Tool.h"
+#include "Hosts/CApi/LLVMBitcode.h"
 #include "Support/Error.h"
 #include "Support/FatalErrors.h"
 #include "Support/Files.h"
 #include "Support/FloatEnvironment.h"
 #include "Support/LLVMInput.h"
 
+#include "llvm/Support/thread.h"
+
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::capi;
+
+/// On a thread of its own, as the caller's may have little stack.
+static Error runProtected(function_ref<Error()> Job) {
+  return catchFatalErrors([&] {
+    std::optional<Error> Outcome;
+    llvm::thread(std::optional(NeededStackBytes), [&] {
+      DefaultFloatEnvironment Floats;
+      Outcome.emplace(catchFatalErrors(Job));
+    }).join();
+    return std::move(*Outcome);
+  });
+}
 
 void Call::require(const void *Pointer, const Twine &Name) {
   if (!Pointer)
@@ -32,12 +47,13 @@ StringRef Call::getBytes(const void *Bytes, size_t Size, const Twine &Name) {
 
 StringRef Call::getShader(const void *Bytes, size_t Size, const Twine &Name) {
   StringRef Shader = getBytes(Bytes, Size, Name);
-  if (looksLikeLLVMBitcode(Shader))
-    Result->addErrors(
-        makeError("{0} is LLVM 22's bitcode, which is not safe to read in your "
-                  "process\nnote: give a container, DXIL's bitcode, or text",
-                  Name));
-  return Shader;
+  if (!looksLikeLLVMBitcode(Shader))
+    return Shader;
+  std::string &Safe = Rewritten.emplace_back();
+  Result->addErrors(addContext(
+      Name,
+      runProtected([&] { return rewriteLLVMBitcode(Shader).moveInto(Safe); })));
+  return Safe;
 }
 
 WordList Call::getArguments(const char *const *Arguments, size_t Count) {
@@ -72,10 +88,8 @@ std::vector<Call::Input> Call::getShaders(const DxilInput *Inputs, size_t Count,
 }
 
 DxilResult *Call::run(function_ref<Error(DxilResult &)> Job) {
-  if (Result->Succeeded) {
-    DefaultFloatEnvironment Floats;
-    Result->addErrors(catchFatalErrors([&] { return Job(*Result); }));
-  }
+  if (Result->Succeeded)
+    Result->addErrors(runProtected([&] { return Job(*Result); }));
   return Result.release();
 }
 

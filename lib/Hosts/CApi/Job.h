@@ -6,6 +6,8 @@
 #include "Driver/Arguments.h"
 #include "Hosts/CApi/Result.h"
 
+#include <deque>
+
 namespace dxc::capi {
 
 /// Turns the parameters of one call into our types. One that cannot be used
@@ -19,7 +21,8 @@ public:
   llvm::StringRef getText(const char *Text, const llvm::Twine &Name);
   llvm::StringRef getBytes(const void *Bytes, size_t Size,
                            const llvm::Twine &Name);
-  /// The same, but it refuses LLVM 22's bitcode, whose reader trusts its input.
+  /// The same, but LLVM 22's bitcode is replaced by a copy that is safe to
+  /// read.
   llvm::StringRef getShader(const void *Bytes, size_t Size,
                             const llvm::Twine &Name);
   WordList getArguments(const char *const *Arguments, size_t Count);
@@ -35,6 +38,7 @@ public:
 
 private:
   std::unique_ptr<DxilResult> Result;
+  std::deque<std::string> Rewritten;
 };
 
 } // namespace dxc::capi

@@ -30,8 +30,10 @@ static Error withPipeline(ArrayRef<Word> Words, DxilResult &Result,
   return E;
 }
 
-static Error optimize(StringRef Input, const OptimizeCommand &Command,
-                      Pipeline &Passes, DxilResult &Result) {
+/// \p Input is what Call::getShader has made of \p Given.
+static Error optimize(StringRef Given, StringRef Input,
+                      const OptimizeCommand &Command, Pipeline &Passes,
+                      DxilResult &Result) {
   Expected<OptimizedShader> Shader = OptimizedShader::create(Input, Passes);
   if (!Shader)
     return Shader.takeError();
@@ -40,7 +42,8 @@ static Error optimize(StringRef Input, const OptimizeCommand &Command,
   if (!Written)
     return Written.takeError();
   Result.addWarnings(Shader->findLosses(*Written));
-  Result.setOutput(DxilOutputShader, std::move(*Written));
+  Result.setOutput(DxilOutputShader,
+                   *Written == Input ? Given.str() : std::move(*Written));
   return Error::success();
 }
 
@@ -48,11 +51,12 @@ DxilResult *DXILPASSES_CALL dxilOptimize(const void *Shader, size_t Size,
                                          const char *const *Arguments,
                                          size_t NumArguments) {
   Call C;
-  StringRef Input = C.getBytes(Shader, Size, "Shader");
+  StringRef Input = C.getShader(Shader, Size, "Shader");
   WordList Words = C.getArguments(Arguments, NumArguments);
   return C.run([&](DxilResult &Result) {
     return withPipeline(Words, Result, [&](const auto &Command, auto &Passes) {
-      return optimize(Input, Command, Passes, Result);
+      return optimize({static_cast<const char *>(Shader), Size}, Input, Command,
+                      Passes, Result);
     });
   });
 }

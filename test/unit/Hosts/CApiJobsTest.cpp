@@ -1,10 +1,14 @@
 // What each job of the C API gives. CApiClient has threads and null arguments.
 #include "../Containers/Samples.h"
 #include "Support/FloatEnvironment.h"
+#include "Support/LLVMInput.h"
 #include "dxc/DxilIO/Shader.h"
 #include "dxc/dxilpasses.h"
 
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/thread.h"
+
+#include <random>
 
 using namespace llvm;
 using namespace dxc;
@@ -210,13 +214,51 @@ TEST(CApiInputs, PastTheLimitsAreRefusedUnread) {
   EXPECT_TRUE(optimize("x", {Long.c_str()}).says("longer than 1 MiB"));
 }
 
-TEST(CApiInputs, OnlyOptimizeTakesLLVMsBitcode) {
+static std::string loadAsLLVMBitcode(StringRef Name) {
   LLVMContext Context;
-  Shader Read = orDie(readShader(load("vs_skinned.dxil"), Context));
-  std::string Bitcode = orDie(writeShader(*Read.Module, FileKind::LLVMBitcode));
-  EXPECT_TRUE(optimize(Bitcode, {"--emit=container"}).succeeded());
-  EXPECT_TRUE(reflect(Bitcode).says("LLVM 22's bitcode"));
-  EXPECT_TRUE(validate(Bitcode).says("LLVM 22's bitcode"));
+  Shader Read = orDie(readShader(load(Name), Context));
+  return orDie(writeShader(*Read.Module, FileKind::LLVMBitcode));
+}
+
+TEST(CApiInputs, MayBeLLVMsBitcode) {
+  std::string Bitcode = loadAsLLVMBitcode("vs_skinned.dxil");
+  EXPECT_EQ(optimize(Bitcode, {}).output(), Bitcode);
+  std::string Container = optimize(Bitcode, {"--emit=container"}).output();
+  EXPECT_TRUE(compare(Container, load("vs_skinned.dxil")).succeeded());
+  EXPECT_EQ(reflect(Bitcode).report().getString("profile"), "vs_6_0");
+  EXPECT_TRUE(validate(Bitcode).succeeded());
+  EXPECT_TRUE(validate(Bitcode.substr(0, 1000)).says("cut off"));
+}
+
+TEST(CApiInputs, ThatCrashLLVMsReaderFailOnlyTheJob) {
+  if (LLVM_ADDRESS_SANITIZER_BUILD)
+    GTEST_SKIP() << "the sanitizer would report the child's crash";
+  const std::string Sound = loadAsLLVMBitcode("ps_fog_debug.dxil");
+  std::mt19937 Random(1);
+  bool HasCrashed = false;
+  for (unsigned Try = 0; Try != 2000 && !HasCrashed; ++Try) {
+    std::string Damaged = Sound;
+    size_t Bit = Random() % (8 * Sound.size());
+    Damaged[Bit / 8] = char(Damaged[Bit / 8] ^ 1 << Bit % 8);
+    HasCrashed = optimize(Damaged, {}).says("crashed");
+  }
+  EXPECT_TRUE(HasCrashed);
+  EXPECT_TRUE(optimize(Sound, {}).succeeded());
+}
+
+TEST(CApiInputs, NestedToTheLimitNeedLittleOfTheCallersStack) {
+  constexpr unsigned First = 1000, Last = First + MaxMetadataDepth - 2;
+  std::string Text =
+      optimize(load("vs_skinned.dxil"), {"--emit=text"}).output();
+  std::string Chain = formatv("!deep = !{{!{0}}\n!{1} = !{{}\n", First, Last);
+  for (unsigned Node = First; Node != Last; ++Node)
+    Chain += formatv("!{0} = !{{!{1}}\n", Node, Node + 1);
+  Text.insert(Text.find("!dx.version"), Chain);
+  llvm::thread(std::optional(128U << 10), [&] {
+    Result Written = optimize(Text, {"--emit=bitcode"});
+    EXPECT_EQ(Written.text(), "");
+    EXPECT_TRUE(optimize(Written.output(), {"--emit=text"}).succeeded());
+  }).join();
 }
 
 TEST_F(CApiSet, ReflectsAShaderOrItsReflection) {
