@@ -62,7 +62,9 @@ private:
   SpecificBumpPtrAllocator<Node> Nodes;
   /// Of the function being added, once a phi has needed it.
   std::optional<DominatorTree> Dominators;
-  DenseMap<const Value *, Node *> ValueNodes, MemoryNodes;
+  /// Counting the instructions would take longer than growing now and then.
+  static constexpr unsigned UsualSize = 700;
+  DenseMap<const Value *, Node *> ValueNodes{UsualSize}, MemoryNodes;
 };
 } // namespace
 
@@ -96,10 +98,6 @@ Node *DependenceGraph::getNode(const Value *V) {
 
 void DependenceGraph::addFunction(Function &F) {
   Dominators.reset();
-  size_t Count = ValueNodes.size();
-  for (const BasicBlock &Block : F)
-    Count += Block.size() + 1;
-  ValueNodes.reserve(Count);
   if (F.size() > 1)
     addControlDependences(F);
   for (BasicBlock &Block : F) {
@@ -155,11 +153,12 @@ void DependenceGraph::addInstruction(Instruction &I, Node *OfBlock) {
     return;
 
   for (Value *Operand : I.operands()) {
-    auto *Callee = dyn_cast<Function>(Operand);
-    if (Callee && !Callee->isDeclaration())
+    if (!isa<Instruction>(Operand)) {
+      auto *Callee = dyn_cast<Function>(Operand);
+      if (!Callee || Callee->isDeclaration())
+        continue;
       Functions.insert(Callee);
-    else if (!isa<Instruction>(Operand))
-      continue;
+    }
     if (!isPartOf(Operand, I) || !ValueNodes.try_emplace(Operand, N).second)
       N->DependsOn.push_back(getNode(Operand));
   }

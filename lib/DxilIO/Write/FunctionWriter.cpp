@@ -43,6 +43,8 @@ private:
   legacy::RecordWriter &Out;
   const legacy::Global &F;
   SmallVector<legacy::Instruction *, 512> Instructions;
+  SmallVector<legacy::Node *, 16> LocalMetadata;
+  bool HasAttachments = !F.Attachments.empty();
   unsigned NextId = 0;
   const legacy::Node *LastLocation = nullptr;
 };
@@ -67,10 +69,17 @@ void FunctionWriter::write() {
     Block->Id = Id;
     NoteName(Block);
     append_range(Instructions, Block->Instructions);
-    for (const legacy::Instruction *I : Block->Instructions)
+    for (const legacy::Instruction *I : Block->Instructions) {
+      HasAttachments |= !I->Attachments.empty();
       for (legacy::Value *Operand : I->Operands)
-        if (Operand->isConstant())
+        if (Operand->isConstant() && Operand->Id == legacy::Unnumbered)
           Operands.push_back(Operand);
+      if (legacy::Node *Wrapper = I->Source || I->Operands.empty()
+                                      ? nullptr
+                                      : I->Operands[0]->Wrapped;
+          Wrapper && isLocal(*Wrapper))
+        LocalMetadata.push_back(Wrapper);
+    }
   }
   std::vector<legacy::Value *> Constants = Out.numberConstants(Operands);
   Out.writeConstants(Constants);
@@ -99,16 +108,10 @@ void FunctionWriter::write() {
 }
 
 void FunctionWriter::writeLocalMetadata() {
-  SmallVector<legacy::Node *, 16> Wrappers;
-  for (const legacy::Instruction *I : Instructions)
-    if (legacy::Node *Wrapper =
-            I->Operands.empty() ? nullptr : I->Operands[0]->Wrapped;
-        Wrapper && isLocal(*Wrapper))
-      Wrappers.push_back(Wrapper);
-  if (Wrappers.empty())
+  if (LocalMetadata.empty())
     return;
   Out.Stream.enterBlock(METADATA_BLOCK_ID, 2);
-  for (legacy::Node *Wrapper : Wrappers) {
+  for (legacy::Node *Wrapper : LocalMetadata) {
     Wrapper->Id = Out.NextNodeId++;
     Out.writeWrapper(*Wrapper);
   }
@@ -125,10 +128,7 @@ void FunctionWriter::writeLocation(const legacy::Node &Location) {
 }
 
 void FunctionWriter::writeAttachments() {
-  auto HasAttachments = [](const auto *Owner) {
-    return !Owner->Attachments.empty();
-  };
-  if (!HasAttachments(&F) && none_of(Instructions, HasAttachments))
+  if (!HasAttachments)
     return;
   auto Emit = [&](ArrayRef<legacy::Attachment> Attachments) {
     for (auto [Kind, Attached] : Attachments)
@@ -136,10 +136,10 @@ void FunctionWriter::writeAttachments() {
     Out.emit(METADATA_ATTACHMENT);
   };
   Out.Stream.enterBlock(METADATA_ATTACHMENT_ID, 2);
-  if (HasAttachments(&F))
+  if (!F.Attachments.empty())
     Emit(F.Attachments);
   for (auto [Position, I] : enumerate(Instructions))
-    if (HasAttachments(I)) {
+    if (!I->Attachments.empty()) {
       Out.add(Position);
       Emit(I->Attachments);
     }

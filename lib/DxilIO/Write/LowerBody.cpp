@@ -155,8 +155,9 @@ void BodyLowering::declareValues() {
                     hasPointer(T) ? Shared.getType(&I) : T, &I));
       // Lists their types in the order that DXC prints them.
       for (const Value *Operand : I.operand_values())
-        if (isa<ConstantData, ConstantAggregate>(Operand) &&
-            Operand->getType()->isStructTy() && !hasPointer(Operand->getType()))
+        if (Operand->getType()->isStructTy() &&
+            isa<ConstantData, ConstantAggregate>(Operand) &&
+            !hasPointer(Operand->getType()))
           Shared.useType(Operand->getType());
     }
   }
@@ -374,10 +375,9 @@ void BodyLowering::run() {
   F.getAllMetadata(Attachments);
   Lowered.Attachments = Shared.getAttachments(Attachments);
 
-  size_t Count = F.arg_size();
-  for (const BasicBlock &Block : F)
-    Count += Block.size() + 1;
-  Values.reserve(Count + Count / 4);
+  // Counting the instructions would take longer than growing now and then.
+  constexpr size_t UsualInBlock = 64, UsualInFunction = 700;
+  Values.reserve(std::min(F.size() * UsualInBlock, UsualInFunction));
   declareValues();
   for (auto [Block, New] : zip(F, Lowered.Blocks)) {
     for (const Instruction &I : Block) {

@@ -29,8 +29,7 @@ static bool canWiden(const Value *V) {
 }
 
 static bool needsWidening(const Instruction &I) {
-  bool IsFloatMath = I.isBinaryOp() && I.getType()->isFloatTy();
-  return !IsFloatMath && canWiden(&I) &&
+  return canWiden(&I) &&
          (hasOddWidth(&I) || any_of(I.operand_values(), hasOddWidth));
 }
 

@@ -181,15 +181,40 @@ static bool isPlainFloatMath(const Instruction &I) {
          isa<Instruction, ConstantFP>(I.getOperand(1)) && !I.hasMetadata();
 }
 
+/// False if legalizeTypes is sure to find nothing to do for \p I.
+static bool mayHaveIllegalType(const Instruction &I) {
+  auto IsUnusual = [](const Value *V) {
+    const Type *T = V->getType();
+    return T->isVectorTy() ||
+           (T->isIntegerTy() && !T->isIntegerTy(32) && !T->isIntegerTy(1));
+  };
+  // An op may have narrow operands.
+  if (isa<CallInst>(I))
+    return IsUnusual(&I) || IsUnusual(I.getOperand(0));
+  return isa<LoadInst, StoreInst>(I) || IsUnusual(&I) ||
+         any_of(I.operand_values(), IsUnusual);
+}
+
+static bool legalizeTypes(Function &F, ShaderModel Model) {
+  bool Changed = splitBitCasts(
+      F, [&](BitCastInst &Cast) { return !isLegal(Cast, Model); });
+  Changed |= !Model.isOffline() && splitWideIntegers(F);
+  Changed |= legalizeVectors(F, Model);
+  Changed |= widenIntegers(F);
+  return Changed;
+}
+
 static bool legalizeFunction(Function &F, ShaderModel Model,
                              Declarations &Declared) {
   bool Changed = unguard(F);
   Changed |= !Model.isOffline() && makeReducible(F);
   // A step may erase more than the instruction that it was given.
   SmallVector<WeakVH, 32> Candidates, Merges;
+  bool HasUnusualTypes = false;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     if (isPlainFloatMath(I))
       continue;
+    HasUnusualTypes = HasUnusualTypes || mayHaveIllegalType(I);
     if (foldLongInteger(I)) {
       Changed = true;
       continue;
@@ -208,11 +233,8 @@ static bool legalizeFunction(Function &F, ShaderModel Model,
   if (!Model.isOffline())
     checkLoopsEnd(F);
   Changed |= splitAggregates(F);
-  Changed |= splitBitCasts(
-      F, [&](BitCastInst &Cast) { return !isLegal(Cast, Model); });
-  Changed |= !Model.isOffline() && splitWideIntegers(F);
-  Changed |= legalizeVectors(F, Model);
-  Changed |= widenIntegers(F);
+  if (Changed || HasUnusualTypes)
+    Changed |= legalizeTypes(F, Model);
   for (Instruction &I : instructions(F)) {
     if (isPlainFloatMath(I))
       continue;

@@ -1,0 +1,68 @@
+// This program has the operators new and delete of tools/heap.
+#include "llvm/ADT/DenseSet.h"
+
+#include "gtest/gtest.h"
+
+#include <random>
+#include <thread>
+
+namespace {
+/// Filled with one byte, which shows whether another block overlaps it.
+struct Block {
+  Block(size_t Size, size_t Alignment, char Mark)
+      : Size(Size), Alignment{Alignment}, Mark(Mark),
+        Bytes(static_cast<char *>(operator new(Size, this->Alignment))) {
+    EXPECT_EQ(uintptr_t(Bytes) % Alignment, 0U);
+    std::fill_n(Bytes, Size, Mark);
+  }
+  Block(const Block &) = delete;
+  ~Block() {
+    EXPECT_EQ(size_t(std::count(Bytes, Bytes + Size, Mark)), Size);
+    operator delete(Bytes, Alignment);
+  }
+
+  size_t Size;
+  std::align_val_t Alignment;
+  char Mark;
+  char *Bytes;
+};
+} // namespace
+
+static void replaceAtRandom(std::vector<std::unique_ptr<Block>> &Blocks,
+                            unsigned Seed) {
+  std::mt19937 Random(Seed);
+  for (unsigned Step = 0; Step != 20000; ++Step) {
+    // At and beside the edges of the classes, and past the last.
+    size_t Unit = size_t(1) << Random() % 15;
+    size_t Size = Unit * (1 + Random() % 8) + Random() % 3 - 1;
+    size_t Alignment = size_t(8) << Random() % 3;
+    Blocks[Random() % Blocks.size()] =
+        std::make_unique<Block>(Size, Alignment, char(Random()));
+  }
+}
+
+TEST(Heap, KeepsBlocksApartAcrossThreads) {
+  std::vector<std::unique_ptr<Block>> A(2000), B(2000);
+  for (unsigned Round = 0; Round != 2; ++Round) {
+    std::thread Other([&] { replaceAtRandom(A, 2 * Round); });
+    replaceAtRandom(B, 2 * Round + 1);
+    Other.join();
+    A.swap(B);
+  }
+}
+
+TEST(Heap, ReusesWhatAnotherThreadFrees) {
+  constexpr size_t Rounds = 20, BlocksInRound = 10000;
+  llvm::DenseSet<void *> Distinct;
+  std::vector<void *> Blocks(BlocksInRound);
+  for (size_t Round = 0; Round != Rounds; ++Round) {
+    std::thread([&] {
+      for (void *&Each : Blocks)
+        Each = operator new(200);
+    }).join();
+    Distinct.insert_range(Blocks);
+    for (void *Each : Blocks)
+      operator delete(Each);
+  }
+  EXPECT_LT(Distinct.size(), 2 * BlocksInRound);
+}
