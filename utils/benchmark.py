@@ -10,17 +10,19 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import (dxopt, dxval, emulation, growth, kernels, link, matrix_handles,
-                        permutations, plugin, report, running, spirv_opt, vulkan)
+                        permutations, plugin, real_shaders, report, running, spirv_opt, vulkan)
 from benchmarks.measuring import Growth, Race, Result
 from programs import ROOT
 
 BENCHMARKS = {
     "permutations": permutations.run, "link": link.run, "dxopt": dxopt.run, "plugin": plugin.run,
+    "real-shaders": real_shaders.run,
     "growth": growth.run, "matrix-handles": matrix_handles.run, "emulation": emulation.run,
     "vulkan": vulkan.run, "running": running.run, "kernels": kernels.run,
     "spirv-opt": spirv_opt.run, "dxval": dxval.run,
 }
-NEED_DXC = {"permutations", "link", "dxopt", "dxval", "plugin", "emulation", "vulkan", "running"}
+NEED_DXC = {"permutations", "link", "dxopt", "dxval", "plugin", "real-shaders", "emulation",
+            "vulkan", "running"}
 PAGE = ROOT / "docs" / "performance.md"
 
 
@@ -33,21 +35,26 @@ def replace_table(page: str, table: str) -> str:
     return changed
 
 
+def find_unset(name: str) -> str | None:
+    """A variable of the environment that this benchmark needs and lacks."""
+    needed = ["DXC_BIN"] * (name in NEED_DXC) + ["REAL_SHADERS"] * (name == "real-shaders")
+    return next((variable for variable in needed if not os.environ.get(variable)), None)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--only", action="append", choices=BENCHMARKS)
     which.add_argument("--write", action="store_true", help="update the manual's tables and chart")
     options = parser.parse_args()
-    has_dxc = bool(os.environ.get("DXC_BIN"))
-    if options.write and not has_dxc:
-        sys.exit("error: --write needs all benchmarks, so set DXC_BIN")
+    if options.write and any(map(find_unset, BENCHMARKS)):
+        sys.exit("error: --write needs all benchmarks, so set DXC_BIN and REAL_SHADERS")
 
     results: list[Result] = []
     for name in options.only or BENCHMARKS:
-        skipped = name in NEED_DXC and not has_dxc
-        print(name + (": skipped, as DXC_BIN is not set" if skipped else ""), file=sys.stderr)
-        if not skipped:
+        unset = find_unset(name)
+        print(name + (f": skipped, as {unset} is not set" if unset else ""), file=sys.stderr)
+        if not unset:
             with tempfile.TemporaryDirectory() as work:
                 results += BENCHMARKS[name](Path(work))
 

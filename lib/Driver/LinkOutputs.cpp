@@ -132,6 +132,12 @@ static Expected<std::string> writeAndValidate(const LinkedModule &Linked,
   return Bytes;
 }
 
+void dxc::summarize(const Module &M, const ShaderInfo &Info, LinkResult &Result) {
+  Result.Instructions = countInstructions(M);
+  for (const Resource *R : inBindingOrder(Info.Resources))
+    Result.Bindings.push_back(Binding::of(*R));
+}
+
 Error dxc::makeOutputs(const LinkedModule &Linked, const LinkRequest &Request,
                        ValidShaders &Valid, LinkResult &Result) {
   Module &M = *Linked.Module;
@@ -139,9 +145,7 @@ Error dxc::makeOutputs(const LinkedModule &Linked, const LinkRequest &Request,
   Expected<ShaderInfo> Info = ShaderInfo::read(M);
   if (!Info)
     return Info.takeError();
-  Result.Instructions = countInstructions(M);
-  for (const Resource *R : inBindingOrder(Info->Resources))
-    Result.Bindings.push_back(Binding::of(*R));
+  summarize(M, *Info, Result);
 
   ContainerOptions Options = Request.Container;
   // A name without a PDB would send tools looking for one.

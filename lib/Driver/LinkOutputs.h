@@ -27,7 +27,10 @@ private:
 /// An error for each of \p Warnings, as -WX asks.
 llvm::Error promoteWarnings(llvm::ArrayRef<Diagnostic> Warnings);
 
-/// Writes a linked module as a container, and as whatever else is wanted.
+/// Gives \p Result what a manifest says of \p M: its size and its bindings.
+void summarize(const llvm::Module &M, const ShaderInfo &Info, LinkResult &Result);
+
+/// Summarizes a linked module, and writes it as a container and as whatever else is wanted.
 llvm::Error makeOutputs(const LinkedModule &Linked, const LinkRequest &Request,
                         ValidShaders &Valid, LinkResult &Result);
 

@@ -199,6 +199,7 @@ Error PipelineLinker::Job::write(Work &Stage, StageModule &Optimized) {
     if (Validates && Common.Validator)
       if (Error E = Common.Validator->validate(Bytes))
         return E;
+    summarize(M, Info, Linked);
   } else {
     LinkRequest Own = Common;
     Own.Options.Entry = Info.Main.Name;
@@ -220,9 +221,7 @@ Error PipelineLinker::Job::write(Work &Stage, StageModule &Optimized) {
   if (Common.WarningsAreErrors)
     if (Error E = promoteWarnings(Linked.Warnings))
       return E;
-  for (const Resource *R : inBindingOrder(Info.Resources))
-    Linked.Bindings.push_back(Binding::of(*R));
-  Result.Instructions.After = Linked.Instructions = countInstructions(M);
+  Result.Instructions.After = Linked.Instructions;
   Result.Resources.After = Linked.Bindings.size();
   Result.Inputs.After = countInputs(Info);
   Result.Outputs = std::move(Optimized.Outputs);

@@ -5,7 +5,7 @@ import shlex
 import shutil
 import subprocess
 from pathlib import Path
-from typing import Iterator
+from typing import Iterable, Iterator, Sequence
 
 from benchmarks.measuring import Race, Result, Usage, mean, measure
 from programs import ROOT, Command, dxc_program, our_program
@@ -30,17 +30,43 @@ def compile_library(source: Path) -> Path:
     return library
 
 
+def race_single_links(title: str, jobs: Sequence[Command], runs: int, cwd: Path,
+                      our_flags: Command = ()) -> Iterator[Result]:
+    """The last three words of a job are its libraries, -Fo and the output."""
+    rows = [measure([[our_program("dxlink"), *words, *our_flags],
+                     [dxc_program("dxl"), *words, "-Vd"],
+                     [dxc_program("dxl"), *words],
+                     ["cat", *str(words[-3]).split(";")]], runs, cwd)
+            for words in jobs]
+    ours, unvalidated, validated, floor = map(mean, zip(*rows))
+    yield Race(title, "dxl -Vd", ours, unvalidated, goal=3)
+    yield Race(title, "dxl", ours, validated, goal=4)
+    yield Race(title, "the floor", ours, floor)
+
+
+def write_script(path: Path, commands: Iterable[Command]) -> None:
+    path.write_text("".join(shlex.join(map(str, each)) + "\n" for each in commands))
+
+
+def race_batch(title: str, jobs: Sequence[Command], work: Path,
+               our_flags: Command = ()) -> Iterator[Race]:
+    write_script(work / "batch", jobs)
+    write_script(work / "dxl", ([dxc_program("dxl"), *words, "-Vd"] for words in jobs))
+    libraries = sorted({name for words in jobs for name in str(words[-3]).split(";")})
+    batch: Command = [our_program("dxlink"), "--batch", "batch", *our_flags]
+    ours, dxl, floor = measure([[*batch, "-j1"], ["sh", "-e", "dxl"], ["cat", *libraries]], 3, work)
+    one, two = measure([[*batch, "-j1"], [*batch, "-j2"]], 15, work)
+    yield Race(title, "dxl -Vd", ours, dxl, goal=10)
+    yield Race(title, "the floor", ours, floor)
+    yield Race("The same on two cores", "one core", Usage(two.elapsed, two.peak_bytes),
+               Usage(one.elapsed, one.peak_bytes), goal=1.85)
+
+
 def single_links(work: Path) -> Iterator[Result]:
-    rows = []
-    for name in MATERIALS:
-        inputs = ["library.dxil", f"{name}.dxil"]
-        words: Command = ["-T", "ps_6_6", "-E", name, ";".join(inputs), "-Fo", work / "single"]
-        rows.append(measure([[our_program("dxlink"), *words],
-                             [dxc_program("dxl"), *words, "-Vd"],
-                             ["cat", *inputs]], 30, MATERIAL))
-    ours, theirs, floor = map(mean, zip(*rows))
-    yield Race("One link", "dxl -Vd", ours, theirs, goal=3)
-    yield Race("One link", "the floor", ours, floor)
+    jobs: list[Command] = [
+        ["-T", "ps_6_6", "-E", name, f"library.dxil;{name}.dxil", "-Fo", work / "single"]
+        for name in MATERIALS]
+    return race_single_links("One link", jobs, 30, MATERIAL)
 
 
 def write_permutation(path: Path, features: list[str], shading: int) -> None:
@@ -60,33 +86,22 @@ def permutations(work: Path) -> Iterator[Result]:
     """Compiling the entries to libraries is not timed."""
     choices = itertools.product(range(SHADINGS), *[(False, True)] * len(FEATURES))
     # Libraries link only if one build of DXC made them all.
-    libraries = [compile_library(Path(shutil.copy(MATERIAL / "library.hlsl", work)))]
-    scripts: dict[str, list[Command]] = {"batch": [], "dxl": [], "dxc": []}
+    library = compile_library(Path(shutil.copy(MATERIAL / "library.hlsl", work)))
+    links: list[Command] = []
+    compiles: list[Command] = []
     for number, (shading, *enabled) in enumerate(choices):
         source = work / f"permutation{number}.hlsl"
         write_permutation(source, list(itertools.compress(FEATURES, enabled)), shading)
-        libraries.append(compile_library(source))
-        common: Command = ["-T", "ps_6_6", "-E", "main", "-Fo", source.with_suffix(".out")]
-        link = [*common, f"{libraries[0]};{libraries[-1]}"]
-        scripts["batch"].append(link)
-        scripts["dxl"].append([dxc_program("dxl"), *link, "-Vd"])
-        scripts["dxc"].append([dxc_program("dxc"), *common, "-I", MATERIAL,
-                               source.with_suffix(".whole")])
-    for name, commands in scripts.items():
-        (work / name).write_text("".join(shlex.join(map(str, c)) + "\n" for c in commands))
-    (work / "copies").mkdir()
+        target, output = ["-T", "ps_6_6", "-E", "main"], source.with_suffix(".out")
+        links.append([*target, f"{library};{compile_library(source)}", "-Fo", output])
+        compiles.append([dxc_program("dxc"), *target, "-I", MATERIAL, source.with_suffix(".whole"),
+                         "-Fo", output])
+    write_script(work / "dxc", compiles)
 
-    batch: Command = [our_program("dxlink"), "--batch", "batch"]
-    ours, dxl, floor = measure(
-        [[*batch, "-j1"], ["sh", "-e", "dxl"], ["cp", *libraries, "copies"]], 3, work)
     [dxc] = measure([["sh", "-e", "dxc"]], 1, work)
-    one, two = measure([[*batch, "-j1"], [*batch, "-j2"]], 15, work)
-    title = f"{len(scripts['batch'])} links in a batch"
-    yield Race(title, "dxl -Vd", ours, dxl, goal=10)
-    yield Race(title, "dxc", ours, dxc, goal=10)
-    yield Race(title, "the floor", ours, floor)
-    yield Race("The batch on two cores", "one core", Usage(two.elapsed, two.peak_bytes),
-               Usage(one.elapsed, one.peak_bytes), goal=1.85)
+    races = list(race_batch(f"{len(links)} links in a batch", links, work))
+    yield Race(races[0].work, "dxc", races[0].ours, dxc, goal=10)
+    yield from races
 
 
 def large_library(work: Path) -> Iterator[Result]:

@@ -3,14 +3,13 @@
 import itertools
 import json
 import re
-import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 from typing import Iterator
 
-from benchmarks.link import MATERIAL, compile_library
+from benchmarks.link import MATERIAL, compile_library, write_script
 from benchmarks.measuring import Growth, Race, Result, Usage, measure
 from programs import ROOT, Command, dxc_program, our_program
 
@@ -38,7 +37,7 @@ def write_peers_scripts(work: Path) -> None:
                                f"library.dxil;{compile_library(source)}"])
         scripts["dxc"].append([dxc_program("dxc"), *common, "-I", MATERIAL, whole])
     for name, commands in scripts.items():
-        (work / name).write_text("".join(shlex.join(map(str, c)) + "\n" for c in commands))
+        write_script(work / name, commands)
 
 
 def check_outputs(link: Command, work: Path) -> None:

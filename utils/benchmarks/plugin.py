@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import statistics
 import time
 import uuid
 from pathlib import Path
@@ -52,16 +53,29 @@ def read_jobs() -> list[tuple[bytes, list[str]]]:
     return jobs
 
 
-def run(work: Path) -> Iterator[Result]:
+def time_each(jobs: list[tuple[bytes, list[str]]]) -> list[list[float]]:
+    """The seconds of each job, without the plugin and with it."""
     real = dxc_program("../lib/libdxcompiler.so")
     plugin = our_program("../lib/libdxcpasses.so")
     os.environ["DXC_LIBRARY"] = str(real)
 
     libraries = [ctypes.CDLL(str(path)) for path in (real, plugin)]
     pairs = []
-    for source, words in read_jobs():
-        rounds = [[time_compile(each, source, words) for each in libraries] for _ in range(3)]
+    for source, words in jobs:
+        rounds = [[time_compile(each, source, words) for each in libraries] for _ in range(5)]
         pairs.append([min(times) for times in zip(*rounds)])
-    # One shader takes most of the time, and its noise can exceed all that the plugin adds.
-    plain, wrapped = (sum(times) for times in zip(*sorted(pairs)[:-1]))
-    yield Race("Compiling with the plugin", "dxc alone", Usage(wrapped), Usage(plain))
+    return pairs
+
+
+def race(title: str, pairs: list[list[float]]) -> Race:
+    """By geometric means, as the noise of the slowest compile exceeds all that the plugin adds."""
+    plain, wrapped = (statistics.geometric_mean(times) for times in zip(*pairs))
+    return Race(title, "dxc alone", Usage(wrapped), Usage(plain), goal=round(1 / 1.05, 2))
+
+
+def run(work: Path) -> Iterator[Result]:
+    jobs = read_jobs()
+    pairs = time_each(jobs)
+    yield race("The plugin on the samples", pairs)
+    yield race("The plugin on those for 6.10",
+               [pair for pair, (_, words) in zip(pairs, jobs) if words[1].endswith("_6_10")])

@@ -129,9 +129,11 @@ def statics(count: int) -> Program:
 
 
 def matrix_types(count: int) -> Program:
+    """The matrices are as large on average, whatever their number."""
+    step = max(5000 // count, 1)
     program, records = Program([]), []
     for i in range(count):
-        rows, columns = 4 + i // 100, 4 + i % 100
+        rows, columns = 4 + i % 50, 4 + i // 50 * step + step // 2
         name = f"C9M{rows}N{columns}U2S1"
         matrix = f"%dx.types.LinAlgMatrix{name}"
         fill, length = f"@dx.op.linAlgFillMatrix.m{name}.i32", f"@dx.op.linAlgMatrixLength.m{name}"

@@ -3,6 +3,7 @@
 // mostly runs both sides all the same.
 #include "DXIL/Guards.h"
 #include "DxilPasses/Optimize/Combine.h"
+#include "DxilPasses/Optimize/Gates.h"
 #include "DxilPasses/Optimize/GuardedPasses.h"
 #include "DxilPasses/Optimize/Steps.h"
 

@@ -1,5 +1,6 @@
 #include "DxilPasses/Optimize/GuardedPasses.h"
 #include "DXIL/Guards.h"
+#include "DxilPasses/Optimize/Gates.h"
 #include "DxilPasses/Optimize/Promote.h"
 
 #include "llvm/IR/Constants.h"
@@ -8,8 +9,6 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -76,51 +75,6 @@ static SmallVector<Instruction *, 8> findFencePlaces(Function &F) {
   return Places;
 }
 
-constexpr size_t EdgesOfGate = 128;
-
-bool dxc::isCrowded(const BasicBlock *Block) {
-  const auto *Phi = dyn_cast<PHINode>(&Block->front());
-  return Phi && Phi->getNumIncomingValues() > 2 * EdgesOfGate;
-}
-
-/// Leads the edges into each crowded block through gates, some at a time.
-/// Returns the gates' jumps.
-static SmallVector<Instruction *, 0>
-addGates(Function &F, FunctionAnalysisManager &Analyses) {
-  SmallVector<std::pair<BasicBlock *, SmallVector<BasicBlock *, 0>>, 0> Crowds;
-  for (BasicBlock &Block : F) {
-    if (!isCrowded(&Block))
-      continue;
-    // A gate for edges that close a loop might be a second way into it.
-    DominatorTree &Tree = Analyses.getResult<DominatorTreeAnalysis>(F);
-    SmallSetVector<BasicBlock *, 0> Sources;
-    for (BasicBlock *From : cast<PHINode>(Block.front()).blocks())
-      if (!Tree.dominates(&Block, From))
-        Sources.insert(From);
-    Crowds.emplace_back(&Block, Sources.takeVector());
-  }
-
-  SmallVector<Instruction *, 0> Jumps;
-  for (auto &[Block, Sources] : Crowds)
-    for (ArrayRef<BasicBlock *> Left = Sources; Left.size() >= EdgesOfGate;
-         Left = Left.drop_front(EdgesOfGate))
-      Jumps.push_back(
-          &SplitBlockPredecessors(Block, Left.take_front(EdgesOfGate), "")
-               ->back());
-  if (!Jumps.empty())
-    Analyses.invalidate(F, PreservedAnalyses::none());
-  return Jumps;
-}
-
-/// \p Fence is what has kept its gate from going.
-static void removeGate(Instruction &Fence) {
-  BasicBlock *Gate = Fence.getParent();
-  Fence.eraseFromParent();
-  if (!Gate->isEntryBlock() && Gate->getSingleSuccessor() &&
-      Gate->getFirstNonPHIIt()->isTerminator())
-    TryToSimplifyUncondBranchFromEmptyBlock(Gate);
-}
-
 bool dxc::simplifyBranches(Function &F, FunctionAnalysisManager &Analyses) {
   if (F.size() == 1)
     return false;
@@ -134,19 +88,21 @@ bool dxc::simplifyBranches(Function &F, FunctionAnalysisManager &Analyses) {
   for (Instruction *Place : findFencePlaces(F))
     CallInst::Create(Fence, "", Place->getIterator());
   SmallVector<WeakVH, 0> GateFences;
-  for (Instruction *Jump : addGates(F, Analyses))
-    GateFences.emplace_back(CallInst::Create(Fence, "", Jump->getIterator()));
+  for (BasicBlock *Gate : addGates(F, Analyses))
+    GateFences.emplace_back(CallInst::Create(Fence, "", Gate->back().getIterator()));
   bool Changed =
       runStock(SimplifyCFGPass(SimplifyCFGOptions().needCanonicalLoops(false)),
                F, Analyses);
+  SmallVector<BasicBlock *, 0> Gates;
   for (Value *Left : GateFences)
     if (Left)
-      removeGate(*cast<Instruction>(Left));
-  if (!GateFences.empty())
-    Analyses.invalidate(F, PreservedAnalyses::none());
+      Gates.push_back(cast<Instruction>(Left)->getParent());
   while (!Fence->use_empty())
     cast<Instruction>(Fence->user_back())->eraseFromParent();
   Fence->eraseFromParent();
+  removeGates(Gates);
+  if (!GateFences.empty())
+    Analyses.invalidate(F, PreservedAnalyses::none());
   if (HasGuards)
     removeGuards(F);
   return Changed;

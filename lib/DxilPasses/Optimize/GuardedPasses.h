@@ -19,10 +19,6 @@ bool splitVariables(
 bool simplifyBranches(llvm::Function &F,
                       llvm::FunctionAnalysisManager &Analyses);
 
-/// Whether so many edges meet in a phi of \p Block that LLVM, which searches it
-/// for each of them, would be slow.
-bool isCrowded(const llvm::BasicBlock *Block);
-
 /// Whether \p Terminator is that of a [branch].
 bool asksForBranch(const llvm::Instruction &Terminator);
 

@@ -1,4 +1,4 @@
-#include "DxilPasses/Optimize/GuardedPasses.h"
+#include "DxilPasses/Optimize/Gates.h"
 #include "DxilPasses/Optimize/Steps.h"
 #include "DxilPasses/Optimize/Unroll.h"
 #include "dxc/DXIL/OpCall.h"
