@@ -6,7 +6,8 @@
 find_program(DXC_BOLT llvm-bolt PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 set(can_lay_out OFF)
 if(DXC_BOLT AND DXC_STATIC_PROGRAMS AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING
-   AND CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+   AND CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64
+   AND CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_EXE_LINKER_FLAGS MATCHES lld)
   set(can_lay_out ON)
 endif()
 include(CMakeDependentOption)
@@ -25,7 +26,7 @@ function(dxc_lay_out_code name)
   endif()
   add_dependencies(${name} code-profile)
   set_property(TARGET ${name} APPEND PROPERTY LINK_DEPENDS ${DXC_CODE_PROFILE})
-  target_link_options(${name} PRIVATE LINKER:--emit-relocs)
+  target_link_options(${name} PRIVATE LINKER:--emit-relocs,--build-id)
   add_custom_command(TARGET ${name} POST_BUILD
     COMMAND ${DXC_LAYOUT_COMMAND} apply $<TARGET_FILE:${name}>
     VERBATIM)

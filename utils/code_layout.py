@@ -4,6 +4,7 @@
 import argparse
 import csv
 import os
+import struct
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,8 @@ from programs import ROOT, Command
 
 INPUTS = ROOT / "test" / "Inputs"
 SWITCHES = "parallax", "normalMap", "noise", "wet"
+ELF_FIRST_HEADER, ELF_HEADER_SIZE_AND_COUNT = 0x20, 0x36
+PT_NOTE, PT_GNU_STACK, READ_AND_WRITE = 4, 0x6474E551, 6
 
 
 def run(command: Command) -> bytes:
@@ -61,10 +64,23 @@ def train(bolt: Path, profile: Path, dxlink: Path, dxopt: Path) -> None:
         profile.write_bytes(run([bolt.with_name("merge-fdata"), *counts]))
 
 
+def restore_stack_header(program: Path) -> None:
+    """Without this header the stack would be executable. That of the notes gives way to it."""
+    image = bytearray(program.read_bytes())
+    [first] = struct.unpack_from("<Q", image, ELF_FIRST_HEADER)
+    size, count = struct.unpack_from("<HH", image, ELF_HEADER_SIZE_AND_COUNT)
+    offsets = (first + size * number for number in range(count))
+    notes = next(at for at in offsets if struct.unpack_from("<I", image, at) == (PT_NOTE,))
+    image[notes:notes + size] = struct.pack("<II", PT_GNU_STACK, READ_AND_WRITE).ljust(size, b"\0")
+    program.write_bytes(image)
+
+
 def lay_out(bolt: Path, profile: Path, program: Path) -> None:
     result = program.with_name(program.name + ".new")
+    # GNU strip breaks a program whose headers BOLT has moved, so it gets the stack's to reuse.
     run([bolt, program, f"-data={profile}", "-reorder-blocks=ext-tsp", "-reorder-functions=cdsort",
-         "-split-functions", "-split-all-cold", "-o", result])
+         "-split-functions", "-split-all-cold", "-use-gnu-stack", "-o", result])
+    restore_stack_header(result)
     result.replace(program)
 
 

@@ -132,7 +132,8 @@ static Expected<std::string> writeAndValidate(const LinkedModule &Linked,
   return Bytes;
 }
 
-void dxc::summarize(const Module &M, const ShaderInfo &Info, LinkResult &Result) {
+void dxc::summarize(const Module &M, const ShaderInfo &Info,
+                    LinkResult &Result) {
   Result.Instructions = countInstructions(M);
   for (const Resource *R : inBindingOrder(Info.Resources))
     Result.Bindings.push_back(Binding::of(*R));

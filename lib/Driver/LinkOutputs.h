@@ -28,9 +28,11 @@ private:
 llvm::Error promoteWarnings(llvm::ArrayRef<Diagnostic> Warnings);
 
 /// Gives \p Result what a manifest says of \p M: its size and its bindings.
-void summarize(const llvm::Module &M, const ShaderInfo &Info, LinkResult &Result);
+void summarize(const llvm::Module &M, const ShaderInfo &Info,
+               LinkResult &Result);
 
-/// Summarizes a linked module, and writes it as a container and as whatever else is wanted.
+/// Summarizes a linked module, and writes it as a container and as whatever
+/// else is wanted.
 llvm::Error makeOutputs(const LinkedModule &Linked, const LinkRequest &Request,
                         ValidShaders &Valid, LinkResult &Result);
 

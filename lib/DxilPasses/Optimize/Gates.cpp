@@ -26,7 +26,9 @@ static void splitPhi(PHINode &Phi, ArrayRef<BasicBlock *> Gates,
     if (auto Found = GateOfSource.find(From); Found != GateOfSource.end())
       Parts[Found->second]->addIncoming(Incoming, From);
   Phi.removeIncomingValueIf(
-      [&](unsigned I) { return GateOfSource.contains(Phi.getIncomingBlock(I)); },
+      [&](unsigned I) {
+        return GateOfSource.contains(Phi.getIncomingBlock(I));
+      },
       /*DeletePHIIfEmpty=*/false);
   for (PHINode *Part : Parts)
     Phi.addIncoming(Part, Part->getParent());

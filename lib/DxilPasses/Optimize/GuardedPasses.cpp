@@ -89,7 +89,8 @@ bool dxc::simplifyBranches(Function &F, FunctionAnalysisManager &Analyses) {
     CallInst::Create(Fence, "", Place->getIterator());
   SmallVector<WeakVH, 0> GateFences;
   for (BasicBlock *Gate : addGates(F, Analyses))
-    GateFences.emplace_back(CallInst::Create(Fence, "", Gate->back().getIterator()));
+    GateFences.emplace_back(
+        CallInst::Create(Fence, "", Gate->back().getIterator()));
   bool Changed =
       runStock(SimplifyCFGPass(SimplifyCFGOptions().needCanonicalLoops(false)),
                F, Analyses);
