@@ -22,15 +22,10 @@ Error ComparedShaders::add(StringRef Bytes) {
 
 static Error fixIn(const Module &M, const std::string &Setting,
                    compare::Options &Options) {
-  Expected<ShaderInfo> Info = ShaderInfo::read(M);
-  if (!Info)
-    return Info.takeError();
-  Expected<TypeAnnotations> Annotations = TypeAnnotations::read(M);
-  if (!Annotations)
-    return Annotations.takeError();
-  Expected<FixedBuffers> Fixed =
-      SettingParser(Info->Resources, std::move(*Annotations), M.getDataLayout())
-          .parse(Setting);
+  Expected<std::unique_ptr<SettingParser>> Members = SettingParser::read(M);
+  if (!Members)
+    return Members.takeError();
+  Expected<FixedBuffers> Fixed = (*Members)->parse(Setting);
   if (!Fixed)
     return Fixed.takeError();
   for (const auto &[Buffer, Rows] : *Fixed)

@@ -22,22 +22,16 @@ Expected<FixedBuffers> dxc::parseSettings(const Module &M,
   Missing.clear();
   if (Settings.empty())
     return FixedBuffers();
-  Expected<ShaderInfo> Info = ShaderInfo::read(M);
-  if (!Info)
-    return Info.takeError();
-  Expected<TypeAnnotations> Annotations = TypeAnnotations::read(M);
-  if (!Annotations)
-    return Annotations.takeError();
+  Expected<std::unique_ptr<SettingParser>> Read = SettingParser::read(M);
+  if (!Read)
+    return Read.takeError();
+  SettingParser &Members = **Read;
   // The stage would go on reading a member that the others have fixed.
-  for (const Resource &R : Info->Resources)
-    if (R.Class == ResourceClass::CBuffer &&
-        !Annotations->Structs.count(R.getStructType()))
-      return makeError("its reflection was stripped, so --set cannot find its "
-                       "members\nnote: compile it without -Qstrip_reflect, and "
-                       "give that flag to the pipeline");
+  if (!Members.knowsAllBuffers())
+    return makeError("its reflection was stripped, so --set cannot find its "
+                     "members\nnote: compile it without -Qstrip_reflect, and "
+                     "give that flag to the pipeline");
 
-  SettingParser Members(Info->Resources, std::move(*Annotations),
-                        M.getDataLayout());
   std::vector<std::string> Own;
   for (const std::string &Setting : Settings) {
     std::string &Problem = Missing.emplace_back();

@@ -232,7 +232,6 @@ public:
 
 private:
   Error merge(const LinkOptions &Options);
-  Error readSettableMembers();
   Error workAhead(Steps &Run);
   Error checkAxes(const LinkOptions &Options);
 
@@ -243,7 +242,7 @@ private:
   std::unique_ptr<Module> M;
   std::vector<Diagnostic> Warnings;
   // For a link with constants.
-  std::optional<SettingParser> Settings;
+  std::unique_ptr<SettingParser> Settings;
   std::optional<Specializer> Copies;
   bool HasFinalHandles = false, HasCheckedAxes = false;
 };
@@ -264,18 +263,6 @@ Error Linker::Draft::merge(const LinkOptions &Options) {
   return mergeLibraries(*Symbols, *P, Options).moveInto(M);
 }
 
-Error Linker::Draft::readSettableMembers() {
-  Expected<ShaderInfo> Merged = ShaderInfo::read(*M);
-  if (!Merged)
-    return Merged.takeError();
-  Expected<TypeAnnotations> Annotations = TypeAnnotations::read(*M);
-  if (!Annotations)
-    return Annotations.takeError();
-  Settings.emplace(Merged->Resources, std::move(*Annotations),
-                   M->getDataLayout());
-  return Error::success();
-}
-
 /// What is done here once leaves less to do for each set of constants.
 Error Linker::Draft::workAhead(Steps &Run) {
   // The second finds what the last steps of the first have opened up, which
@@ -294,7 +281,8 @@ Error Linker::Draft::make(const LinkOptions &Options) {
   if (Error E = Run.flatten())
     return E;
   // A setting may name a cbuffer that is about to be dropped.
-  if (Error E = HasConstants ? readSettableMembers() : Error::success())
+  if (Error E = HasConstants ? SettingParser::read(*M).moveInto(Settings)
+                             : Error::success())
     return E;
   if (Error E = Run.bindResources())
     return E;

@@ -1,4 +1,5 @@
 #include "DxilPasses/Optimize/Settings.h"
+#include "DXIL/ShaderInfo.h"
 #include "Support/Error.h"
 #include "Support/NearMatches.h"
 
@@ -12,6 +13,9 @@ SettingParser::SettingParser(ArrayRef<Resource> All,
                              TypeAnnotations TypeAnnotations,
                              const DataLayout &DL)
     : Annotations(std::move(TypeAnnotations)), DL(DL) {
+  for (const Resource &R : All)
+    if (R.Class == ResourceClass::CBuffer)
+      KnowsAllBuffers &= Annotations.Structs.contains(R.getStructType());
   copy_if(All, std::back_inserter(Resources), isSettable);
   for (const Resource &R : Resources) {
     BufferMembers Buffer(R, Annotations, DL);
@@ -19,6 +23,17 @@ SettingParser::SettingParser(ArrayRef<Resource> All,
       for (const BufferMember &Member : Buffer.getVisibleMembers(*Contents))
         Variables.emplace(Member.Name, Variable{&R, Member});
   }
+}
+
+Expected<std::unique_ptr<SettingParser>> SettingParser::read(const Module &M) {
+  Expected<ShaderInfo> Info = ShaderInfo::read(M);
+  if (!Info)
+    return Info.takeError();
+  Expected<TypeAnnotations> Annotations = TypeAnnotations::read(M);
+  if (!Annotations)
+    return Annotations.takeError();
+  return std::unique_ptr<SettingParser>(new SettingParser(
+      Info->Resources, std::move(*Annotations), M.getDataLayout()));
 }
 
 std::string SettingParser::listCandidates(StringRef Name) const {

@@ -21,9 +21,14 @@ using FixedBuffers = std::map<llvm::StringRef, FixedRows>;
 /// The members that settings may name.
 class SettingParser {
 public:
-  SettingParser(llvm::ArrayRef<Resource> Resources, TypeAnnotations Annotations,
-                const llvm::DataLayout &DL);
   SettingParser(const SettingParser &) = delete;
+
+  /// For the cbuffers that \p M has now.
+  static llvm::Expected<std::unique_ptr<SettingParser>>
+  read(const llvm::Module &M);
+
+  /// Whether each cbuffer has its reflection, which names its members.
+  bool knowsAllBuffers() const { return KnowsAllBuffers; }
 
   /// A setting is NAME=VALUE. NAME is as in HLSL, such as `rain`, `m._m01` or
   /// `Frame.lights[2].color.rg`. VALUE has a number, true or false for each
@@ -34,6 +39,9 @@ public:
   bool knows(llvm::StringRef Setting) const;
 
 private:
+  SettingParser(llvm::ArrayRef<Resource> Resources, TypeAnnotations Annotations,
+                const llvm::DataLayout &DL);
+
   struct Variable {
     const Resource *Buffer;
     BufferMember Member;
@@ -48,6 +56,7 @@ private:
   const llvm::DataLayout &DL;
   /// The top-level members of all cbuffers, by name.
   std::multimap<llvm::StringRef, Variable> Variables;
+  bool KnowsAllBuffers = true;
 };
 
 } // namespace dxc

@@ -124,18 +124,13 @@ bool dxc::specialize(Module &M, ArrayRef<Resource> Resources,
 static Expected<bool> applySettings(Module &M, ArrayRef<std::string> Settings) {
   if (Settings.empty())
     return false;
-  Expected<ShaderInfo> Info = ShaderInfo::read(M);
-  if (!Info)
-    return Info.takeError();
-  Expected<TypeAnnotations> Annotations = TypeAnnotations::read(M);
-  if (!Annotations)
-    return Annotations.takeError();
-  Expected<FixedBuffers> Fixed =
-      SettingParser(Info->Resources, std::move(*Annotations), M.getDataLayout())
-          .parse(Settings);
+  Expected<std::unique_ptr<SettingParser>> Members = SettingParser::read(M);
+  if (!Members)
+    return Members.takeError();
+  Expected<FixedBuffers> Fixed = (*Members)->parse(Settings);
   if (!Fixed)
     return Fixed.takeError();
-  return specialize(M, Info->Resources, *Fixed);
+  return specialize(M, cantFail(ShaderInfo::read(M)).Resources, *Fixed);
 }
 
 SpecializePass::SpecializePass(ArrayRef<std::string> Arguments) {
