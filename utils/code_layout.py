@@ -91,8 +91,10 @@ def main() -> None:
     parser.add_argument("step", choices=["train", "apply"])
     parser.add_argument("programs", type=Path, nargs="+")
     options = parser.parse_args()
-    step = train if options.step == "train" else lay_out
-    step(options.bolt, options.profile, *options.programs)
+    if options.step == "train":
+        train(options.bolt, options.profile, *options.programs)
+    else:
+        lay_out(options.bolt, options.profile, *options.programs)
 
 
 if __name__ == "__main__":

@@ -89,16 +89,17 @@ void BitWriter::writeRecord(unsigned Code, ArrayRef<uint64_t> Fields) {
 }
 
 unsigned BitWriter::abbreviateText(unsigned Code, unsigned NumNumbers) {
+  constexpr unsigned IsEncoded = 0, IsLiteral = 1, FieldWidth = 8;
   Cursor Out(*this, DEFINE_ABBREV, NumNumbers);
   auto AddKind = [&](BitCodeAbbrevOp::Encoding Kind) {
-    Out.addFixed(/*IsLiteral=*/0, 1);
+    Out.addFixed(IsEncoded, 1);
     Out.addFixed(Kind, 3);
     if (BitCodeAbbrevOp::hasEncodingData(Kind))
-      Out.addVariable<5>(/*Width=*/8);
+      Out.addVariable<5>(FieldWidth);
   };
   // The code, the numbers, the array and its element.
   Out.addVariable<5>(NumNumbers + 3);
-  Out.addFixed(/*IsLiteral=*/1, 1);
+  Out.addFixed(IsLiteral, 1);
   Out.addVariable<8>(Code);
   for (unsigned I = 0; I != NumNumbers; ++I)
     AddKind(BitCodeAbbrevOp::VBR);

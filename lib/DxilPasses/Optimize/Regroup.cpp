@@ -501,7 +501,9 @@ bool optimize::regroup(Function &F, PinTest IsPinned) {
   for (BasicBlock &Block : F) {
     Changed |= shareLengths(Block, IsPinned);
     Changed |= moveFactors(Block, IsPinned, Dead);
-    Changed |= PairSharer().run(Block, IsPinned);
+    // A temporary would have all its inline storage cleared.
+    PairSharer Sharer;
+    Changed |= Sharer.run(Block, IsPinned);
   }
   for (Instruction *I : Dead)
     I->eraseFromParent();

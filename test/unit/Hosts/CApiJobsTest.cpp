@@ -8,8 +8,6 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/thread.h"
 
-#include <random>
-
 using namespace llvm;
 using namespace dxc;
 
@@ -234,11 +232,11 @@ TEST(CApiInputs, ThatCrashLLVMsReaderFailOnlyTheJob) {
   if (LLVM_ADDRESS_SANITIZER_BUILD)
     GTEST_SKIP() << "the sanitizer would report the child's crash";
   const std::string Sound = loadAsLLVMBitcode("ps_fog_debug.dxil");
-  std::mt19937 Random(1);
   bool HasCrashed = false;
   for (unsigned Try = 0; Try != 2000 && !HasCrashed; ++Try) {
     std::string Damaged = Sound;
-    size_t Bit = Random() % (8 * Sound.size());
+    constexpr size_t Prime = 7919;
+    size_t Bit = Try * Prime % (8 * Sound.size());
     Damaged[Bit / 8] = char(Damaged[Bit / 8] ^ 1 << Bit % 8);
     HasCrashed = optimize(Damaged, {}).says("crashed");
   }
