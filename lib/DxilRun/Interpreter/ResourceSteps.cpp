@@ -4,6 +4,7 @@
 #include "DxilRun/Interpreter/Combinations.h"
 #include "DxilRun/Interpreter/Steps.h"
 #include "DxilRun/Interpreter/Wave.h"
+#include "dxc/DXIL/OpBuilder.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -343,21 +344,32 @@ static void storeResource(Wave &W, const Step &S) {
   }
 }
 
+/// Nothing for an exchange, or for a number that names no operation.
+static std::optional<Combination> getAtomicCombination(uint64_t Number) {
+  static constexpr std::pair<AtomicOperation, Combination> Known[] = {
+      {AtomicOperation::Add, Combination::Add},
+      {AtomicOperation::And, Combination::And},
+      {AtomicOperation::Or, Combination::Or},
+      {AtomicOperation::Xor, Combination::Xor},
+      {AtomicOperation::Min, Combination::Min},
+      {AtomicOperation::Max, Combination::Max},
+      {AtomicOperation::UnsignedMin, Combination::UnsignedMin},
+      {AtomicOperation::UnsignedMax, Combination::UnsignedMax}};
+  for (auto [Spelling, Meaning] : Known)
+    if (uint64_t(Spelling) == Number)
+      return Meaning;
+  return std::nullopt;
+}
+
 static void updateResource(Wave &W, const Step &S) {
-  // By the op's number for each; an exchange comes after them.
-  static constexpr Combination Kinds[] = {
-      Combination::Add,         Combination::And,        Combination::Or,
-      Combination::Xor,         Combination::Min,        Combination::Max,
-      Combination::UnsignedMin, Combination::UnsignedMax};
   ResourceAccess In(W, S);
   Values Result = In.Op.result(), Given = In.Op.operand(OperandRole::Stored);
   AtomicUpdate Update;
   bool Compares = In.Op.count(OperandRole::Compared);
   if (!Compares)
-    if (uint64_t Kind =
-            In.Op.operand(OperandRole::Operation).bits(W.active().first());
-        Kind < std::size(Kinds))
-      Update.Combine = *findCombination(Kinds[Kind], Given.type());
+    if (std::optional<Combination> Kind = getAtomicCombination(
+            In.Op.operand(OperandRole::Operation).bits(W.active().first())))
+      Update.Combine = *findCombination(*Kind, Given.type());
 
   unsigned Bytes = Given.leaves()[0].getBytes();
   Access By{nullptr, Given.type(), 0, 0, /*IsAtomic=*/true};
