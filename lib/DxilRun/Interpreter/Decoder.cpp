@@ -108,7 +108,7 @@ std::optional<Edge> Decoder::makeEdge(const BasicBlock *From,
     PhisEnd = slot(&Phi).Row + slot(&Phi).countRows();
   }
   for (const PHINode &Phi : To->phis()) {
-    const Value *Incoming = Phi.getIncomingValueForBlock(From);
+    const Value *Incoming = PhiInputs.at({&Phi, From});
     if (!place(Incoming))
       return std::nullopt;
     Move Direct{slot(&Phi).Row, slot(Incoming).Row, slot(&Phi).countRows()};
@@ -217,10 +217,14 @@ Error Decoder::decodeFunction(const Function &F) {
   Self = Routines.lookup(&F);
   Routines.lookup(&F)->FirstBlock = C.Blocks.size();
 
+  PhiInputs.clear();
   for (auto [Block, IsEndOfLoop] : Places.places())
     for (const PHINode &Phi : Block->phis())
-      if (!IsEndOfLoop && C.Types.get(Phi.getType()))
+      if (!IsEndOfLoop && C.Types.get(Phi.getType())) {
         Slots[&Phi] = allocate(Phi.getType());
+        for (const Use &Input : Phi.incoming_values())
+          PhiInputs[{&Phi, Phi.getIncomingBlock(Input)}] = Input;
+      }
 
   for (auto [Source, IsEndOfLoop] : Places.places()) {
     Block New{uint32_t(C.Steps.size())};

@@ -100,6 +100,10 @@ private:
   llvm::DenseMap<uint32_t, Slot> FlushedInBlock;
   /// Those of the current terminator, by their targets.
   llvm::SmallDenseMap<const llvm::BasicBlock *, std::optional<Edge>> Edges;
+  /// A phi itself would search all its blocks for each edge.
+  llvm::DenseMap<std::pair<const llvm::PHINode *, const llvm::BasicBlock *>,
+                 const llvm::Value *>
+      PhiInputs;
   llvm::SmallVector<std::pair<const llvm::Instruction *, Slot>, 4> Ready;
 };
 

@@ -192,6 +192,7 @@ void MatrixOp::build(unsigned Lane,
     return W.fail(makeErrorAt(
         Source.call(), "the matrices of a group have too many elements"));
   Components Own;
+  Own.reserve(divideCeil(Main->size(), getTeam(Lane).Size));
   forEachOwn(Lane, [&](uint32_t Row, uint32_t Column) {
     Own.push_back(Make(Row, Column));
   });
