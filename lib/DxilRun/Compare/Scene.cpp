@@ -87,7 +87,7 @@ Place &Scene::getPlace(const run::Descriptor &Which) {
                     "byte {2} of {0} number {1}");
   Place *&Known = Declared[Which.Declared];
   if (!Known)
-    Known = &getPlace(Info.getName(*Which.Declared), Place::Memory,
+    Known = &getPlace(Info.getName(*Which.Declared, StageIndex), Place::Memory,
                       Which.Declared->Count == 1 ? "byte {2} of {0}"
                                                  : "byte {2} of {0}[{1}]");
   return *Known;

@@ -50,6 +50,8 @@ public:
 
   Inputs &Given;
   Outcome &Result;
+  /// The place in its pipeline of the stage that is running.
+  size_t StageIndex = 0;
 
 private:
   class Memory;

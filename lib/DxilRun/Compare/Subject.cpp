@@ -58,6 +58,7 @@ Expected<SideInfo> SideInfo::read(const Side &Of) {
   assert(!Of.Modules.empty() && "a side has a shader");
   SideInfo Result;
   Result.Source = &Of;
+  Result.Renamed.resize(Of.Modules.size());
   for (const Module *M : Of.Modules) {
     Expected<ShaderInfo> Info = ShaderInfo::read(*M);
     if (!Info)
@@ -83,25 +84,27 @@ static std::string getOwnName(const Resource &Record) {
   return Record.describeRegister();
 }
 
-std::string SideInfo::getName(const Resource &Record) const {
+std::string SideInfo::getName(const Resource &Record, size_t OfStage) const {
   std::string Own = getOwnName(Record);
-  auto Found = Renamed.find(Own);
-  return Found == Renamed.end() ? Own : Found->second;
+  auto Found = Renamed[OfStage].find(Own);
+  return Found == Renamed[OfStage].end() ? Own : Found->second;
 }
 
-void SideInfo::matchResources(const SideInfo &Other) {
+static StringMap<std::string> matchByRegister(ArrayRef<ShaderInfo> Infos,
+                                              ArrayRef<ShaderInfo> Others) {
   StringSet<> Ours, Theirs;
   for (const ShaderInfo &Info : Infos)
     for (const Resource &Record : Info.Resources)
       Ours.insert(getOwnName(Record));
   StringMap<std::string> Unmatched;
-  for (const ShaderInfo &Info : Other.Infos)
+  for (const ShaderInfo &Info : Others)
     for (const Resource &Record : Info.Resources) {
       std::string Name = getOwnName(Record);
       Theirs.insert(Name);
       if (!Ours.contains(Name) && Record.LowerBound != Resource::Unassigned)
         Unmatched[Record.describeRegister()] = Name;
     }
+  StringMap<std::string> Renamed;
   for (const ShaderInfo &Info : Infos)
     for (const Resource &Record : Info.Resources) {
       std::string Name = getOwnName(Record);
@@ -109,6 +112,17 @@ void SideInfo::matchResources(const SideInfo &Other) {
       if (!Theirs.contains(Name) && Found != Unmatched.end())
         Renamed[Name] = Found->second;
     }
+  return Renamed;
+}
+
+void SideInfo::matchResources(const SideInfo &Other) {
+  if (isLibrary() || Other.isLibrary()) {
+    Renamed.front() = matchByRegister(Infos, Other.Infos);
+    return;
+  }
+  // Two stages may have different resources in one register.
+  for (auto [Names, Own, Theirs] : zip(Renamed, Infos, Other.Infos))
+    Names = matchByRegister(Own, Theirs);
 }
 
 static Error decodeInto(std::optional<run::Program> &Result, const Function *F,

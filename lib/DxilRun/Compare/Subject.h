@@ -28,7 +28,7 @@ public:
   llvm::ArrayRef<Routine> routines() const { return Routines; }
 
   /// What both sides call the resource with this record.
-  std::string getName(const Resource &Record) const;
+  std::string getName(const Resource &Record, size_t OfStage) const;
   /// Gives each resource the name of the one in \p Other that it stands for: by
   /// name, or failing that by register.
   void matchResources(const SideInfo &Other);
@@ -50,8 +50,9 @@ private:
   std::vector<ShaderInfo> Infos;
   std::vector<Routine> Routines;
   llvm::SmallPtrSet<const llvm::Type *, 8> ResourceTypes;
-  /// The shared names that are not a resource's own, by that.
-  llvm::StringMap<std::string> Renamed;
+  /// For each stage, the shared names that are not a resource's own, by that.
+  /// Libraries use the first.
+  std::vector<llvm::StringMap<std::string>> Renamed;
 };
 
 struct StageCode {

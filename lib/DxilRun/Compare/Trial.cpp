@@ -148,6 +148,7 @@ Expected<Outcome> Trial::run(Subject &Code) const {
     const Varyings *Earlier = Index ? &Worlds.back().Signature : nullptr;
     if (Earlier && Entry.Kind != Stage::Mesh && !Earlier->getVertexCount())
       break;
+    Around.StageIndex = Index;
     SeededWorld &Outside = Worlds.emplace_back(*this, Around, Entry, Earlier);
     run::Launch Threads;
     if (Each.Main) {
