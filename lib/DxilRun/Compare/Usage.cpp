@@ -21,7 +21,8 @@ void compare::addLandmarks(const Instruction &I,
     if (const auto *Whole = dyn_cast<ConstantInt>(Operand))
       Landmarks.push_back(Whole->getValue().signedRoundToDouble());
     const auto *Real = dyn_cast<ConstantFP>(Operand);
-    if (Real && Real->getValue().isFinite())
+    if (Real && Real->getValue().isFinite() &&
+        Real->getType()->getScalarSizeInBits() <= 64)
       Landmarks.push_back(Real->getValue().convertToDouble());
   }
 }

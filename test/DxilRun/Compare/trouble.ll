@@ -16,6 +16,13 @@ define i32 @legacy() {
   ret i32 %value
 }
 
+; CHECK: wide: cannot be compared: {{.*}}this instruction cannot be run
+define i1 @wide(double %x) {
+  %wider = fpext double %x to fp128
+  %less = fcmp olt fp128 %wider, 0xL00000000000000013FFF000000000001
+  ret i1 %less
+}
+
 ; CHECK: status 2
 ; DIFFERENT: status 1
 declare i32 @dx.op.tempRegLoad.i32(i32, i32)
