@@ -15,7 +15,7 @@ std::optional<NumberType> NumberType::parse(StringRef Name) {
   unsigned Bits = 0;
   if (Name.empty() || !StringRef("fiux").contains(Name[0]) ||
       Name.drop_front().getAsInteger(10, Bits) ||
-      !is_contained({8U, 16U, 32U, 64U}, Bits) || Name == "f8")
+      !is_contained({8U, 16U, 32U, 64U}, Bits) || (Name[0] == 'f' && Bits == 8))
     return std::nullopt;
   return NumberType{Name[0], Bits / 8};
 }

@@ -5,6 +5,9 @@
 
 #include "llvm/Support/JSON.h"
 
+#include <cfloat>
+#include <cmath>
+
 using namespace llvm;
 using namespace dxc;
 using namespace dxc::run;
@@ -24,6 +27,27 @@ static bool hasOnly(const json::Value &Object, ArrayRef<StringRef> Keys,
   for (const auto &[Key, Value] : *Object.getAsObject())
     if (!is_contained(Keys, StringRef(Key)))
       return refuse(Where.field(Key), "unknown key");
+  return true;
+}
+
+/// Direct3D has floats, and JSON's numbers may be larger.
+static bool areFloats(ArrayRef<double> Numbers, json::Path Where) {
+  for (auto [Index, Number] : enumerate(Numbers))
+    if (std::abs(Number) > FLT_MAX)
+      return refuse(Where.index(Index), "expected a number that fits a float");
+  return true;
+}
+
+/// The widths are those in D3D12_RAYTRACING_INSTANCE_DESC.
+static bool fitBitFields(const Scene::Instance &I, json::Path Where) {
+  for (auto [Key, Value] :
+       {std::pair("id", I.Id), std::pair("contribution", I.Contribution)})
+    if (!isUInt<24>(Value))
+      return refuse(Where.field(Key), "expected at most 16777215");
+  for (auto [Key, Value] :
+       {std::pair("mask", I.Mask), std::pair("flags", I.Flags)})
+    if (!isUInt<8>(Value))
+      return refuse(Where.field(Key), "expected at most 255");
   return true;
 }
 
@@ -61,7 +85,8 @@ static bool fromJSON(const json::Value &Text, Scene::Geometry &G,
   StringLiteral Key =
       G.HasBoxes ? StringLiteral("boxes") : StringLiteral("triangles");
   if (!hasOnly(Text, {Key, "opaque"}, Where) || !Fields.map(Key, G.Numbers) ||
-      !Fields.mapOptional("opaque", G.IsOpaque))
+      !Fields.mapOptional("opaque", G.IsOpaque) ||
+      !areFloats(G.Numbers, Where.field(Key)))
     return false;
   return G.Numbers.size() % G.getStride() == 0 ||
          refuse(Where.field(Key),
@@ -81,7 +106,8 @@ static bool fromJSON(const json::Value &Text, Scene::Instance &I,
       !Fields.mapOptional("transform", Numbers) ||
       !Fields.mapOptional("id", I.Id) || !Fields.mapOptional("mask", I.Mask) ||
       !Fields.mapOptional("contribution", I.Contribution) ||
-      !Fields.mapOptional("flags", I.Flags))
+      !Fields.mapOptional("flags", I.Flags) || !fitBitFields(I, Where) ||
+      !areFloats(Numbers, Where.field("transform")))
     return false;
   if (Numbers.size() != I.ToWorld.size())
     return refuse(Where.field("transform"), "expected 12 numbers");
