@@ -176,11 +176,18 @@ public:
 
   void read(LinkResult &Result);
   void read(StageResult &Result);
-  bool finish() { return !errorToBool(At.takeError()) && IsSound; }
+  bool finish() {
+    return !errorToBool(At.takeError()) && IsSound && In.eof(At);
+  }
 
 private:
   uint32_t readNumber() { return In.getU32(At); }
   std::string readText() { return In.getBytes(At, readNumber()).str(); }
+  template <typename Enum> Enum readChoice(Enum Last) {
+    uint32_t Number = readNumber();
+    IsSound &= Number <= uint32_t(Last);
+    return Enum(Number);
+  }
   /// Reads a count, and calls \p ReadOne that often.
   void readList(function_ref<void()> ReadOne) {
     for (uint32_t Count = readNumber(); IsSound && At && Count; --Count)
@@ -198,13 +205,13 @@ void EntryReader::read(LinkResult &Result) {
   Result.IsFromCache = true;
   for (std::string &Output : Result.Outputs)
     Output = readText();
+  IsSound &= looksLikeContainer(Result.Outputs[ContainerOutput]);
   Result.DebugName = readText();
   readList([&] { Result.Warnings.push_back({readText()}); });
   Result.Instructions = In.getU64(At);
   readList([&] {
-    Result.Bindings.push_back({readText(), ResourceClass(readNumber()),
+    Result.Bindings.push_back({readText(), readChoice(ResourceClass::Sampler),
                                readNumber(), readNumber(), readNumber()});
-    IsSound = Result.Bindings.back().Class <= ResourceClass::Sampler;
   });
 }
 
@@ -212,8 +219,7 @@ void EntryReader::read(StageResult &Result) {
   auto &[Linked, Kind, Instructions, Resources, Inputs, Outputs] = Result;
   auto &[Components, Rows, Unread, Constant, Merged] = Outputs;
   read(Linked);
-  Kind = Stage(readNumber());
-  IsSound &= Kind <= Stage::Node;
+  Kind = readChoice(Stage::Node);
   for (Saving *Count : {&Instructions, &Resources, &Inputs, &Components, &Rows})
     *Count = {In.getU64(At), In.getU64(At)};
   for (auto *Names : {&Unread, &Constant, &Merged})

@@ -1,0 +1,1 @@
+dxc_add_unit_tests(DriverTests DxilDriver)
