@@ -5,6 +5,7 @@
 #include "Support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -128,19 +129,24 @@ Error Matcher::compareLibraries() {
   auto IsWanted = [&](const Routine &Each) {
     return How.Entry.empty() || Each.Name == How.Entry;
   };
-  StringMap<const Routine *> BySymbol;
+  StringMap<SmallVector<const Routine *, 1>> BySymbol;
   for (const Routine &Each : A.routines())
-    BySymbol.try_emplace(Each.Symbol, &Each);
-  SmallPtrSet<const Routine *, 16> Paired;
+    BySymbol[Each.Symbol].push_back(&Each);
+  StringSet<> Paired;
+  StringMap<size_t> SeenInB;
   for (const Routine &InB : make_filter_range(B.routines(), IsWanted)) {
-    const Routine *InA =
-        BySymbol.lookup(getOriginalSymbol(InB, How.OriginalNames));
-    Paired.insert(InA);
-    InA ? compare(*InA, InB) : addUnpaired(InB, /*IsInA=*/false);
+    auto Found = BySymbol.find(getOriginalSymbol(InB, How.OriginalNames));
+    if (Found == BySymbol.end()) {
+      addUnpaired(InB, /*IsInA=*/false);
+      continue;
+    }
+    Paired.insert(Found->first());
+    // Several libraries may define one symbol. Those pair up in order.
+    size_t Turn = SeenInB[InB.Symbol]++;
+    compare(*Found->second[Turn < Found->second.size() ? Turn : 0], InB);
   }
   for (const Routine &InA : make_filter_range(A.routines(), IsWanted))
-    if (!How.AllowsFewerExports &&
-        !Paired.contains(BySymbol.lookup(InA.Symbol)))
+    if (!How.AllowsFewerExports && !Paired.contains(InA.Symbol))
       addUnpaired(InA, /*IsInA=*/true);
   if (Result.Entries.empty() && !How.Entry.empty())
     return makeError("neither side exports '{0}'", How.Entry);
