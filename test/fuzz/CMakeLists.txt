@@ -1,5 +1,7 @@
 add_library(FuzzTargets STATIC)
-dxc_set_up_target(FuzzTargets SOURCES Mutators.cpp RunTarget.cpp Targets.cpp
+dxc_set_up_target(FuzzTargets
+  SOURCES BindingsTarget.cpp CompareTarget.cpp Jobs.cpp Mutators.cpp
+    PermutationsTarget.cpp PipelineTarget.cpp RunTarget.cpp Targets.cpp
   USES DxilDriver DxilRun)
 set(definitions DXC_TEST_FOLDER="${PROJECT_SOURCE_DIR}/test")
 if(DXC_HAVE_SPIRV)

@@ -1,5 +1,6 @@
 #include "Mutators.h"
 
+#include "DxilContainer/ByteWriter.h"
 #include "DxilContainer/Program.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -39,6 +40,17 @@ std::string fuzz::mutateWords(StringRef Input, Chance &Random) {
                         (Old & 0xFFFF0000) | uint16_t(Other)};
   support::endian::write32le(Word, Random.pick(Choices));
   return Bytes;
+}
+
+std::string fuzz::mutateBytes(StringRef Input, Chance &Random) {
+  if (!Random.below(8)) {
+    std::string Bytes = Input.str();
+    Bytes.resize(Random.below(Bytes.size() + 16));
+    return Bytes;
+  }
+  size_t Skipped = Random.below(4);
+  return Input.take_front(Skipped).str() +
+         mutateWords(Input.substr(Skipped), Random);
 }
 
 namespace {
@@ -155,6 +167,27 @@ std::string fuzz::mutateContainer(StringRef Input, Chance &Random) {
   return Whole->write();
 }
 
+std::string fuzz::mutateReflection(StringRef Input, Chance &Random) {
+  constexpr size_t NameBytes = 4, HeaderBytes = 8;
+  if (Input.size() < HeaderBytes || !Random.below(4))
+    return mutateBytes(Input, Random);
+  Part First{Input.take_front(NameBytes),
+             Input.substr(HeaderBytes,
+                          support::endian::read32le(&Input.data()[NameBytes]))};
+  auto Code = expectedToOptional(Program::parse(First));
+  if (!Code)
+    return mutateBytes(Input, Random);
+  std::string Bitcode = mutateBitcode(Code->Bitcode, Random);
+  Code->Bitcode = Bitcode;
+  std::string Bytes = Code->write();
+  return ByteWriter()
+      .bytes(First.Name)
+      .u32(Bytes.size())
+      .bytes(Bytes)
+      .bytes(Input.substr(HeaderBytes + First.Bytes.size()))
+      .take();
+}
+
 static bool isWordCharacter(char C) {
   return isAlnum(C) || StringRef("%@!#._-").contains(C);
 }
@@ -194,4 +227,15 @@ std::string fuzz::mutateText(StringRef Input, Chance &Random) {
       New = findWord(Input, Anywhere());
   }
   return Input.str().replace(Old.data() - Input.data(), Old.size(), New);
+}
+
+std::string fuzz::mutatePunctuation(StringRef Input, Chance &Random) {
+  static constexpr StringLiteral Marks = "{}[]()=;:,./-+x0%\"\\\xFF";
+  static constexpr StringRef Words[] = {
+      "",    "..",   "{hash}", "{stage}", "nan",        "inf",
+      "e38", "e308", "e-320",  "0x1p",    "4294967295", "18446744073709551615"};
+  size_t At = Random.below(Input.size() + 1);
+  StringRef New = Random.below(2) ? Marks.substr(Random.below(Marks.size()), 1)
+                                  : Random.pick(Words);
+  return Input.str().replace(At, Random.below(2), New);
 }

@@ -29,6 +29,12 @@ std::string mutateContainer(llvm::StringRef Input, Chance &Random);
 std::string mutateBitcode(llvm::StringRef Input, Chance &Random);
 /// Changes a word or a number, or removes or repeats a line.
 std::string mutateText(llvm::StringRef Input, Chance &Random);
+/// Puts in or takes out what a grammar gives meaning to, such as a bracket.
+std::string mutatePunctuation(llvm::StringRef Input, Chance &Random);
+/// Changes a number at any offset, or the length.
+std::string mutateBytes(llvm::StringRef Input, Chance &Random);
+/// The same for a file of -Fre as mutateContainer does for a container.
+std::string mutateReflection(llvm::StringRef Input, Chance &Random);
 /// Changes one little-endian word.
 std::string mutateWords(llvm::StringRef Input, Chance &Random);
 

@@ -1,4 +1,6 @@
 #include "Targets.h"
+#include "Jobs.h"
+#include "Oracles.h"
 
 #include "DXIL/ShaderInfo.h"
 #include "Driver/Batch.h"
@@ -20,6 +22,10 @@ constexpr size_t LargestSeed = 24000;
 
 static std::string load(const Twine &Path) {
   return cantFail(readFile(Path.str()))->getBuffer().str();
+}
+
+std::string fuzz::loadFile(const Twine &Path) {
+  return load(DXC_TEST_FOLDER "/" + Path);
 }
 
 std::vector<std::string> fuzz::loadFiles(StringRef Folder, StringRef Ending) {
@@ -57,6 +63,10 @@ static std::string convert(StringRef Input, StringRef Pipeline, FileKind Kind) {
   return convert(Input, List.get(), Kind);
 }
 
+std::string fuzz::toBitcode(StringRef Shader) {
+  return convert(Shader, "", FileKind::Bitcode);
+}
+
 /// As a library of an older model, and as its first shader.
 static void link(StringRef Bytes, const ShaderInfo &Info) {
   LibrarySet Libraries;
@@ -80,8 +90,18 @@ static void validate(StringRef Input) {
   std::string Signed;
   validateFile(Input, &Signed);
   if (!Signed.empty())
-    if (Error E = toError(validateFile(Signed)))
-      reportFatalInternalError(std::move(E));
+    requireSuccess(toError(validateFile(Signed)));
+}
+
+/// Runs \p Print for --info, and for --info --json. False if it fails.
+static bool showInfo(function_ref<Error(bool Json, raw_ostream &)> Print) {
+  consumeError(Print(/*Json=*/false, nulls()));
+  std::string Json;
+  raw_string_ostream OS(Json);
+  if (errorToBool(Print(/*Json=*/true, OS)))
+    return false;
+  requireJson(Json);
+  return true;
 }
 
 static bool runShader(StringRef Input) {
@@ -91,7 +111,9 @@ static bool runShader(StringRef Input) {
   if (!Read)
     return false;
   Module &M = *Read->Module;
-  consumeError(printInfo(Input, M, /*Json=*/true, nulls()));
+  showInfo([&](bool Json, raw_ostream &OS) {
+    return printInfo(Input, M, Json, OS);
+  });
   consumeError(writeShader(M, FileKind::Text).takeError());
   convert(Input, "dxil-late", FileKind::Container);
   convert(Input, "dxil-optimize", FileKind::Bitcode);
@@ -113,6 +135,10 @@ static bool runShader(StringRef Input) {
 static bool runContainer(StringRef Input) {
   if (Input.starts_with("DXBC"))
     return runShader(Input);
+  if (looksLikeReflection(Input))
+    return showInfo([&](bool Json, raw_ostream &OS) {
+      return printReflectionInfo(Input, Json, OS);
+    });
   static const std::string Shader = loadFiles("Inputs/split", ".dxil").front();
   PipelineOptions NoPasses;
   Pipeline Steps = cantFail(Pipeline::create(NoPasses));
@@ -128,8 +154,31 @@ static std::vector<std::string> keepSmall(std::vector<std::string> Seeds) {
   return Seeds;
 }
 
+static std::string mutateContainerOrReflection(StringRef Input,
+                                               Chance &Random) {
+  return looksLikeReflection(Input) ? mutateReflection(Input, Random)
+                                    : mutateContainer(Input, Random);
+}
+
+/// What -Fre writes for each library that links on its own.
+static std::vector<std::string> makeReflectionSeeds() {
+  std::vector<std::string> Seeds;
+  for (StringRef Folder : {"Inputs/compile", "DxilLinker/Inputs/agreement"})
+    for (StringRef Bytes : keepSmall(loadFiles(Folder, ".dxil"))) {
+      LibrarySet Libraries;
+      cantFail(Libraries.add("input", Bytes));
+      LinkRequest Request{{"input"}};
+      Request.Options.Target = {Stage::Library, ShaderModel::NewestMinor};
+      Request.Wanted[ReflectionOutput] = true;
+      if (auto Linked = expectedToOptional(Libraries.link(Request)))
+        Seeds.push_back(Linked->Outputs[ReflectionOutput]);
+    }
+  return Seeds;
+}
+
 static std::vector<std::string> makeContainerSeeds() {
   std::vector<std::string> Seeds = keepSmall(loadFiles("Inputs", ".dxil"));
+  append_range(Seeds, makeReflectionSeeds());
   append_range(Seeds, loadFiles("Inputs", ".pdb"));
   return Seeds;
 }
@@ -154,7 +203,7 @@ static std::vector<std::string> makeRunSeeds() {
   for (StringRef Folder :
        {"Inputs/run", "Inputs/compile", "DxilRun/Inputs", "Spirv/Run/Inputs"})
     for (StringRef Container : keepSmall(loadFiles(Folder, ".dxil")))
-      Seeds.push_back(convert(Container, "", FileKind::Bitcode));
+      Seeds.push_back(toBitcode(Container));
   return keepSmall(std::move(Seeds));
 }
 
@@ -194,7 +243,7 @@ static bool runCommands(StringRef Input) {
       }
 
   static const std::string Shader =
-      load(DXC_TEST_FOLDER "/Inputs/compile/la_gemm_wave.dxil");
+      loadFile("Inputs/compile/la_gemm_wave.dxil");
   PassList List;
   if (!errorToBool(List.addLines(Input, "passes")))
     WasUnderstood |=
@@ -209,10 +258,15 @@ static std::vector<std::string> makeCommandSeeds() {
 }
 
 constexpr Target Targets[] = {
-    {"container", runContainer, mutateContainer, makeContainerSeeds},
+    {"container", runContainer, mutateContainerOrReflection,
+     makeContainerSeeds},
     {"bitcode", runShader, mutateBitcode, makeBitcodeSeeds},
     {"text", runShader, mutateText, makeTextSeeds},
     {"run", runInterpreter, mutateBitcode, makeRunSeeds},
+    {"bindings", runBindings, mutateJob, makeBindingSeeds},
+    {"compare", runComparer, mutateJob, makeComparerSeeds},
+    {"pipeline", runPipeline, mutateJob, makePipelineSeeds},
+    {"permutations", runPermutations, mutateJob, makePermutationSeeds},
     {"commands", runCommands, mutateText, makeCommandSeeds},
 #ifdef DXC_HAVE_SPIRV
     {"spirv", runSpirv, mutateWords, makeSpirvSeeds},

@@ -10,6 +10,8 @@
 
 namespace dxc::fuzz {
 
+struct Job;
+
 struct Target {
   llvm::StringLiteral Name;
   /// Parses the input, and runs on it what a user could. False if the parser
@@ -22,11 +24,26 @@ struct Target {
 
 llvm::ArrayRef<Target> getTargets();
 
+/// The content of the file \p Path of test/.
+std::string loadFile(const llvm::Twine &Path);
 /// The content of each file under \p Folder of test/ whose name ends so.
 std::vector<std::string> loadFiles(llvm::StringRef Folder,
                                    llvm::StringRef Ending);
 
+/// Empty if \p Shader cannot be read.
+std::string toBitcode(llvm::StringRef Shader);
+
 bool runInterpreter(llvm::StringRef Input);
+bool runBindings(llvm::StringRef Input);
+std::vector<std::string> makeBindingSeeds();
+bool runComparer(llvm::StringRef Input);
+std::vector<std::string> makeComparerSeeds();
+bool runPipeline(llvm::StringRef Input);
+std::vector<std::string> makePipelineSeeds();
+/// The sample pipelines, with each stage linked on its own.
+std::vector<Job> makeFinishedPipelines();
+bool runPermutations(llvm::StringRef Input);
+std::vector<std::string> makePermutationSeeds();
 bool runSpirv(llvm::StringRef Input);
 std::vector<std::string> makeSpirvSeeds();
 bool runKernels(llvm::StringRef Input);
