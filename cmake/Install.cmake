@@ -37,7 +37,7 @@ install(FILES cmake/DxilPassesConfig.cmake cmake/DxilPassesFunctions.cmake
   ${PROJECT_BINARY_DIR}/DxilPassesConfigVersion.cmake DESTINATION ${package_folder})
 install(DIRECTORY include/dxc TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB TGZ)

@@ -49,6 +49,7 @@ static void printUsage(raw_ostream &OS) {
 
 usage: dxdiff A B [OPTION...]
 
+example: dxopt passes/rain.dxil --set rain=0 -o=dry.dxil
 example: dxdiff passes/rain.dxil dry.dxil --set rain=0
 
 A side is a container, bitcode or text. "VS;PS" is a pipeline, and "LIB;LIB"

@@ -31,8 +31,13 @@ static Verdict judge(const CommandLine &Line, StringRef Path) {
                          Line.Output.empty() ? nullptr : &Result.Signed);
     return Error::success();
   });
-  if (Failure)
-    Found.push_back({Rule::Unreadable, toString(std::move(Failure))});
+  if (Failure) {
+    // The verdict names the file already.
+    std::string Problem = toString(std::move(Failure));
+    StringRef Cause = Problem;
+    Cause.consume_front((Path + ": ").str());
+    Found.push_back({Rule::Unreadable, Cause.str()});
+  }
   for (Violation &V : Found)
     (V.rule().isWarning() && !Line.Strict ? Result.Warnings : Result.Errors)
         .push_back(std::move(V));

@@ -25,13 +25,15 @@ struct Shader {
   FileKind Kind;
 };
 
-/// Tells the kind from \p Bytes, which the result does not refer to.
+/// Tells the kind from \p Bytes, which the result does not refer to. LLVM 22's
+/// bitcode goes to LLVM's own reader, which a damaged file can crash.
 llvm::Expected<Shader> readShader(llvm::StringRef Bytes,
                                   llvm::LLVMContext &Context);
 
 /// For DXIL's kinds, a construct that DXIL lacks is an error, and metadata is
 /// written as it is: after changing code, run -dxil-legalize and
-/// -dxil-update-metadata first.
+/// -dxil-update-metadata first. A container that is to be signed is validated,
+/// and an invalid shader is then an error.
 llvm::Expected<std::string> writeShader(llvm::Module &M, FileKind Kind);
 
 } // namespace dxc

@@ -13,10 +13,6 @@ run_examples() {
   bash -ex examples.sh
 }
 
-# The inputs that the examples name, and the package does not have.
-dxopt passes/rain.dxil --set rain=0 -o=dry.dxil
-printf '%s\n' 'target triple = "spir64"' 'define spir_kernel void @k() { ret void }' > kernel.ll
-
 for program in "$prefix"/bin/*; do
   "$program" --version | grep -E '^dx[a-z]+ [0-9.]+ \(DxilPasses\), LLVM 22'
   run_examples "$program"
