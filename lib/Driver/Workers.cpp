@@ -1,5 +1,6 @@
 #include "Driver/Workers.h"
 #include "Support/Error.h"
+#include "Support/FatalErrors.h"
 #include "Support/LLVMInput.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -80,9 +81,16 @@ void dxc::runJobs(size_t Count, unsigned Threads, StringRef Activity,
   ThreadPoolStrategy Strategy = hardware_concurrency(Threads);
   Strategy.Limit = true;
   std::vector<llvm::thread> Helpers;
-  while (Helpers.size() + 1 <
-         std::min<size_t>(Strategy.compute_thread_count(), Count))
-    Helpers.emplace_back(std::optional(NeededStackBytes), [&] { Jobs.run(); });
+  auto AddHelper = [&] {
+    llvm::thread New(std::optional(NeededStackBytes), [&] { Jobs.run(); });
+    Helpers.push_back(std::move(New));
+    return Error::success();
+  };
+  // If the system gives no more threads, those that there are do the work.
+  size_t Wanted = std::min<size_t>(Strategy.compute_thread_count(), Count);
+  while (Helpers.size() + 1 < Wanted)
+    if (errorToBool(catchFatalErrors(AddHelper)))
+      break;
   Jobs.run();
   for (llvm::thread &Helper : Helpers)
     Helper.join();

@@ -8,17 +8,18 @@
 #include "DxilIO/Text.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/IsolatedBitcode.h"
 #include "Support/LLVMInput.h"
 
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 
 using namespace llvm;
 using namespace dxc;
 
-static Error loadLLVMBitcode(StringRef Bytes, LLVMContext &Context,
-                             std::unique_ptr<Module> &M) {
+static Expected<std::unique_ptr<Module>> loadLLVMBitcode(StringRef Bytes,
+                                                         LLVMContext &Context) {
   // Loading all at once would verify the module, and abort if it is broken.
+  std::unique_ptr<Module> M;
   if (Error E = getLazyBitcodeModule({Bytes, ""}, Context).moveInto(M))
     return E;
   if (Error E = M->materializeMetadata())
@@ -36,23 +37,19 @@ static Error loadLLVMBitcode(StringRef Bytes, LLVMContext &Context,
         "to read it as text");
   if (Error E = legacy::openStoredForm(*M))
     return E;
-  return M->materializeAll();
+  if (Error E = M->materializeAll())
+    return E;
+  return M;
 }
 
 static Expected<std::unique_ptr<Module>> readLLVMBitcode(StringRef Bytes,
                                                          LLVMContext &Context) {
   if (Error E = checkBitstream(Bytes))
     return std::move(E);
-  // LLVM's reader also trusts what records mean. This helps if the program
-  // enabled recovery.
-  std::unique_ptr<Module> M;
-  std::string Problem;
-  if (!CrashRecoveryContext().RunSafely(
-          [&] { Problem = toString(loadLLVMBitcode(Bytes, Context, M)); }))
-    Problem = "it is corrupt";
-  if (!Problem.empty())
-    return makeError("cannot read this LLVM bitcode: {0}", Problem);
-  return std::move(M);
+  auto M = loadIsolated(Bytes, Context, loadLLVMBitcode);
+  if (!M)
+    return addContext("cannot read this LLVM bitcode", M.takeError());
+  return M;
 }
 
 static Expected<Shader> withKind(Expected<std::unique_ptr<Module>> M,

@@ -65,6 +65,9 @@ static Error walk(BitstreamCursor &Cursor, uint64_t Bits) {
         return E;
       if (getCount(Open.back().Id, Code, Fields) > Bits)
         return makeError("a record counts more things than the file holds");
+      if (Open.back().Id == bitc::TYPE_BLOCK_ID_NEW &&
+          Code == bitc::TYPE_CODE_VECTOR && Fields.size() > 2 && Fields[2])
+        return makeError("no shader has scalable vectors");
     }
   }
   return Error::success();

@@ -2,6 +2,7 @@
 #include "Support/Error.h"
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,6 +15,7 @@
 #ifdef LLVM_ON_UNIX
 #include <csignal>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -68,10 +70,14 @@ Expected<int> os::becomeProgram(const std::string &Program,
                    errnoAsErrorCode().message());
 }
 
+void os::aroundForks(void (*Before)(), void (*After)()) {
+  ::pthread_atfork(Before, After, After);
+}
+
 /// Writes what \p Work returns to \p Pipe, and then its size.
 [[noreturn]] static void beChild(function_ref<std::string()> Work,
                                  unsigned Seconds, int Pipe) {
-  // The host's crash reporter and its terminal are not for this process.
+  // The host's crash reporter and its open files are not for this process.
   for (int Signal = 1; Signal != NSIG; ++Signal)
     std::signal(Signal, SIG_DFL);
   sigset_t None;
@@ -79,9 +85,12 @@ Expected<int> os::becomeProgram(const std::string &Program,
   ::sigprocmask(SIG_SETMASK, &None, nullptr);
   rlimit NoCore = {0, 0};
   ::setrlimit(RLIMIT_CORE, &NoCore);
-  if (Pipe != STDERR_FILENO)
-    ::close(STDERR_FILENO);
-  ::alarm(Seconds);
+  rlimit Time = {Seconds, Seconds};
+  ::setrlimit(RLIMIT_CPU, &Time);
+  // Another thread may have held a lock at the fork, and waiting takes no time.
+  ::alarm(60 * Seconds);
+  Pipe = ::dup2(Pipe, 0);
+  ::closefrom(Pipe + 1);
 
   std::string Answer = Work();
   char Size[sizeof(uint64_t)];
@@ -123,13 +132,19 @@ Expected<std::string> os::runInChild(function_ref<std::string()> Work,
   size_t Size = Received.size() - sizeof(uint64_t);
   if (Received.size() < sizeof(uint64_t) ||
       support::endian::read64le(&Received[Size]) != Size)
-    return makeError("the process for it crashed, or did not end");
+    return makeError("the process that read it crashed, or did not end");
   return Received.substr(0, Size).str();
 }
 #else
-Expected<std::string> os::runInChild(function_ref<std::string()>, unsigned) {
-  return makeError("this system cannot copy a process for it");
+Expected<std::string> os::runInChild(function_ref<std::string()> Work,
+                                     unsigned) {
+  std::string Answer;
+  if (!CrashRecoveryContext().RunSafely([&] { Answer = Work(); }))
+    return makeError("reading it crashed");
+  return Answer;
 }
+
+void os::aroundForks(void (*)(), void (*)()) {}
 
 SmallString<128> os::followLink(StringRef Link) {
   SmallString<128> Real;
@@ -179,6 +194,10 @@ std::error_code os::giveName(int File, StringRef Name) {
 }
 
 char *os::reserveMemory(size_t Bytes, size_t InSmallPages) {
+  // Under such a limit, the addresses would be missed elsewhere.
+  if (rlimit Limit{};
+      ::getrlimit(RLIMIT_AS, &Limit) != 0 || Limit.rlim_cur != RLIM_INFINITY)
+    return nullptr;
   void *Mapped = ::mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (Mapped == MAP_FAILED)

@@ -31,7 +31,7 @@ static Error check(const spirv::Module &M, const CommandLine &Line) {
 }
 
 /// LLVM's readers trust their input: they recurse through named types, and
-/// damaged bitcode can crash them. Then \p Context is beyond repair.
+/// a malformed intrinsic can crash them. Then \p Context is beyond repair.
 static Expected<std::unique_ptr<Module>>
 readGuarded(MemoryBufferRef Bytes, std::unique_ptr<LLVMContext> &Context) {
   constexpr unsigned StackBytes = 512 << 20;

@@ -78,10 +78,13 @@ public:
   FreeList takeList(size_t Class);
   void addFullList(size_t Class, FreeBlock *First);
 
+  std::mutex Lock;
+  /// Saves taking the lock for each block from malloc.
+  std::atomic<bool> IsUsedUp = false;
+
 private:
   char *takePages(size_t Class, size_t Bytes);
 
-  std::mutex Lock;
   std::atomic<char *> Start = nullptr;
   std::atomic<size_t> Used = 0;
   size_t Mapped = 0;
@@ -97,9 +100,12 @@ static thread_local FreeList OwnLists[NumClasses];
 char *Region::takePages(size_t Class, size_t Bytes) {
   // Clearing a huge page would be a good part of a small job.
   constexpr size_t InSmallPages = 2 << 20, MappedAtOnce = 32 * PageBytes;
-  if (!std::exchange(HasAsked, true))
+  if (!std::exchange(HasAsked, true)) {
     Start = os::reserveMemory(RegionBytes, InSmallPages);
-  if (!Start || Used + Bytes > RegionBytes)
+    os::aroundForks([] { Shared.Lock.lock(); }, [] { Shared.Lock.unlock(); });
+  }
+  IsUsedUp = !Start || Used + Bytes > RegionBytes;
+  if (IsUsedUp)
     return nullptr;
   size_t Offset = Used.fetch_add(Bytes);
   ClassOfPage[Offset / PageBytes] = Class;
@@ -131,7 +137,7 @@ LLVM_ATTRIBUTE_NOINLINE void Region::addFullList(size_t Class,
 LLVM_ATTRIBUTE_NOINLINE static void *allocateSlowly(size_t Bytes) {
   size_t Class = getClass(Bytes);
   FreeList &Own = OwnLists[Class];
-  if (Class)
+  if (Class && !Shared.IsUsedUp)
     Own = Shared.takeList(Class);
   return Own.First ? Own.pop() : std::malloc(Bytes);
 }

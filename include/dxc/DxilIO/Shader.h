@@ -26,7 +26,7 @@ struct Shader {
 };
 
 /// Tells the kind from \p Bytes, which the result does not refer to. LLVM 22's
-/// bitcode goes to LLVM's own reader, which a damaged file can crash.
+/// bitcode is read by a child process first; see docs/bad-input.md.
 llvm::Expected<Shader> readShader(llvm::StringRef Bytes,
                                   llvm::LLVMContext &Context);
 

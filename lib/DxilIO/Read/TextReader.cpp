@@ -1,5 +1,6 @@
 #include "DXIL/ImportedForm.h"
 #include "DXIL/MetadataRecord.h"
+#include "DxilIO/Read/HiddenIntrinsics.h"
 #include "DxilIO/Read/Import.h"
 #include "DxilIO/Read/TextUpgrader.h"
 #include "DxilIO/Read/TokenChecks.h"
@@ -31,15 +32,24 @@ static Error checkStart(StringRef Text) {
                    "note: compile HLSL first: dxc -T PROFILE FILE -Fo OUT");
 }
 
-static Error parse(const std::string &Source, StringRef Original, Module &M,
-                   std::string &Layout) {
+/// \p Source is \p Original, or has the same lines. \p Tokens are those of
+/// that.
+static Error parse(std::string Source, StringRef Original,
+                   ArrayRef<Token> Tokens, Module &M, std::string &Layout) {
+  if (any_of(Tokens, isReservedName))
+    if (Error E = hideIntrinsics(Source).moveInto(Source))
+      return E;
   auto OnLayout = [&](StringRef, StringRef Stated) {
     Layout = Stated.str();
     return std::optional(toModernLayout(Stated));
   };
-  return parseIRText(Source, M, OnLayout, [&](const SMDiagnostic &Problem) {
-    return makeLineError(Original, Problem.getLineNo(), Problem.getMessage());
-  });
+  auto Describe = [&](const SMDiagnostic &Problem) {
+    auto [Before, After] = Problem.getMessage().split(HiddenPrefix);
+    return makeLineError(Original, Problem.getLineNo(), Before + After);
+  };
+  if (Error E = parseIRText(Source, M, OnLayout, Describe))
+    return E;
+  return revealIntrinsics(M);
 }
 
 static Error readParts(ArrayRef<StringRef> Comments, Module &M) {
@@ -60,9 +70,9 @@ static Error readParts(ArrayRef<StringRef> Comments, Module &M) {
   return Error::success();
 }
 
-static Error readStoredForm(StringRef Text, Module &M) {
+static Error readStoredForm(StringRef Text, ArrayRef<Token> Tokens, Module &M) {
   std::string Layout;
-  if (Error E = parse(Text.str(), Text, M, Layout))
+  if (Error E = parse(Text.str(), Text, Tokens, M, Layout))
     return E;
   if (Error E = isImportedForm(M).takeError())
     return E;
@@ -89,7 +99,8 @@ static void dropDebugInfo(Module &M) {
 static Error readDialect(StringRef Text, const TokenizedText &Tokenized,
                          DebugInfoUse Use, Module &M) {
   std::string Layout;
-  if (Error E = parse(upgradeText(Text, Tokenized), Text, M, Layout))
+  if (Error E = parse(upgradeText(Text, Tokenized), Text, Tokenized.Tokens, M,
+                      Layout))
     return E;
   if (Error E = readParts(Tokenized.Comments, M))
     return E;
@@ -118,7 +129,7 @@ Expected<Shader> dxc::readText(StringRef Text, LLVMContext &Context,
            T.Text.drop_front() == FormMetadata;
   });
   auto M = std::make_unique<Module>("", Context);
-  if (Error E = IsStoredForm ? readStoredForm(Text, *M)
+  if (Error E = IsStoredForm ? readStoredForm(Text, Tokenized->Tokens, *M)
                              : readDialect(Text, *Tokenized, Use, *M))
     return std::move(E);
   return Shader{std::move(M),

@@ -95,13 +95,20 @@ SmallVector<unsigned, 16> TextUpgrader::getItems(unsigned Opener) const {
   return Items;
 }
 
+/// As in @llvm.memcpy.p3i8.p0i8.i64.
+static bool namesBytePointer(StringRef Intrinsic) {
+  return any_of(split(Intrinsic, '.'), [](StringRef Part) {
+    return Part.consume_front("p") && Part.consume_back("i8");
+  });
+}
+
 std::string TextUpgrader::spell(unsigned Index) const {
   StringRef Word = at(Index);
   if (Word.starts_with("%") && Objects.contains(getBareName(Word)))
     return formatv("target(\"{0}{1}\")", ObjectPrefix, getBareName(Word));
   if (Word.starts_with("@llvm.dbg.") || Word == "@llvm.lifetime.start" ||
       Word == "@llvm.lifetime.end" ||
-      (Word.starts_with("@llvm.") && Word.contains(".p0i8")))
+      (Word.starts_with("@llvm.") && namesBytePointer(Word)))
     return ("@" + FormPrefix + Word.drop_front()).str();
   return Word.str();
 }

@@ -11,11 +11,17 @@ static Error failAt(StringRef Text, StringRef Word, const Twine &What) {
       Text, Text.take_front(Word.data() - Text.data()).count('\n') + 1, What);
 }
 
-/// LLVM's parser upgrades these, and trusts their operands.
-static Error checkForeignMetadata(StringRef Text, ArrayRef<Token> Tokens) {
+/// LLVM's parser upgrades these nodes, and trusts their operands. And to ask
+/// the size of a scalable vector is a fatal error.
+static Error checkForeignWords(StringRef Text, ArrayRef<Token> Tokens) {
+  auto IsUpgraded = [](StringRef Word) {
+    return Word.starts_with("!") &&
+           is_contained({"nvvm.annotations", "Objective-C Garbage Collection"},
+                        getUnescapedName(Word));
+  };
   for (const Token &T : Tokens)
-    if (T.Text == "!nvvm.annotations" ||
-        T.Text.ltrim('!') == R"("Objective-C Garbage Collection")")
+    if (T.Text == "vscale" || IsUpgraded(T.Text) ||
+        T.Text == R"("Objective-C Garbage Collection")")
       return failAt(Text, T.Text, "DXIL has no " + T.Text);
   return Error::success();
 }
@@ -124,8 +130,8 @@ static Error checkAccessTypes(StringRef Text, ArrayRef<Token> Tokens) {
 }
 
 Error legacy::checkTokens(StringRef Text, ArrayRef<Token> Tokens) {
-  for (auto *Check : {checkForeignMetadata, checkAliasTags,
-                      checkMemoryAttributes, checkTypeNames, checkAccessTypes})
+  for (auto *Check : {checkForeignWords, checkAliasTags, checkMemoryAttributes,
+                      checkTypeNames, checkAccessTypes})
     if (Error E = Check(Text, Tokens))
       return E;
   return Error::success();

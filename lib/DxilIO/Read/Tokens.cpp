@@ -108,3 +108,15 @@ Expected<TokenizedText> legacy::tokenize(StringRef Text) {
   Tokens.push_back({Text.take_back(0), unsigned(Tokens.size()), true});
   return Result;
 }
+
+std::string legacy::getUnescapedName(StringRef Name) {
+  std::string Plain;
+  for (StringRef Rest = getBareName(Name); !Rest.empty();) {
+    uint8_t Code = 0;
+    bool IsEscape = Rest.size() > 2 && Rest[0] == '\\' &&
+                    tryGetHexFromNibbles(Rest[1], Rest[2], Code);
+    Plain += IsEscape ? char(Code) : Rest[0];
+    Rest = Rest.drop_front(IsEscape ? 3 : 1);
+  }
+  return Plain;
+}

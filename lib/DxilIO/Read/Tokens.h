@@ -24,6 +24,9 @@ inline llvm::StringRef getBareName(llvm::StringRef Name) {
   return Name.drop_front().trim('"');
 }
 
+/// The same, with the character in place of each escape such as \2E.
+std::string getUnescapedName(llvm::StringRef Name);
+
 struct TokenizedText {
   /// The last one is empty and starts a statement.
   std::vector<Token> Tokens;

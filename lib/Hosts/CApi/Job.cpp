@@ -1,6 +1,5 @@
 #include "Hosts/CApi/Job.h"
 #include "Driver/Tool.h"
-#include "Hosts/CApi/LLVMBitcode.h"
 #include "Support/Error.h"
 #include "Support/FatalErrors.h"
 #include "Support/Files.h"
@@ -45,17 +44,6 @@ StringRef Call::getBytes(const void *Bytes, size_t Size, const Twine &Name) {
   return "";
 }
 
-StringRef Call::getShader(const void *Bytes, size_t Size, const Twine &Name) {
-  StringRef Shader = getBytes(Bytes, Size, Name);
-  if (!looksLikeLLVMBitcode(Shader))
-    return Shader;
-  std::string &Safe = Rewritten.emplace_back();
-  Result->addErrors(addContext(
-      Name,
-      runProtected([&] { return rewriteLLVMBitcode(Shader).moveInto(Safe); })));
-  return Safe;
-}
-
 WordList Call::getArguments(const char *const *Arguments, size_t Count) {
   if (Count)
     require(static_cast<const void *>(Arguments), "Arguments");
@@ -80,9 +68,8 @@ std::vector<Call::Input> Call::getShaders(const DxilInput *Inputs, size_t Count,
   std::vector<Input> All;
   for (size_t I = 0; Result->Succeeded && I != Count; ++I) {
     std::string Each = formatv("{0}[{1}]", Name, I);
-    All.push_back(
-        {getText(Inputs[I].Name, Each + ".Name"),
-         getShader(Inputs[I].Bytes, Inputs[I].Size, Each + ".Bytes")});
+    All.push_back({getText(Inputs[I].Name, Each + ".Name"),
+                   getBytes(Inputs[I].Bytes, Inputs[I].Size, Each + ".Bytes")});
   }
   return All;
 }

@@ -6,8 +6,6 @@
 #include "Driver/Arguments.h"
 #include "Hosts/CApi/Result.h"
 
-#include <deque>
-
 namespace dxc::capi {
 
 /// Turns the parameters of one call into our types. One that cannot be used
@@ -21,10 +19,6 @@ public:
   llvm::StringRef getText(const char *Text, const llvm::Twine &Name);
   llvm::StringRef getBytes(const void *Bytes, size_t Size,
                            const llvm::Twine &Name);
-  /// The same, but LLVM 22's bitcode is replaced by a copy that is safe to
-  /// read.
-  llvm::StringRef getShader(const void *Bytes, size_t Size,
-                            const llvm::Twine &Name);
   WordList getArguments(const char *const *Arguments, size_t Count);
 
   struct Input {
@@ -38,7 +32,6 @@ public:
 
 private:
   std::unique_ptr<DxilResult> Result;
-  std::deque<std::string> Rewritten;
 };
 
 } // namespace dxc::capi

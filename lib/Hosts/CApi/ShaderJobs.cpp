@@ -30,10 +30,8 @@ static Error withPipeline(ArrayRef<Word> Words, DxilResult &Result,
   return E;
 }
 
-/// \p Input is what Call::getShader has made of \p Given.
-static Error optimize(StringRef Given, StringRef Input,
-                      const OptimizeCommand &Command, Pipeline &Passes,
-                      DxilResult &Result) {
+static Error optimize(StringRef Input, const OptimizeCommand &Command,
+                      Pipeline &Passes, DxilResult &Result) {
   Expected<OptimizedShader> Shader = OptimizedShader::create(Input, Passes);
   if (!Shader)
     return Shader.takeError();
@@ -42,8 +40,7 @@ static Error optimize(StringRef Given, StringRef Input,
   if (!Written)
     return Written.takeError();
   Result.addWarnings(Shader->findLosses(*Written));
-  Result.setOutput(DxilOutputShader,
-                   *Written == Input ? Given.str() : std::move(*Written));
+  Result.setOutput(DxilOutputShader, std::move(*Written));
   return Error::success();
 }
 
@@ -51,12 +48,11 @@ DxilResult *DXILPASSES_CALL dxilOptimize(const void *Shader, size_t Size,
                                          const char *const *Arguments,
                                          size_t NumArguments) {
   Call C;
-  StringRef Input = C.getShader(Shader, Size, "Shader");
+  StringRef Input = C.getBytes(Shader, Size, "Shader");
   WordList Words = C.getArguments(Arguments, NumArguments);
   return C.run([&](DxilResult &Result) {
     return withPipeline(Words, Result, [&](const auto &Command, auto &Passes) {
-      return optimize({static_cast<const char *>(Shader), Size}, Input, Command,
-                      Passes, Result);
+      return optimize(Input, Command, Passes, Result);
     });
   });
 }
@@ -81,7 +77,7 @@ DxilResult *DXILPASSES_CALL dxilOptimizeWithPdb(const void *Shader, size_t Size,
                                                 const char *const *Arguments,
                                                 size_t NumArguments) {
   Call C;
-  StringRef Input = C.getShader(Shader, Size, "Shader");
+  StringRef Input = C.getBytes(Shader, Size, "Shader");
   StringRef OldPdb = C.getBytes(Pdb, PdbSize, "Pdb");
   WordList Words = C.getArguments(Arguments, NumArguments);
   return C.run([&](DxilResult &Result) {
@@ -109,7 +105,7 @@ static Error validate(StringRef Input, unsigned Flags, DxilResult &Result) {
 DxilResult *DXILPASSES_CALL dxilValidate(const void *Shader, size_t Size,
                                          unsigned Flags) {
   Call C;
-  StringRef Input = C.getShader(Shader, Size, "Shader");
+  StringRef Input = C.getBytes(Shader, Size, "Shader");
   return C.run(
       [&](DxilResult &Result) { return validate(Input, Flags, Result); });
 }
@@ -126,7 +122,7 @@ static Error reflect(StringRef Input, raw_ostream &OS) {
 
 DxilResult *DXILPASSES_CALL dxilReflect(const void *Shader, size_t Size) {
   Call C;
-  StringRef Input = C.getShader(Shader, Size, "Shader");
+  StringRef Input = C.getBytes(Shader, Size, "Shader");
   return C.run([&](DxilResult &Result) -> Error {
     std::string Json;
     raw_string_ostream OS(Json);

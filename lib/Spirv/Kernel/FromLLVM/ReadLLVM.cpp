@@ -2,6 +2,8 @@
 #include "Spirv/Kernel/Kernels.h"
 #include "Support/Error.h"
 #include "Support/Files.h"
+#include "Support/IsolatedBitcode.h"
+#include "Support/LLVMInput.h"
 #include "Support/ParseText.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -51,16 +53,8 @@ static unsigned depthOf(Type *T, unsigned Room,
   return Known[T] = Depth;
 }
 
-Expected<std::unique_ptr<Module>> readLLVM(MemoryBufferRef Bytes,
-                                           LLVMContext &Context) {
-  StringRef Contents = Bytes.getBuffer();
-  bool IsBitcode = isBitcode(Contents.bytes_begin(), Contents.bytes_end());
-  if (Error E = IsBitcode ? checkBitstream(Contents) : Error::success())
-    return E;
-  Expected<std::unique_ptr<Module>> M =
-      IsBitcode
-          ? parseBitcodeFile(Bytes, Context, ParserCallbacks(defaultLayout))
-          : parseText(Contents, Context);
+static Expected<std::unique_ptr<Module>>
+verify(Expected<std::unique_ptr<Module>> M) {
   if (!M)
     return M.takeError();
   DenseMap<Type *, unsigned> Depths;
@@ -74,6 +68,22 @@ Expected<std::unique_ptr<Module>> readLLVM(MemoryBufferRef Bytes,
   if (verifyModule(**M, &OS, &BadDebugInfo))
     return makeError("invalid LLVM IR: {0}", Faults);
   return M;
+}
+
+static Expected<std::unique_ptr<Module>> loadBitcode(StringRef Bytes,
+                                                     LLVMContext &Context) {
+  return verify(
+      parseBitcodeFile({Bytes, ""}, Context, ParserCallbacks(defaultLayout)));
+}
+
+Expected<std::unique_ptr<Module>> readLLVM(MemoryBufferRef Bytes,
+                                           LLVMContext &Context) {
+  StringRef Contents = Bytes.getBuffer();
+  if (!isBitcode(Contents.bytes_begin(), Contents.bytes_end()))
+    return verify(parseText(Contents, Context));
+  if (Error E = checkBitstream(Contents))
+    return E;
+  return loadIsolated(Contents, Context, loadBitcode);
 }
 
 } // namespace dxc::bridge
