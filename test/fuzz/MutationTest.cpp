@@ -11,9 +11,9 @@ struct BadInput : testing::TestWithParam<Target> {};
 } // namespace
 
 TEST_P(BadInput, IsRefusedOrHarmless) {
-  // All the rounds take many minutes under the sanitizers; dxfuzz goes deeper.
-  constexpr unsigned Rounds = LLVM_ADDRESS_SANITIZER_BUILD ? 150 : 1500;
   const Target &T = GetParam();
+  // All the rounds take many minutes under the sanitizers; dxfuzz goes deeper.
+  unsigned Rounds = LLVM_ADDRESS_SANITIZER_BUILD ? T.Rounds / 10 : T.Rounds;
   std::vector<std::string> Seeds = T.MakeSeeds();
   ASSERT_FALSE(Seeds.empty());
   unsigned Accepted = 0;

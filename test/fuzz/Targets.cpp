@@ -264,8 +264,8 @@ constexpr Target Targets[] = {
     {"text", runShader, mutateText, makeTextSeeds},
     {"run", runInterpreter, mutateBitcode, makeRunSeeds},
     {"bindings", runBindings, mutateJob, makeBindingSeeds},
-    {"compare", runComparer, mutateJob, makeComparerSeeds},
-    {"pipeline", runPipeline, mutateJob, makePipelineSeeds},
+    {"compare", runComparer, mutateJob, makeComparerSeeds, /*Rounds=*/400},
+    {"pipeline", runPipeline, mutateJob, makePipelineSeeds, /*Rounds=*/400},
     {"permutations", runPermutations, mutateJob, makePermutationSeeds},
     {"commands", runCommands, mutateText, makeCommandSeeds},
 #ifdef DXC_HAVE_SPIRV

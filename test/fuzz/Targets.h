@@ -20,6 +20,8 @@ struct Target {
   std::string (*Mutate)(llvm::StringRef Input, Chance &Random);
   /// Made from the files of the tests.
   std::vector<std::string> (*MakeSeeds)();
+  /// How many mutations the test runs.
+  unsigned Rounds = 1500;
 };
 
 llvm::ArrayRef<Target> getTargets();
