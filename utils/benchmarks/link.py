@@ -21,6 +21,9 @@ FEATURES = (
     "alphaTest(layerColor(4, uv).a, screenDither(i.pos.xy));",
 )
 SHADINGS = 4
+# What is left of a link without its optimiser and its validator.
+BARE = ["-Od", "-Vd"]
+BARE_TITLE = f"The same with {' '.join(BARE)}"
 
 
 def compile_library(source: Path) -> Path:
@@ -34,14 +37,16 @@ def race_single_links(title: str, jobs: Sequence[Command], runs: int, cwd: Path,
                       our_flags: Command = ()) -> Iterator[Result]:
     """The last three words of a job are its libraries, -Fo and the output."""
     rows = [measure([[our_program("dxlink"), *words, *our_flags],
+                     [our_program("dxlink"), *words, *our_flags, *BARE],
                      [dxc_program("dxl"), *words, "-Vd"],
                      [dxc_program("dxl"), *words],
                      ["cat", *str(words[-3]).split(";")]], runs, cwd)
             for words in jobs]
-    ours, unvalidated, validated, floor = map(mean, zip(*rows))
+    ours, bare, unvalidated, validated, floor = map(mean, zip(*rows))
     yield Race(title, "dxl -Vd", ours, unvalidated, goal=3)
     yield Race(title, "dxl", ours, validated, goal=4)
     yield Race(title, "the floor", ours, floor)
+    yield Race(BARE_TITLE, "dxl -Vd", bare, unvalidated)
 
 
 def write_script(path: Path, commands: Iterable[Command]) -> None:
@@ -54,11 +59,14 @@ def race_batch(title: str, jobs: Sequence[Command], work: Path,
     write_script(work / "dxl", ([dxc_program("dxl"), *words, "-Vd"] for words in jobs))
     libraries = sorted({name for words in jobs for name in str(words[-3]).split(";")})
     batch: Command = [our_program("dxlink"), "--batch", "batch", *our_flags]
-    ours, dxl, floor = measure([[*batch, "-j1"], ["sh", "-e", "dxl"], ["cat", *libraries]], 3, work)
+    ours, bare, dxl, floor = measure(
+        [[*batch, "-j1"], [*batch, "-j1", *BARE], ["sh", "-e", "dxl"], ["cat", *libraries]],
+        3, work)
     one, two = measure([[*batch, "-j1"], [*batch, "-j2"]], 15, work)
     yield Race(title, "dxl -Vd", ours, dxl, goal=10)
     yield Race(title, "the floor", ours, floor)
-    yield Race("The same on two cores", "one core", Usage(two.elapsed, two.peak_bytes),
+    yield Race(BARE_TITLE, "dxl -Vd", bare, dxl)
+    yield Race("The batch on two cores", "one core", Usage(two.elapsed, two.peak_bytes),
                Usage(one.elapsed, one.peak_bytes), goal=1.85)
 
 
