@@ -82,7 +82,8 @@ void dxc::runJobs(size_t Count, unsigned Threads, StringRef Activity,
   Strategy.Limit = true;
   std::vector<llvm::thread> Helpers;
   auto AddHelper = [&] {
-    llvm::thread New(std::optional(NeededStackBytes), [&] { Jobs.run(); });
+    std::optional<unsigned> StackBytes = NeededStackBytes;
+    llvm::thread New(StackBytes, [&] { Jobs.run(); });
     Helpers.push_back(std::move(New));
     return Error::success();
   };
