@@ -183,8 +183,10 @@ void Merger::copyBody(Function &Source) {
   Function *F = getCopy(&Source);
   if (P.InlinesWhileMerging) {
     F->setCallingConv(Source.getCallingConv());
-    F->setAlignment(Source.getAlign());
-    return copyInlined(Source, *F, *this);
+    F->setAlignment(Source.getAlign()); {
+    copyInlined(Source, *F, *this);
+    return;
+  }
   }
   for (auto [Old, New] : zip(Source.args(), F->args()))
     Map[&Old] = &New;

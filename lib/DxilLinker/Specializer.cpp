@@ -108,9 +108,7 @@ std::unique_ptr<Module> Specializer::Copier::run() {
   for (Function &F : Original)
     if (!F.isDeclaration()) {
       size_t &LastCount = Owner.ValuesOfLastCopy[&F];
-      ExpectedValues = LastCount;
-      copyInlined(F, *cast<Function>(declare(F)), *this);
-      LastCount = *ExpectedValues;
+      LastCount = copyInlined(F, *cast<Function>(declare(F)), *this, LastCount);
     }
   for (NamedMDNode &List : Original.named_metadata()) {
     NamedMDNode *Twin = Copy->getOrInsertNamedMetadata(List.getName());

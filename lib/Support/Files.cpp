@@ -53,10 +53,17 @@ static Expected<std::unique_ptr<MemoryBuffer>> openAndRead(StringRef Path) {
   return readAll(*File, Path);
 }
 
-Expected<std::unique_ptr<MemoryBuffer>> dxc::readFile(StringRef Path) {
+Expected<std::unique_ptr<MemoryBuffer>> dxc::readKnownFile(StringRef Path) {
   Expected<std::unique_ptr<MemoryBuffer>> Buffer = openAndRead(Path);
   if (!Buffer)
-    return addContext(Path + ": cannot read", Buffer.takeError());
+    return addContext("cannot read", Buffer.takeError());
+  return Buffer;
+}
+
+Expected<std::unique_ptr<MemoryBuffer>> dxc::readFile(StringRef Path) {
+  Expected<std::unique_ptr<MemoryBuffer>> Buffer = readKnownFile(Path);
+  if (!Buffer)
+    return addContext(Path, Buffer.takeError());
   return Buffer;
 }
 

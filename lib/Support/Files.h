@@ -14,6 +14,10 @@ constexpr uint64_t MaxInputBytes = uint64_t(256) << 20;
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readFile(llvm::StringRef Path);
 
+/// The same, for a caller whose messages name the file already.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+readKnownFile(llvm::StringRef Path);
+
 struct OutputFile {
   std::string Path;
   llvm::StringRef Bytes;

@@ -30,10 +30,13 @@ Expected<std::unique_ptr<Module>>
 dxc::loadIsolated(StringRef Bytes, LLVMContext &Context, BitcodeLoader Load) {
   // Of the processor's time, and far more than a sound file takes.
   unsigned Seconds = 2 + Bytes.size() / (100 << 10);
-  Expected<std::string> Answer =
-      os::runInChild([&] { return rewrite(Bytes, Load); }, Seconds);
+  std::optional<std::string> Answer;
+  if (Error E = os::runInChild([&] { return rewrite(Bytes, Load); }, Seconds)
+                    .moveInto(Answer))
+    return addContext("cannot start the process that reads it", std::move(E));
   if (!Answer)
-    return addContext("it is corrupt, it seems", Answer.takeError());
+    return makeError("it is corrupt, it seems: the process that read it "
+                     "crashed, or did not end");
   StringRef Rest = StringRef(*Answer).drop_back();
   if (Answer->back() == IsMessage)
     return makeError("{0}", Rest);

@@ -105,8 +105,8 @@ void os::aroundForks(void (*Before)(), void (*After)()) {
   ::_exit(EXIT_SUCCESS);
 }
 
-Expected<std::string> os::runInChild(function_ref<std::string()> Work,
-                                     unsigned Seconds) {
+Expected<std::optional<std::string>>
+os::runInChild(function_ref<std::string()> Work, unsigned Seconds) {
   int Ends[2];
   if (::pipe(Ends) != 0)
     return errorCodeToError(errnoAsErrorCode());
@@ -132,15 +132,15 @@ Expected<std::string> os::runInChild(function_ref<std::string()> Work,
   size_t Size = Received.size() - sizeof(uint64_t);
   if (Received.size() < sizeof(uint64_t) ||
       support::endian::read64le(&Received[Size]) != Size)
-    return makeError("the process that read it crashed, or did not end");
+    return std::nullopt;
   return Received.substr(0, Size).str();
 }
 #else
-Expected<std::string> os::runInChild(function_ref<std::string()> Work,
-                                     unsigned) {
+Expected<std::optional<std::string>>
+os::runInChild(function_ref<std::string()> Work, unsigned) {
   std::string Answer;
   if (!CrashRecoveryContext().RunSafely([&] { Answer = Work(); }))
-    return makeError("reading it crashed");
+    return std::nullopt;
   return Answer;
 }
 

@@ -46,11 +46,11 @@ llvm::Expected<int> becomeProgram(const std::string &Program,
                                   llvm::ArrayRef<const char *> Command);
 
 /// What \p Work returns in a copy of this process, where nothing that it does
-/// can harm this one. An error if it crashes or computes for more than \p
-/// Seconds. Windows has no such copies: there it runs here, and only a program
-/// recovers from a crash.
-llvm::Expected<std::string> runInChild(llvm::function_ref<std::string()> Work,
-                                       unsigned Seconds);
+/// can harm this one. Nothing if it crashes or computes for more than \p
+/// Seconds, and an error if the system gives no copy. Windows has no such
+/// copies: there it runs here, and only a program recovers from a crash.
+llvm::Expected<std::optional<std::string>>
+runInChild(llvm::function_ref<std::string()> Work, unsigned Seconds);
 
 /// For a lock that a child needs. \p After runs in both processes.
 void aroundForks(void (*Before)(), void (*After)());

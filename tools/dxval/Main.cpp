@@ -24,20 +24,15 @@ static Verdict judge(const CommandLine &Line, StringRef Path) {
   Verdict Result{Path == "-" ? "<stdin>" : Path.str()};
   std::vector<Violation> Found;
   Error Failure = catchFatalErrors([&]() -> Error {
-    Expected<std::unique_ptr<MemoryBuffer>> File = readFile(Path);
+    Expected<std::unique_ptr<MemoryBuffer>> File = readKnownFile(Path);
     if (!File)
       return File.takeError();
     Found = validateFile((*File)->getBuffer(),
                          Line.Output.empty() ? nullptr : &Result.Signed);
     return Error::success();
   });
-  if (Failure) {
-    // The verdict names the file already.
-    std::string Problem = toString(std::move(Failure));
-    StringRef Cause = Problem;
-    Cause.consume_front((Path + ": ").str());
-    Found.push_back({Rule::Unreadable, Cause.str()});
-  }
+  if (Failure)
+    Found.push_back({Rule::Unreadable, toString(std::move(Failure))});
   for (Violation &V : Found)
     (V.rule().isWarning() && !Line.Strict ? Result.Warnings : Result.Errors)
         .push_back(std::move(V));

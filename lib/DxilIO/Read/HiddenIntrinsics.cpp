@@ -40,9 +40,10 @@ Expected<std::string> legacy::hideIntrinsics(StringRef Text) {
     bool Declares = std::exchange(AwaitsName, false) || Next.Text == "=";
     if (!isReservedName(Word))
       continue;
-    Spellings.emplace(getUnescapedName(Word.Text), Word.Text);
+    std::string Name = getUnescapedName(Word.Text);
     if (Declares)
-      Declared.insert(getUnescapedName(Word.Text));
+      Declared.insert(Name);
+    Spellings.emplace(std::move(Name), Word.Text);
     Hidden.append(Copied, Word.Text.begin()).append(hide(Word.Text));
     Copied = Word.Text.end();
   }

@@ -175,7 +175,7 @@ static bool legalizeVectors(Function &F, ShaderModel Model) {
 }
 
 /// Most instructions are such, and they are legal as they are.
-static bool isPlainFloatMath(const Instruction &I) {
+static bool isLegalFloatMath(const Instruction &I) {
   return I.isBinaryOp() && I.getType()->isFloatTy() &&
          isa<Instruction, ConstantFP>(I.getOperand(0)) &&
          isa<Instruction, ConstantFP>(I.getOperand(1)) && !I.hasMetadata();
@@ -212,7 +212,7 @@ static bool legalizeFunction(Function &F, ShaderModel Model,
   SmallVector<WeakVH, 32> Candidates, Merges;
   bool HasUnusualTypes = false;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
-    if (isPlainFloatMath(I))
+    if (isLegalFloatMath(I))
       continue;
     HasUnusualTypes = HasUnusualTypes || mayHaveIllegalType(I);
     if (foldLongInteger(I)) {
@@ -236,7 +236,7 @@ static bool legalizeFunction(Function &F, ShaderModel Model,
   if (Changed || HasUnusualTypes)
     Changed |= legalizeTypes(F, Model);
   for (Instruction &I : instructions(F)) {
-    if (isPlainFloatMath(I))
+    if (isLegalFloatMath(I))
       continue;
     Changed |= !Model.isOffline() && legalizeOperands(I, Declared);
     Changed |= legalizeMetadata(I);

@@ -113,9 +113,9 @@ public:
   Inliner(Function &Copy, CodeSource &Source, bool FoldsBranches)
       : Copy(Copy), Source(Source), FoldsBranches(FoldsBranches) {}
 
-  /// False if a folded branch hid the only early way into a loop that has
-  /// several.
-  bool run(Function &Original);
+  /// How many values of \p Original it copied. Nothing if a folded branch hid
+  /// the only early way into a loop that has several.
+  std::optional<size_t> run(Function &Original, size_t ExpectedValues);
 
 private:
   Value *map(Value *Old);
@@ -137,6 +137,7 @@ private:
   Function &Copy;
   CodeSource &Source;
   bool FoldsBranches, MissedABlock = false;
+  size_t CopiedValues = 0;
   std::deque<Frame> Frames;
   Frame *Top = nullptr;
   BasicBlock *Block = nullptr;
@@ -438,8 +439,8 @@ void Inliner::leaveCall() {
     });
   const CallInst *Call = Top->Call;
   auto Returns = std::move(Top->Returns);
-  if (!Call && Source.ExpectedValues)
-    Source.ExpectedValues = Top->Values.size();
+  if (!Call)
+    CopiedValues = Top->Values.size();
   Frames.pop_back();
   if (!Call)
     return;
@@ -464,10 +465,8 @@ void Inliner::leaveCall() {
   Top->Values[Call] = Result;
 }
 
-bool Inliner::run(Function &Original) {
-  Top = &Frames.emplace_back(Original, nullptr,
-                             Source.ExpectedValues ? *Source.ExpectedValues
-                                                   : countValues(Original));
+std::optional<size_t> Inliner::run(Function &Original, size_t ExpectedValues) {
+  Top = &Frames.emplace_back(Original, nullptr, ExpectedValues);
   for (auto [Old, New] : zip(Original.args(), Copy.args()))
     Top->Values[&Old] = &New;
   Block = getStart(&Original.front());
@@ -497,19 +496,24 @@ bool Inliner::run(Function &Original) {
       clone(I);
     }
   }
-  return !MissedABlock;
+  return MissedABlock ? std::nullopt : std::optional(CopiedValues);
 }
 
-void dxc::copyInlined(Function &Original, Function &Copy, CodeSource &Source) {
+size_t dxc::copyInlined(Function &Original, Function &Copy, CodeSource &Source,
+                        size_t ExpectedValues) {
   assert(Copy.empty() && !Original.empty());
-  if (Inliner(Copy, Source, /*FoldsBranches=*/true).run(Original))
-    return;
+  if (!ExpectedValues)
+    ExpectedValues = countValues(Original);
+  if (std::optional<size_t> Copied =
+          Inliner(Copy, Source, /*FoldsBranches=*/true)
+              .run(Original, ExpectedValues))
+    return *Copied;
   for (BasicBlock &Block : Copy)
     Block.dropAllReferences();
   Copy.erase(Copy.begin(), Copy.end());
-  [[maybe_unused]] bool IsWhole =
-      Inliner(Copy, Source, /*FoldsBranches=*/false).run(Original);
-  assert(IsWhole && "only a folded branch hides a block");
+  // Only a folded branch hides a block.
+  return *Inliner(Copy, Source, /*FoldsBranches=*/false)
+              .run(Original, ExpectedValues);
 }
 
 void dxc::inlineInPlace(Function &F, CodeSource &Source) {

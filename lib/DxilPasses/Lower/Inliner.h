@@ -33,19 +33,18 @@ public:
 
   /// Whether values and blocks keep their names, for later errors to show.
   bool KeepsNames = false;
-  /// If set, about how many values of the original will be copied, which saves
-  /// counting them. A copy leaves its own count here.
-  std::optional<size_t> ExpectedValues;
 };
 
-/// Gives \p Copy, which has no body, that of \p Original.
+/// Gives \p Copy, which has no body, that of \p Original. Returns how many of
+/// its values were copied; as \p ExpectedValues of the next copy, that saves
+/// counting them.
 ///
 /// Requires: no recursion; if \p Copy has a subprogram, the code's locations
 ///           are in its module.
 /// Ensures:  what constant arguments switch off is left out; the math of a
 ///           precise call is precise.
-void copyInlined(llvm::Function &Original, llvm::Function &Copy,
-                 CodeSource &Source);
+size_t copyInlined(llvm::Function &Original, llvm::Function &Copy,
+                   CodeSource &Source, size_t ExpectedValues = 0);
 
 /// The same within one module: gives \p F a copy of its own body.
 void inlineInPlace(llvm::Function &F, CodeSource &Source);

@@ -29,11 +29,16 @@ Expected<std::unique_ptr<SettingParser>> SettingParser::read(const Module &M) {
   Expected<ShaderInfo> Info = ShaderInfo::read(M);
   if (!Info)
     return Info.takeError();
+  return read(M, Info->Resources);
+}
+
+Expected<std::unique_ptr<SettingParser>>
+SettingParser::read(const Module &M, ArrayRef<Resource> Resources) {
   Expected<TypeAnnotations> Annotations = TypeAnnotations::read(M);
   if (!Annotations)
     return Annotations.takeError();
-  return std::unique_ptr<SettingParser>(new SettingParser(
-      Info->Resources, std::move(*Annotations), M.getDataLayout()));
+  return std::unique_ptr<SettingParser>(
+      new SettingParser(Resources, std::move(*Annotations), M.getDataLayout()));
 }
 
 std::string SettingParser::listCandidates(StringRef Name) const {

@@ -26,6 +26,9 @@ public:
   /// For the cbuffers that \p M has now.
   static llvm::Expected<std::unique_ptr<SettingParser>>
   read(const llvm::Module &M);
+  /// The same, for a caller that has read its \p Resources.
+  static llvm::Expected<std::unique_ptr<SettingParser>>
+  read(const llvm::Module &M, llvm::ArrayRef<Resource> Resources);
 
   /// Whether each cbuffer has its reflection, which names its members.
   bool knowsAllBuffers() const { return KnowsAllBuffers; }

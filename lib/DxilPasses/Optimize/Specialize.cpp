@@ -124,13 +124,16 @@ bool dxc::specialize(Module &M, ArrayRef<Resource> Resources,
 static Expected<bool> applySettings(Module &M, ArrayRef<std::string> Settings) {
   if (Settings.empty())
     return false;
-  Expected<std::unique_ptr<SettingParser>> Members = SettingParser::read(M);
+  Expected<ShaderInfo> Info = ShaderInfo::read(M);
+  if (!Info)
+    return Info.takeError();
+  auto Members = SettingParser::read(M, Info->Resources);
   if (!Members)
     return Members.takeError();
   Expected<FixedBuffers> Fixed = (*Members)->parse(Settings);
   if (!Fixed)
     return Fixed.takeError();
-  return specialize(M, cantFail(ShaderInfo::read(M)).Resources, *Fixed);
+  return specialize(M, Info->Resources, *Fixed);
 }
 
 SpecializePass::SpecializePass(ArrayRef<std::string> Arguments) {

@@ -346,19 +346,26 @@ static void storeResource(Wave &W, const Step &S) {
 
 /// Nothing for an exchange, or for a number that names no operation.
 static std::optional<Combination> getAtomicCombination(uint64_t Number) {
-  static constexpr std::pair<AtomicOperation, Combination> Known[] = {
-      {AtomicOperation::Add, Combination::Add},
-      {AtomicOperation::And, Combination::And},
-      {AtomicOperation::Or, Combination::Or},
-      {AtomicOperation::Xor, Combination::Xor},
-      {AtomicOperation::Min, Combination::Min},
-      {AtomicOperation::Max, Combination::Max},
-      {AtomicOperation::UnsignedMin, Combination::UnsignedMin},
-      {AtomicOperation::UnsignedMax, Combination::UnsignedMax}};
-  for (auto [Spelling, Meaning] : Known)
-    if (uint64_t(Spelling) == Number)
-      return Meaning;
-  return std::nullopt;
+  switch (Number) {
+  case uint64_t(AtomicOperation::Add):
+    return Combination::Add;
+  case uint64_t(AtomicOperation::And):
+    return Combination::And;
+  case uint64_t(AtomicOperation::Or):
+    return Combination::Or;
+  case uint64_t(AtomicOperation::Xor):
+    return Combination::Xor;
+  case uint64_t(AtomicOperation::Min):
+    return Combination::Min;
+  case uint64_t(AtomicOperation::Max):
+    return Combination::Max;
+  case uint64_t(AtomicOperation::UnsignedMin):
+    return Combination::UnsignedMin;
+  case uint64_t(AtomicOperation::UnsignedMax):
+    return Combination::UnsignedMax;
+  default:
+    return std::nullopt;
+  }
 }
 
 static void updateResource(Wave &W, const Step &S) {

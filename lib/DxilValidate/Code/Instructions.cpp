@@ -255,7 +255,7 @@ static void checkResult(Subject &S, const Instruction &I) {
 }
 
 /// Most instructions are such, and no rule here is about them.
-static bool isPlainFloatMath(const Instruction &I) {
+static bool isMathOnDefinedFloats(const Instruction &I) {
   auto IsDefined = [](const Value *V) {
     if (const auto *Call = dyn_cast<CallInst>(V))
       return !isIdentityGuard(*Call);
@@ -266,7 +266,7 @@ static bool isPlainFloatMath(const Instruction &I) {
 }
 
 void dxc::checkInstruction(Subject &S, const Instruction &I) {
-  if (isPlainFloatMath(I) || isIdentityGuard(I) || I.isLifetimeStartOrEnd())
+  if (isMathOnDefinedFloats(I) || isIdentityGuard(I) || I.isLifetimeStartOrEnd())
     return;
   unsigned Opcode = getDxilOpcode(I);
   if (!isAllowed(S, I, Opcode))
