@@ -5,6 +5,7 @@
 #include "Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -53,8 +54,10 @@ private:
 } // namespace
 
 Error FileClaims::write(StringRef Path) {
+  if (Path.empty() || sys::path::is_separator(Path.back()))
+    return Error::success();
   std::string Place = getPlace(Path);
-  if (Place.empty() || sys::path::is_separator(Path.back()))
+  if (Place.empty())
     return Error::success();
   auto [Known, IsNew] = Claims.try_emplace(Place, Claim{Current, true});
   auto [Index, Writes] = Known->second;
@@ -125,6 +128,15 @@ static WordList guessWords(StringRef Text, StringSaver &Saver) {
   return Words;
 }
 
+/// A missing file counts as empty.
+static uint64_t addSizes(ArrayRef<std::string> Paths) {
+  uint64_t Sum = 0;
+  for (StringRef Path : Paths)
+    if (uint64_t Size = 0; !sys::fs::file_size(Path, Size))
+      Sum += Size;
+  return Sum;
+}
+
 Error Batch::split(StringRef Text, Line &L) {
   if (Text.size() > MaxCommandBytes)
     return makeError("the line has more than {0} bytes", MaxCommandBytes);
@@ -174,6 +186,7 @@ Expected<Batch> Batch::parse(StringRef Bytes, LinkCommand Defaults) {
         Command ? Claims.add(Index, *Command) : Command.takeError();
     if (Prerequisites) {
       L.Prerequisites = ArrayRef(*Prerequisites).copy(Result.Storage);
+      L.Bytes = addSizes(Command->Request.Libraries);
     } else {
       L.Problem = Saver.save(toString(Prerequisites.takeError()));
       Claims.addBroken(Index);

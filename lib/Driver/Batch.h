@@ -18,6 +18,8 @@ public:
     llvm::ArrayRef<size_t> Prerequisites;
     llvm::ArrayRef<Word> Words;
     llvm::ArrayRef<llvm::StringRef> ResponseFiles;
+    /// Of its libraries, as a guess at how long it takes.
+    uint64_t Bytes = 0;
     /// Why the line cannot run; empty if it can.
     llvm::StringRef Problem;
   };

@@ -66,6 +66,8 @@ struct Session {
   std::map<std::pair<std::shared_ptr<LibraryFile>, bool>, Cached<Library>>
       Libraries;
   Linker Links;
+  /// The next link frees it, so that a program with only one never does.
+  std::unique_ptr<Module> LastLinked;
   unsigned Count = 0;
 };
 } // namespace
@@ -161,6 +163,7 @@ std::unique_ptr<Session> LibrarySet::State::takeSession() {
   }
   if (!Own || ++Own->Count == Session::MostLinks)
     return std::make_unique<Session>();
+  Own->LastLinked.reset();
   for (auto It = Own->Libraries.begin(); It != Own->Libraries.end();)
     if (It->first.first->IsForgotten) {
       Own->Links.forget();
@@ -289,7 +292,7 @@ static Expected<LinkedModule> linkAndEmulate(Linker &Links,
   return Linked;
 }
 
-static Expected<LinkResult> linkAndWrite(Linker &Links, ValidShaders &Valid,
+static Expected<LinkResult> linkAndWrite(Session &Own, ValidShaders &Valid,
                                          ArrayRef<Library *> Libraries,
                                          const LinkRequest &Request) {
   Expected<std::optional<Part>> Version = getCompilerVersion(Libraries);
@@ -297,7 +300,7 @@ static Expected<LinkResult> linkAndWrite(Linker &Links, ValidShaders &Valid,
     return Version.takeError();
   bool Verify = Request.Container.Sign.value_or(true);
   Expected<LinkedModule> Linked =
-      linkAndEmulate(Links, Libraries, Request, Verify);
+      linkAndEmulate(Own.Links, Libraries, Request, Verify);
   if (!Linked)
     return Linked.takeError();
   ShaderModel Target = Request.Options.Target;
@@ -316,6 +319,7 @@ static Expected<LinkResult> linkAndWrite(Linker &Links, ValidShaders &Valid,
     Result.Warnings.push_back({std::move(*Warning)});
   if (Error E = makeOutputs(*Linked, Request, Valid, Result))
     return E;
+  Own.LastLinked = std::move(Linked->Module);
   return Result;
 }
 
@@ -343,7 +347,7 @@ Expected<LinkResult> LibrarySet::State::link(const LinkRequest &Request,
     Libraries.insert(&*L);
   }
   Expected<LinkResult> Result =
-      linkAndWrite(Own->Links, Valid, Libraries.getArrayRef(), Request);
+      linkAndWrite(*Own, Valid, Libraries.getArrayRef(), Request);
   if (!Diagnostics.hasErrors())
     return Result;
   // What was reported may be in a library, which would not report it again.

@@ -7,7 +7,7 @@
 #include "Driver/Compare.h"
 #include "Driver/LinkCache.h"
 #include "Driver/LinkOutputs.h"
-#include "Driver/Optimize.h"
+#include "Driver/Rewriting.h"
 #include "Driver/StageSettings.h"
 #include "DxilAnalysis/Usage.h"
 #include "DxilIO/Parts/Info.h"

@@ -1,5 +1,6 @@
 #include "Driver/Optimize.h"
 #include "DXIL/ImportedForm.h"
+#include "Driver/Rewriting.h"
 #include "DxilContainer/Pdb.h"
 #include "DxilIO/Parts/CarriedParts.h"
 #include "DxilIO/Parts/ContainerIO.h"
@@ -23,19 +24,6 @@ Expected<OptimizedShader> OptimizedShader::create(StringRef Input,
 
 static bool isLLVM(FileKind Kind) {
   return Kind == FileKind::LLVMBitcode || Kind == FileKind::LLVMText;
-}
-
-Expected<std::string> dxc::copyContainer(StringRef Input, bool Validate) {
-  Container Parts = cantFail(Container::parse(Input));
-  if (Parts.Signing == DigestKind::Unsigned)
-    return Input.str();
-  if (!Validate) {
-    Parts.Signing = DigestKind::Unsigned;
-    return Parts.write();
-  }
-  if (Error E = toError(validateFile(Input)))
-    return std::move(E);
-  return Input.str();
 }
 
 /// What is wrong with text that a person may have edited, less what follows
@@ -79,26 +67,6 @@ Expected<std::string> OptimizedShader::write(FileKind Kind,
   if (!Options.Validate)
     Parts.Sign = false;
   return writeValidContainer(getModule(), Parts);
-}
-
-std::optional<StringRef>
-dxc::findStalePdb(const Container &Old, const Container &New, const Module &M) {
-  const Part *Stored = Old.find(DebugNamePart);
-  if (!Stored)
-    return std::nullopt;
-  auto Name = expectedToOptional(parseDebugName(*Stored));
-  auto OldHash = expectedToOptional(getShaderHash(Old));
-  auto NewHash = expectedToOptional(getShaderHash(New));
-  if (!Name || !OldHash || !NewHash || OldHash->Value == NewHash->Value)
-    return std::nullopt;
-  // Only -Fd chooses a name.
-  if (*Name != OldHash->getDebugName())
-    return Name;
-  // dxl names a PDB in all that it links, and writes none. Its results are the
-  // ones without a data layout.
-  if (Old.find(DebugProgramPart) || getDxilLayout(M).empty())
-    return std::nullopt;
-  return Name;
 }
 
 std::vector<Diagnostic> OptimizedShader::findLosses(StringRef Written) const {

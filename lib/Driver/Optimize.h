@@ -8,8 +8,6 @@
 
 namespace dxc {
 
-struct Container;
-
 struct WriteOptions {
   /// Write the module even if no pass changed it.
   bool Reencode = false;
@@ -44,15 +42,6 @@ private:
   Change Made = Change::None;
   bool IsFinished = false;
 };
-
-/// \p Input is a container that can be read. Its signature is not trusted: with
-/// \p Validate a signed one must be valid, and without, the copy is unsigned.
-llvm::Expected<std::string> copyContainer(llvm::StringRef Input, bool Validate);
-
-/// The name of a PDB that was written with \p Old and does not match \p New.
-/// \p M is the module of either.
-std::optional<llvm::StringRef>
-findStalePdb(const Container &Old, const Container &New, const llvm::Module &M);
 
 /// Runs \p Passes on a container together with the files that describe it.
 /// Nothing if they changed nothing, unless it is to be re-encoded.

@@ -1,6 +1,6 @@
 #include "Driver/PassChecker.h"
 
-#include "Driver/Pipeline.h"
+#include "Driver/Rewriting.h"
 #include "DxilPasses/Optimize/Specialize.h"
 #include "DxilValidate/Validate.h"
 #include "Support/Error.h"

@@ -1,12 +1,9 @@
 #include "Driver/Pipeline.h"
 #include "DXIL/Diagnostics.h"
 #include "DXIL/VerifyIR.h"
-#include "DXIL/WellFormed.h"
 #include "Driver/PassChecker.h"
 #include "DxilAnalysis/Analyses.h"
-#include "DxilAnalysis/UpdateMetadata.h"
 #include "DxilIO/Text.h"
-#include "DxilPasses/Legalize/Legalize.h"
 #include "DxilPasses/Pipeline/Registry.h"
 #include "Support/Error.h"
 
@@ -212,15 +209,4 @@ Expected<Change> Pipeline::run(Module &M) {
   }
   Watch.finish();
   return Total;
-}
-
-Error dxc::finishModule(Module &M) {
-  if (Error E = checkOpDeclarations(M))
-    return E;
-  DiagnosticCollector Diagnostics(M.getContext());
-  ModuleAnalysisManager Unused;
-  LegalizePass().run(M, Unused);
-  if (Diagnostics.hasErrors())
-    return Diagnostics.takeErrors();
-  return updateMetadata(M).takeError();
 }

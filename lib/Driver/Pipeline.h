@@ -57,9 +57,6 @@ private:
   std::vector<llvm::ModulePassManager> Steps;
 };
 
-/// Makes \p M valid DXIL again after passes changed its code.
-llvm::Error finishModule(llvm::Module &M);
-
 } // namespace dxc
 
 #endif

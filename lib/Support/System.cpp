@@ -16,6 +16,7 @@
 #include <csignal>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -212,10 +213,22 @@ void os::mapAhead(char *Start, size_t Bytes) {
   constexpr int PopulateForWriting = 23;
   ::madvise(Start, Bytes, PopulateForWriting);
 }
+
+void os::startElsewhere(thread &Helper) {
+  cpu_set_t Allowed;
+  if (::sched_getaffinity(0, sizeof(Allowed), &Allowed) != 0)
+    return;
+  cpu_set_t Others = Allowed;
+  CPU_CLR(::sched_getcpu(), &Others);
+  for (const cpu_set_t &Cores : {Others, Allowed})
+    ::pthread_setaffinity_np(Helper.native_handle(), sizeof(Cores), &Cores);
+}
 #else
 char *os::reserveMemory(size_t, size_t) { return nullptr; }
 
 void os::mapAhead(char *, size_t) {}
+
+void os::startElsewhere(thread &) {}
 
 int os::openUnnamed(StringRef) { return -1; }
 

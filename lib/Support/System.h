@@ -6,6 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/thread.h"
 
 namespace dxc::os {
 
@@ -36,6 +37,10 @@ char *reserveMemory(size_t Bytes, size_t InSmallPages);
 
 /// Gives reserved addresses their memory in one step, and not a fault a page.
 void mapAhead(char *Start, size_t Bytes);
+
+/// Has a new \p Helper start on another core than this thread's. Linux may
+/// leave the two on one core for tens of milliseconds. It is not tied there.
+void startElsewhere(llvm::thread &Helper);
 
 /// Sets a variable of the environment, unless it has a value.
 void setDefaultVariable(const char *Name, const std::string &Value);

@@ -6,6 +6,7 @@
 #include "Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BuryPointer.h"
 
 using namespace llvm;
 using namespace dxc;
@@ -77,7 +78,11 @@ static Expected<ExitStatus> compareFiles(const CommandLine &Line) {
     return makeError("give two shaders, not {0}\nnote: quote a pipeline, as in "
                      "\"a.vs;a.ps\"",
                      Line.Sides.size());
-  ComparedShaders A(Line.Sides[0]), B(Line.Sides[1]);
+  // Freeing a module would take half as long as reading it.
+  ComparedShaders &A = *new ComparedShaders(Line.Sides[0]);
+  ComparedShaders &B = *new ComparedShaders(Line.Sides[1]);
+  BuryPointer(&A);
+  BuryPointer(&B);
   if (Error E = readSide(Line.Sides[0], A))
     return E;
   if (Error E = readSide(Line.Sides[1], B))

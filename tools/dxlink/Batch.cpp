@@ -95,8 +95,14 @@ Error dxc::runBatch(LibrarySet &Libraries, StringRef Path, LinkCommand Defaults,
   File->reset();
 
   Runner Lines(Libraries, Path, *Work);
-  runJobs(Work->Lines.size(), Threads, "linking",
-          [&](size_t Index) { return Lines.run(Index); });
+  auto GetBytes = [&](size_t Index) { return Work->Lines[Index].Bytes; };
+  bool AreIndependent = all_of(Work->Lines, [](const Batch::Line &L) {
+    return L.Prerequisites.empty();
+  });
+  runJobs(
+      Work->Lines.size(), Threads, "linking",
+      [&](size_t Index) { return Lines.run(Index); },
+      AreIndependent ? function_ref<uint64_t(size_t)>(GetBytes) : nullptr);
 
   SmallVector<OutputFile, 2> Files = {{Work->ErrorFile, Lines.Messages},
                                       {Work->DependencyFile, Lines.Rules}};

@@ -8,9 +8,9 @@ namespace {
 /// All of it is inlined, so that its place stays in a register.
 class Decoder {
 public:
-  explicit Decoder(const BitstreamCursor &Cursor)
-      : Bit(Cursor.GetCurrentBitNo()), Bytes(Cursor.getBitcodeBytes()) {}
+  Decoder(ArrayRef<uint8_t> Bytes, uint64_t Bit) : Bit(Bit), Bytes(Bytes) {}
 
+  unsigned readAbbreviation(unsigned Width) { return fixed(Width); }
   uint64_t readPlain(SmallVectorImpl<uint64_t> &Fields);
   uint64_t read(const BitCodeAbbrev &Shape, SmallVectorImpl<uint64_t> &Fields);
 
@@ -115,9 +115,12 @@ uint64_t Decoder::read(const BitCodeAbbrev &Shape,
 }
 
 std::optional<unsigned>
-dxc::legacy::decodeRecord(BitstreamCursor &Cursor, unsigned Abbreviation,
+dxc::legacy::decodeRecord(BitstreamCursor &Cursor, uint64_t &Bit,
                           SmallVectorImpl<uint64_t> &Fields) {
-  Decoder Bits(Cursor);
+  Decoder Bits(Cursor.getBitcodeBytes(), Bit);
+  unsigned Abbreviation = Bits.readAbbreviation(Cursor.getAbbrevIDWidth());
+  if (Abbreviation < bitc::UNABBREV_RECORD)
+    return std::nullopt;
   uint64_t Code = UINT64_MAX;
   if (Abbreviation == bitc::UNABBREV_RECORD)
     Code = Bits.readPlain(Fields);
@@ -127,6 +130,6 @@ dxc::legacy::decodeRecord(BitstreamCursor &Cursor, unsigned Abbreviation,
     Fields.clear();
     return std::nullopt;
   }
-  cantFail(Cursor.JumpToBit(Bits.Bit));
+  Bit = Bits.Bit;
   return Code;
 }

@@ -7,10 +7,11 @@
 
 namespace dxc::legacy {
 
-/// Like BitstreamCursor::readRecord. Where that might fail, this returns
-/// nothing, and leaves \p Cursor where it was and \p Fields empty.
+/// Decodes the record at \p Bit, in the block that \p Cursor is in, and moves
+/// \p Bit past it. Returns its code. If something else is there, or the cursor
+/// might fail, this returns nothing, and leaves \p Fields empty.
 std::optional<unsigned> decodeRecord(llvm::BitstreamCursor &Cursor,
-                                     unsigned Abbreviation,
+                                     uint64_t &Bit,
                                      llvm::SmallVectorImpl<uint64_t> &Fields);
 
 } // namespace dxc::legacy

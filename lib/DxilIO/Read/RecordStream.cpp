@@ -47,13 +47,21 @@ bool RecordStream::readBlockInfo() {
   return true;
 }
 
-bool RecordStream::readRecord(unsigned Abbreviation, Record &R) {
+/// Sets \p R too, if the entry is a record.
+bool RecordStream::readEntry(BitstreamEntry &Entry, Record &R) {
   R.Fields.clear();
   R.Next = 0;
-  std::optional<unsigned> Code = decodeRecord(Cursor, Abbreviation, R.Fields);
-  R.Code = Code.value_or(0);
-  return Code ||
-         check(Cursor.readRecord(Abbreviation, R.Fields).moveInto(R.Code));
+  uint64_t Bit = tell();
+  if (std::optional<unsigned> Code = decodeRecord(Cursor, Bit, R.Fields)) {
+    Entry.Kind = BitstreamEntry::Record;
+    R.Code = *Code;
+    Decoded = Bit;
+    return true;
+  }
+  if (!seek(Bit) || !check(Cursor.advance().moveInto(Entry)))
+    return false;
+  return Entry.Kind != BitstreamEntry::Record ||
+         check(Cursor.readRecord(Entry.ID, R.Fields).moveInto(R.Code));
 }
 
 bool RecordStream::readBlock(unsigned Id, function_ref<bool(Record &)> OnRecord,
@@ -61,7 +69,7 @@ bool RecordStream::readBlock(unsigned Id, function_ref<bool(Record &)> OnRecord,
   if (!check(Cursor.EnterSubBlock(Id)))
     return false;
   Record Current;
-  for (BitstreamEntry Entry{}; check(Cursor.advance().moveInto(Entry));) {
+  for (BitstreamEntry Entry{}; readEntry(Entry, Current);) {
     bool Succeeded = false;
     switch (Entry.Kind) {
     case BitstreamEntry::EndBlock:
@@ -75,8 +83,7 @@ bool RecordStream::readBlock(unsigned Id, function_ref<bool(Record &)> OnRecord,
         Succeeded = OnBlock ? OnBlock(Entry.ID) : skipBlock();
       break;
     case BitstreamEntry::Record:
-      Succeeded = readRecord(Entry.ID, Current) && OnRecord(Current) &&
-                  !Current.WasTooShort;
+      Succeeded = OnRecord(Current) && !Current.WasTooShort;
       break;
     }
     if (!Succeeded || hasFailed())

@@ -54,8 +54,11 @@ public:
                  llvm::function_ref<bool(unsigned)> OnBlock = nullptr);
   bool skipBlock() { return check(Cursor.SkipBlock()); }
 
-  uint64_t tell() const { return Cursor.GetCurrentBitNo(); }
-  bool seek(uint64_t Bit) { return check(Cursor.JumpToBit(Bit)); }
+  uint64_t tell() const { return Decoded ? Decoded : Cursor.GetCurrentBitNo(); }
+  bool seek(uint64_t Bit) {
+    Decoded = 0;
+    return check(Cursor.JumpToBit(Bit));
+  }
   /// No valid count of things in the file exceeds this.
   uint64_t getSizeInBits() const { return Cursor.SizeInBytes() * 8; }
 
@@ -67,9 +70,12 @@ public:
 private:
   bool check(llvm::Error E) { return !E || fail(llvm::toString(std::move(E))); }
   bool readBlockInfo();
-  bool readRecord(unsigned Abbreviation, Record &R);
+  bool readEntry(llvm::BitstreamEntry &Entry, Record &R);
 
   llvm::BitstreamCursor Cursor;
+  /// The end of the records that were decoded without the cursor; zero if the
+  /// cursor is there.
+  uint64_t Decoded = 0;
   llvm::BitstreamBlockInfo BlockInfo;
   std::string Problem;
 };

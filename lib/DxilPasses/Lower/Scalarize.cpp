@@ -381,9 +381,11 @@ void Scalarizer::run() {
   EliminateUnreachableBlocks(F);
   SmallVector<Instruction *, 0> Original;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
-    append_range(Original, make_pointer_range(*Block));
+    for (Instruction &I : *Block)
+      if (mayHaveVectors(I))
+        Original.push_back(&I);
   for (Instruction *I : Original)
-    if (mayHaveVectors(*I) && !Replaced.contains(I)) {
+    if (!Replaced.contains(I)) {
       Builder.SetInsertPoint(I);
       visit(*I);
     }

@@ -13,7 +13,16 @@ struct NamedMatrix : MatrixType {
   StringRef Name;
 };
 
-/// The result or an operand, likewise.
+/// Its type in a message, worked out only if that is printed.
+struct TypeOf {
+  const MatrixType &Matrix;
+};
+
+raw_ostream &operator<<(raw_ostream &OS, TypeOf Shown) {
+  return OS << Shown.Matrix.describe();
+}
+
+/// The result or an operand, with what messages call it.
 struct NamedValue {
   const Value *V;
   StringRef Name;
@@ -280,8 +289,8 @@ void OpChecker::checkAccumulate() {
   requireSharedScope();
   requireUse(Sum, MatrixUse::Accumulator);
   require(Sum.IRType == Left.IRType, Rule::SumType,
-          "the result is {0}, but {1} is {2}", Sum.describe(), Left.Name,
-          Left.describe());
+          "the result is {0}, but {1} is {2}", TypeOf{Sum}, Left.Name,
+          TypeOf{Left});
   require(Right.Use == MatrixUse::A || Right.Use == MatrixUse::B,
           Rule::AddendUse, "the use of {0} is {1}, but must be A or B",
           Right.Name, getName(Right.Use));
@@ -430,7 +439,7 @@ void OpChecker::checkProposalRules() {
   for (const NamedMatrix &Matrix : Matrices)
     advise(Matrix.size() && Matrix.Use <= MatrixUse::Accumulator &&
                Matrix.Scope <= MatrixScope::ThreadGroup,
-           "{0} has no valid type: {1}", Matrix.Name, Matrix.describe());
+           "{0} has no valid type: {1}", Matrix.Name, TypeOf{Matrix});
   if (Op.hasMemory())
     return checkMemoryOp();
   if (Op.hasLayout()) {
@@ -453,8 +462,8 @@ void OpChecker::checkProposalRules() {
     return;
   case OpCode::LinAlgMatrixSetElement:
     advise(Matrices[0].IRType == Matrices[1].IRType,
-           "the result is {0}, but matrix is {1}", Matrices[0].describe(),
-           Matrices[1].describe());
+           "the result is {0}, but matrix is {1}", TypeOf{Matrices[0]},
+           TypeOf{Matrices[1]});
     return;
   case OpCode::LinAlgMatrixOuterProduct:
     return checkOuterProduct();
