@@ -11,8 +11,8 @@ from pathlib import Path
 
 from benchmarks import (dxopt, dxval, emulation, growth, kernels, link, matrix_handles,
                         permutations, plugin, real_shaders, report, running, spirv_opt, vulkan)
-from benchmarks.measuring import Growth, Race, Result
-from programs import ROOT
+from benchmarks.measuring import Growth, Race, Result, evict
+from programs import ROOT, dxc_program, our_program
 
 BENCHMARKS = {
     "permutations": permutations.run, "link": link.run, "dxopt": dxopt.run, "plugin": plugin.run,
@@ -41,6 +41,15 @@ def find_unset(name: str) -> str | None:
     return next((variable for variable in needed if not os.environ.get(variable)), None)
 
 
+def evict_programs() -> None:
+    programs = [our_program("dxlink")]
+    if os.environ.get("DXC_BIN"):
+        programs.append(dxc_program("dxl"))
+    for program in programs:
+        evict(program.parent)
+        evict(program.parent.with_name("lib"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     which = parser.add_mutually_exclusive_group()
@@ -50,6 +59,7 @@ def main() -> None:
     if options.write and any(map(find_unset, BENCHMARKS)):
         sys.exit("error: --write needs all benchmarks, so set DXC_BIN and REAL_SHADERS")
 
+    evict_programs()
     results: list[Result] = []
     for name in options.only or BENCHMARKS:
         unset = find_unset(name)

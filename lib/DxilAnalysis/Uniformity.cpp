@@ -3,6 +3,7 @@
 #include "DXIL/ImportedForm.h"
 #include "DXIL/WellFormed.h"
 #include "DxilAnalysis/Caching.h"
+#include "DxilAnalysis/LoopForest.h"
 
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
@@ -65,6 +66,7 @@ private:
 /// the result is a manager of its own.
 struct WaveUniformityAnalysis : AnalysisInfoMixin<WaveUniformityAnalysis> {
   struct Result {
+    /// Null if it would take too long.
     std::unique_ptr<FunctionAnalysisManager> Inner;
   };
   Result run(Function &F, FunctionAnalysisManager &);
@@ -87,6 +89,12 @@ WaveUniformityAnalysis::run(Function &F, FunctionAnalysisManager &) {
           std::make_unique<WaveModel>(Shader.getDataLayout(), Model));
     });
   });
+  // LLVM's cycles take time and memory that are quadratic in their depth.
+  constexpr unsigned MostLevels = 256;
+  if (F.size() > MostLevels &&
+      LoopForest(Inner->getResult<DominatorTreeAnalysis>(F)).getHeight() >
+          MostLevels)
+    return {};
   return {std::move(Inner)};
 }
 
@@ -94,7 +102,7 @@ bool dxc::mayVary(const Use &U, FunctionAnalysisManager &Analyses) {
   if (isa<Constant>(U))
     return false;
   Function &F = *cast<Instruction>(U.getUser())->getFunction();
-  return getOwnResult<WaveUniformityAnalysis>(F, Analyses)
-      .Inner->getResult<UniformityInfoAnalysis>(F)
-      .isDivergentUse(U);
+  const auto &Inner = getOwnResult<WaveUniformityAnalysis>(F, Analyses).Inner;
+  return !Inner ||
+         Inner->getResult<UniformityInfoAnalysis>(F).isDivergentUse(U);
 }

@@ -7,7 +7,8 @@
 namespace dxc {
 
 /// Whether lanes may differ on the value of \p U. A use after a loop may vary
-/// even if its value never does in the loop. Parameters and variables vary.
+/// even if its value never does in the loop. Parameters and variables vary,
+/// and so does all in a function with hundreds of nested loops.
 ///
 /// \p Analyses keeps the answers for the function until a pass changes it.
 bool mayVary(const llvm::Use &U, llvm::FunctionAnalysisManager &Analyses);

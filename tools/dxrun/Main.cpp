@@ -4,6 +4,8 @@
 #include "Support/Files.h"
 #include "dxc/DxilIO/Shader.h"
 
+#include "llvm/Support/BuryPointer.h"
+
 using namespace llvm;
 using namespace dxc;
 
@@ -29,13 +31,15 @@ static Error advise(Error E) {
 
 static Error runShader(CommandLine &Line) {
   // Each library has its own types, whatever their names.
-  std::vector<LLVMContext> Contexts(Line.Shaders.size());
-  std::vector<std::unique_ptr<Module>> Owned(Contexts.size());
+  auto &Contexts = *new std::vector<LLVMContext>(Line.Shaders.size());
+  // They own the modules, which would take long to free.
+  BuryPointer(&Contexts);
   std::vector<const Module *> Modules;
-  for (auto [Path, Context, M] : zip_equal(Line.Shaders, Contexts, Owned)) {
-    if (Error E = readModule(Path, Context).moveInto(M))
-      return E;
-    Modules.push_back(M.get());
+  for (auto [Path, Context] : zip_equal(Line.Shaders, Contexts)) {
+    Expected<std::unique_ptr<Module>> M = readModule(Path, Context);
+    if (!M)
+      return M.takeError();
+    Modules.push_back(M->release());
   }
   Expected<run::Arguments> Given = Line.Bindings.readArguments();
   if (!Given)

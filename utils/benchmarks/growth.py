@@ -48,7 +48,7 @@ def run_shape(shape: Callable[[int], Program], count: int, work: Path) -> Iterat
     small, large = (prepare(shape(size), work / f"{shape.__name__}{size}")
                     for size in (count, 10 * count))
     for tool in small:
-        before, after = measure([small[tool], large[tool]], 3)
+        before, after = measure([small[tool], large[tool]], 7)
         yield Growth(tool, shape.__name__.replace("_", " "), count, before, after, is_shape=True)
 
 

@@ -1,12 +1,15 @@
 """Compiles the samples in one process, with and without the plugin."""
 
 import ctypes
+import dataclasses
+import itertools
 import os
 import statistics
 import time
 import uuid
 from pathlib import Path
 from typing import Any, Iterator
+from unittest import mock
 
 from benchmarks.measuring import Race, Result, Usage
 from programs import ROOT, dxc_program, our_program
@@ -77,5 +80,8 @@ def run(work: Path) -> Iterator[Result]:
     jobs = read_jobs()
     pairs = time_each(jobs)
     yield race("The plugin on the samples", pairs)
-    yield race("The plugin on those for 6.10",
-               [pair for pair, (_, words) in zip(pairs, jobs) if words[1].endswith("_6_10")])
+    newest = [words[1].endswith("_6_10") for _, words in jobs]
+    yield race("The plugin on those for 6.10", list(itertools.compress(pairs, newest)))
+    with mock.patch.dict(os.environ, DXC_PASSES=""):
+        reading = time_each(list(itertools.compress(jobs, newest)))
+    yield dataclasses.replace(race("The same with no passes", reading), goal=None)

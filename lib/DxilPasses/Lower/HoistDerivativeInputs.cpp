@@ -3,13 +3,13 @@
 // operands allow. It stays if that would pass no such branch. Blocks are
 // visited from the top, so an input's operands have moved before it does.
 #include "DXIL/DerivativeInputs.h"
+#include "DxilAnalysis/LoopForest.h"
 #include "DxilAnalysis/Uniformity.h"
 #include "DxilPasses/Lower/Passes.h"
 #include "dxc/DXIL/Ops.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
@@ -49,7 +49,7 @@ struct Place {
 };
 } // namespace
 
-static Place findPlace(BasicBlock &Block, const LoopInfo &Loops,
+static Place findPlace(BasicBlock &Block, const LoopForest &Loops,
                        FunctionAnalysisManager &Analyses,
                        const DenseMap<const BasicBlock *, Place> &Places) {
   BasicBlock *From = Block.getUniquePredecessor();
@@ -102,7 +102,7 @@ HoistDerivativeInputsPass::run(Function &F, FunctionAnalysisManager &Analyses) {
       if (auto *I = dyn_cast<Instruction>(Operand); I && isMovable(*I))
         Inputs.insert(I);
 
-  const LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
+  LoopForest Loops(Analyses.getResult<DominatorTreeAnalysis>(F));
   DenseMap<const BasicBlock *, Place> Places;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
     Place Here = findPlace(*Block, Loops, Analyses, Places);

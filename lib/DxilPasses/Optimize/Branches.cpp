@@ -2,13 +2,13 @@
 // device: a wave has to save, narrow and restore its mask of lanes, and then
 // mostly runs both sides all the same.
 #include "DXIL/Guards.h"
+#include "DxilAnalysis/LoopForest.h"
 #include "DxilPasses/Optimize/Combine.h"
 #include "DxilPasses/Optimize/Gates.h"
 #include "DxilPasses/Optimize/GuardedPasses.h"
 #include "DxilPasses/Optimize/Steps.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -226,7 +226,7 @@ static bool isNeedlessSide(BasicBlock &Side) {
 static bool skipNeedlessSides(Function &F) {
   if (none_of(F, isNeedlessSide))
     return false;
-  LoopInfo Loops((DominatorTree(F)));
+  LoopForest Loops((DominatorTree(F)));
   bool Changed = false;
   for (BasicBlock &Side : make_early_inc_range(F)) {
     if (!isNeedlessSide(Side))
@@ -234,8 +234,8 @@ static bool skipNeedlessSides(Function &F) {
     BasicBlock *Fork = Side.getSinglePredecessor();
     BasicBlock *Join = Side.getSingleSuccessor();
     // Lanes leave a loop, and meet for its next trip, where they did.
-    const Loop *Around = Loops.getLoopFor(Fork);
-    if (Around && (!Around->contains(&Side) || Around->getHeader() == Join))
+    const LoopForest::Node *Around = Loops.getLoopFor(Fork);
+    if (Around && (Loops.getLoopFor(&Side) != Around || Around->Header == Join))
       continue;
     for (Instruction &I : make_early_inc_range(drop_end(Side)))
       speculate(I, *Fork);

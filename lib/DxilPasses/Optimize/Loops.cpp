@@ -1,3 +1,4 @@
+#include "DxilAnalysis/LoopForest.h"
 #include "DxilPasses/Optimize/Gates.h"
 #include "DxilPasses/Optimize/Steps.h"
 #include "DxilPasses/Optimize/Unroll.h"
@@ -123,8 +124,11 @@ static bool removeLoop(Loop &L, const DominatorTree &Tree,
 
 bool optimize::simplifyLoops(Function &F, FunctionAnalysisManager &Analyses,
                              LoopPolicy &Policy) {
-  const LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
+  // Each loop is searched with all that is in it, so this keeps the time
+  // linear.
+  constexpr unsigned MostLevels = 32;
   const DominatorTree &Tree = Analyses.getResult<DominatorTreeAnalysis>(F);
+  LoopInfo Loops = LoopForest(Tree).getInnerLoops(MostLevels);
   // A loop around a changed one waits for the next round, which knows its size.
   SmallPtrSet<Loop *, 4> Changed;
   SmallVector<Loop *, 4> OuterFirst = Loops.getLoopsInPreorder();

@@ -1,32 +1,33 @@
 #include "DxilRun/Interpreter/BlockOrder.h"
 
+#include "DxilAnalysis/LoopForest.h"
+
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 
 using namespace llvm;
+using namespace dxc;
 using namespace dxc::run;
 
 BlockOrder::BlockOrder(const Function &F) {
-  DominatorTree Dominators(const_cast<Function &>(F));
-  LoopInfo Loops(Dominators);
+  using Loop = LoopForest::Node;
+  LoopForest Loops(DominatorTree(const_cast<Function &>(F)));
 
   // For each loop, and for the function: its own blocks and the headers of the
   // loops directly inside it, last first.
   DenseMap<const Loop *, SmallVector<const BasicBlock *, 8>> Members;
   for (const BasicBlock *Block : post_order(&F)) {
     const Loop *Around = Loops.getLoopFor(Block);
-    Members[Loops.isLoopHeader(Block) ? Around->getParentLoop() : Around]
-        .push_back(Block);
+    Members[Loops.isHeader(Block) ? Around->Parent : Around].push_back(Block);
   }
 
   // A walk of the loop tree, depth first. Open is the loop being laid out, or
   // null for the function: a header enters its loop, and an empty list leaves.
   for (const Loop *Open = nullptr; Open || !Members[Open].empty();) {
     if (Members[Open].empty()) {
-      Ends[Open->getHeader()] = Places.size();
-      Places.push_back({Open->getHeader(), true});
-      Open = Open->getParentLoop();
+      Ends[Open->Header] = Places.size();
+      Places.push_back({Open->Header, true});
+      Open = Open->Parent;
       continue;
     }
     const BasicBlock *Block = Members[Open].pop_back_val();

@@ -1,12 +1,28 @@
 #include "DXIL/Names.h"
+#include "DxilAnalysis/LoopForest.h"
 #include "DxilValidate/Code/CodeRules.h"
 
 #include "llvm/Analysis/CFG.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 
 using namespace llvm;
 using namespace dxc;
+
+static void checkExits(Subject &S, const Function &F, const LoopForest &Loops) {
+  auto GetNest = [&](const BasicBlock *Block) -> const BasicBlock * {
+    const LoopForest::Node *Around = Loops.getLoopFor(Block);
+    return Around ? Around->Outermost->Header : nullptr;
+  };
+  SmallPtrSet<const BasicBlock *, 8> CanBeLeft;
+  for (const BasicBlock &Block : F)
+    for (const BasicBlock *Next : successors(&Block))
+      if (GetNest(&Block) != GetNest(Next))
+        CanBeLeft.insert(GetNest(&Block));
+  for (const BasicBlock &Block : F)
+    if (GetNest(&Block) == &Block)
+      S.Found.require(CanBeLeft.contains(&Block), Rule::DeadLoop,
+                      *Block.getTerminator());
+}
 
 void dxc::checkLoops(Subject &S, const Function &F) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>, 8> BackEdges;
@@ -18,10 +34,7 @@ void dxc::checkLoops(Subject &S, const Function &F) {
   for (auto [From, To] : BackEdges)
     if (!Dominators.dominates(To, From))
       return S.Found.add(Rule::Reducible, *From->getTerminator());
-  LoopInfo Loops(Dominators);
-  for (const Loop *Outermost : reverse(Loops))
-    S.Found.require(!Outermost->hasNoExitBlocks(), Rule::DeadLoop,
-                    *Outermost->getHeader()->getTerminator());
+  checkExits(S, F, LoopForest(Dominators));
 }
 
 /// A depth-first search, in which a call of a function on the path closes a

@@ -3,6 +3,7 @@
 // has no jump over several levels, so lanes fall out of constructs one by one,
 // and a guard keeps them out of the blocks that they are not heading for.
 #include "Spirv/FromDxil/Structure.h"
+#include "DxilAnalysis/LoopForest.h"
 #include "Support/Error.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -86,8 +87,6 @@ Error Structurer::analyze() {
             B->getTerminator()))
       return makeError("DXIL has no '{0}' instruction",
                        B->getTerminator()->getOpcodeName());
-    if (Loops.getLoopDepth(B) > MaxLoopDepth)
-      return makeError("loops are nested more than {0} deep", MaxLoopDepth);
     for (BlockRef Next : successors(B))
       if (Facts[Next].Position > Facts[B].Position)
         ++Facts[Next].ForwardEdges;
@@ -240,6 +239,10 @@ Expected<Structure> Structurer::run() {
   return std::move(Result);
 }
 
-Expected<Structure> structure(Function &F) { return Structurer(F).run(); }
+Expected<Structure> structure(Function &F) {
+  if (LoopForest(DominatorTree(F)).getHeight() > MaxLoopDepth)
+    return makeError("loops are nested more than {0} deep", MaxLoopDepth);
+  return Structurer(F).run();
+}
 
 } // namespace dxc::vulkan
