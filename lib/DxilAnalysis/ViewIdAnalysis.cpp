@@ -1,6 +1,7 @@
 // Computes ViewIdState. Each value, block and variable is a node of one graph,
 // so the inputs behind all outputs are found in a single pass over it.
 #include "DXIL/ViewIdState.h"
+#include "DxilAnalysis/Frontiers.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Dominators.h"
@@ -107,19 +108,13 @@ void DependenceGraph::addFunction(Function &F) {
   }
 }
 
-/// A branch decides on the blocks from each of its successors up the tree of
-/// post-dominators, as far as where its sides join.
 void DependenceGraph::addControlDependences(Function &F) {
   PostDomTreeBase<BasicBlock> Tree;
   Tree.recalculate(F);
-  for (BasicBlock &Branch : F) {
-    DomTreeNode *Join = Tree.getNode(&Branch)->getIDom();
-    for (BasicBlock *Successor : successors(&Branch))
-      for (DomTreeNode *N = Tree.getNode(Successor); N && N != Join;
-           N = N->getIDom())
-        getNode(N->getBlock())
-            ->DependsOn.push_back(getNode(Branch.getTerminator()));
-  }
+  PostFrontiers Deciding(F, Tree);
+  for (BasicBlock &Block : F)
+    for (BasicBlock *Branch : Deciding.get(&Block))
+      getNode(&Block)->DependsOn.push_back(getNode(Branch->getTerminator()));
 }
 
 /// Whether \p Operand matters only through \p User, and so can share its node.

@@ -5,8 +5,11 @@ from pathlib import Path
 from typing import Callable, Iterator
 
 from benchmarks.measuring import Growth, Result, measure
-from benchmarks.shapes import SHAPES, Program, entry_library, plain_library
+from benchmarks.shapes import (SHAPES, Program, entry_library, nested_loops_with_variables,
+                               plain_library)
 from programs import ROOT, Command, our_program
+
+RUNS = 7
 
 
 def prepare(program: Program, folder: Path) -> dict[str, Command]:
@@ -48,11 +51,22 @@ def run_shape(shape: Callable[[int], Program], count: int, work: Path) -> Iterat
     small, large = (prepare(shape(size), work / f"{shape.__name__}{size}")
                     for size in (count, 10 * count))
     for tool in small:
-        before, after = measure([small[tool], large[tool]], 7)
+        before, after = measure([small[tool], large[tool]], RUNS)
         yield Growth(tool, shape.__name__.replace("_", " "), count, before, after, is_shape=True)
+
+
+def deep_loops(work: Path) -> Iterator[Growth]:
+    """Deeper than dxspv allows, and so deep that starting the program hides nothing."""
+    count = 500
+    small, large = (prepare(nested_loops_with_variables(size), work / f"deep{size}")
+                    for size in (count, 10 * count))
+    for tool in "dxlink", "dxval":
+        before, after = measure([small[tool], large[tool]], RUNS)
+        yield Growth(tool, "nested loops with variables", count, before, after)
 
 
 def run(work: Path) -> Iterator[Result]:
     for shape, count in SHAPES.items():
         yield from run_shape(shape, count, work)
+    yield from deep_loops(work)
     yield batch_lines(work)

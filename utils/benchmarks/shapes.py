@@ -214,6 +214,20 @@ def nested_loops(count: int) -> Program:
     return Program(ending_in(0, [*inward, f"br label %end{count} end{count}:", *outward]))
 
 
+def nested_loops_with_variables(count: int) -> Program:
+    """Each loop counts in a variable of its own, and the innermost changes a static."""
+    inward = [f"store i32 0, i32* %p{i}\nbr label %b{i + 1} b{i + 1}:" for i in range(count)]
+    change = "%old = load i32, i32* @s\n%new = mul i32 %old, %v0\nstore i32 %new, i32* @s"
+    outward = [f"""%i{i} = load i32, i32* %p{i}
+%next{i} = add i32 %i{i}, 1
+store i32 %next{i}, i32* %p{i}
+%c{i} = icmp ult i32 %next{i}, %v0 br i1 %c{i}, label %b{i + 1}, label %end{i} end{i}:"""
+               for i in reversed(range(count))]
+    variables = [f"%p{i} = alloca i32" for i in range(count)]
+    return Program([*variables, *inward, change, *outward, "%result = load i32, i32* @s"],
+                   ["@s = internal global i32 3"])
+
+
 def nested_calls(count: int) -> Program:
     chain = [f"define i32 @f{i}(i32 %v{i}) {{ {mix(i)} %y = call i32 @f{i + 1}(i32 %v{i + 1})"
              " ret i32 %y }\n" for i in range(count)]
@@ -272,8 +286,8 @@ declare void @llvm.dbg.value(metadata, i64, metadata, metadata)
 
 SHAPES = {
     instructions: 20_000, blocks: 2000, early_exits: 1000, nested_branches: 200, loops: 200,
-    nested_loops: 25, unrolled_trips: 1000, functions: 2000, nested_calls: 200,
-    calls_with_inout: 400, libraries: 100, resources: 1000, cbuffer_members: 400, statics: 1000,
-    conditional_statics: 300, array_elements: 400, matrix_types: 500, metadata_nodes: 10_000,
-    debug_variables: 2000,
+    nested_loops: 25, nested_loops_with_variables: 25, unrolled_trips: 1000, functions: 2000,
+    nested_calls: 200, calls_with_inout: 400, libraries: 100, resources: 1000, cbuffer_members: 400,
+    statics: 1000, conditional_statics: 300, array_elements: 400, matrix_types: 500,
+    metadata_nodes: 10_000, debug_variables: 2000,
 }

@@ -73,15 +73,13 @@ void ValueBuilder::placePhis() {
       Matrices[Handles.Positions.at(Written)].Writers.push_back(I.getParent());
   }
 
-  Frontiers Meetings(Tree);
+  Frontiers Meetings(F, Tree);
   for (auto [Position, Accessed] : enumerate(Matrices)) {
     if (!Accessed.CrossesBlocks)
       continue;
     const TracedMatrix &Matrix = Handles.Matrices[Position];
-    auto IsCreated = [&](BasicBlock *Join) {
-      return Tree.properlyDominates(Matrix.Creation->getParent(), Join);
-    };
-    for (BasicBlock *Join : Meetings.findJoins(Accessed.Writers, IsCreated))
+    for (BasicBlock *Join :
+         Meetings.findJoins(Accessed.Writers, Matrix.Creation->getParent()))
       Phis[Join].emplace_back(
           Position, PHINode::Create(Matrix.Type.IRType, 2, "", Join->begin()));
   }

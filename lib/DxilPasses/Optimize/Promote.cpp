@@ -33,6 +33,10 @@ struct Variable {
   SmallVector<Definition, 2> Definitions;
   /// From each of these numbers of that walk on, the nearest definition above.
   SmallVector<std::pair<unsigned, Definition *>, 0> Ranges;
+  /// The block of a store that comes before all other accesses, if one does.
+  /// Outside it there is no value to keep.
+  const BasicBlock *Scope = nullptr;
+  bool IsAccessed = false;
   /// The last store that the walk has passed.
   StoreInst *Latest = nullptr;
 };
@@ -134,6 +138,10 @@ void Promoter::findStores() {
       if (!V)
         continue;
       Ordered.emplace_back(&I, V);
+      if (!std::exchange(V->IsAccessed, true) && isa<StoreInst>(I))
+        V->Scope = I.getParent();
+      else if (V->Scope && !Tree.dominates(V->Scope, I.getParent()))
+        V->Scope = nullptr;
       if (!isa<StoreInst>(I))
         continue;
       if (V->Definitions.empty() || V->Definitions.back().Node != Node)
@@ -144,12 +152,12 @@ void Promoter::findStores() {
 
 void Promoter::findRanges(Variable &V) {
   if (!Meetings)
-    Meetings.emplace(Tree);
+    Meetings.emplace(F, Tree);
   SmallDenseMap<BasicBlock *, size_t, 4> Known;
   SmallVector<BasicBlock *, 4> Writers;
   for (auto [Index, Store] : enumerate(V.Definitions))
     Known[Writers.emplace_back(Store.Node->getBlock())] = Index;
-  for (BasicBlock *Join : Meetings->findJoins(Writers)) {
+  for (BasicBlock *Join : Meetings->findJoins(Writers, V.Scope)) {
     auto [Place, IsNew] = Known.try_emplace(Join, V.Definitions.size());
     if (IsNew)
       V.Definitions.push_back({Tree[Join]});

@@ -34,10 +34,20 @@ def mixed_exits(count):
          "declare i32 @dx.op.waveActiveOp.i32(i32, i32, i8, i8) nounwind"])
 
 
-SIZES = {shapes.early_exits: 300, shapes.unrolled_trips: 300, shapes.nested_loops: 2,
-         mixed_exits: 600}
+def counted_nest(count):
+    """More levels than the optimiser looks at. Every tenth makes two trips, and the rest one."""
+    program = shapes.nested_loops_with_variables(count)
+    for i in range(count):
+        test = f"icmp ult i32 %next{i}, "
+        program.body = [line.replace(test + "%v0", test + ("1" if i % 10 else "2"))
+                        for line in program.body]
+    return program
 
-for shape in *shapes.SHAPES, mixed_exits:
+
+SIZES = {shapes.early_exits: 300, shapes.unrolled_trips: 300, shapes.nested_loops: 2,
+         shapes.nested_loops_with_variables: 2, mixed_exits: 600, counted_nest: 40}
+
+for shape in *shapes.SHAPES, mixed_exits, counted_nest:
     program, inputs = shape(SIZES.get(shape, 5)), []
     for text in shapes.entry_library(program), *map(shapes.plain_library, program.libraries):
         inputs.append(f"{sys.argv[1]}/{shape.__name__}{len(inputs)}.dxil")
