@@ -78,6 +78,10 @@ def mix(i: int) -> str:
     return f"%a{i} = lshr i32 %v{i}, {i % 31 + 1} %v{i + 1} = xor i32 %a{i}, %v{i}"
 
 
+def empty_joins(count: int) -> list[str]:
+    return [f"br label %join{i} join{i}:" for i in reversed(range(count))]
+
+
 def instructions(count: int) -> Program:
     return Program(ending_in(count // 2, [mix(i) for i in range(count // 2)]))
 
@@ -204,6 +208,31 @@ def nested_branches(count: int) -> Program:
                     *outward, "%result = add i32 %r0, 1"])
 
 
+def nested_writes(count: int) -> Program:
+    """Each level of branches changes one static, so the joins have only phis."""
+    inward = [f"""%old{i} = load i32, i32* @s
+%v{i + 1} = mul i32 %old{i}, %v{i}
+store i32 %v{i + 1}, i32* @s
+%c{i} = icmp ugt i32 %v{i + 1}, 9 br i1 %c{i}, label %b{i + 1}, label %join{i} b{i + 1}:"""
+              for i in range(count)]
+    return Program([*inward, *empty_joins(count), "%result = load i32, i32* @s"],
+                   ["@s = internal global i32 3"])
+
+
+def else_ifs(count: int) -> Program:
+    tests = [f"""%c{i} = icmp eq i32 %v0, {i} br i1 %c{i}, label %then{i}, label %b{i + 1}
+then{i}: {store(0, str(i))} br label %join{i}
+b{i + 1}:""" for i in range(count)]
+    return Program(ending_in(0, [*tests, *empty_joins(count)]))
+
+
+def tests_of_one_flag(count: int) -> Program:
+    tests = [f"""br i1 %flag, label %then{i}, label %b{i + 1}
+then{i}: {store(0, str(i))} br label %b{i + 1}
+b{i + 1}:""" for i in range(count)]
+    return Program(ending_in(0, ["%flag = icmp ult i32 %v0, 5", *tests]))
+
+
 def nested_loops(count: int) -> Program:
     """Each runs once in the first group."""
     inward = [f"br label %b{i + 1} b{i + 1}: %i{i} = phi i32 [0, %b{i}], [%next{i}, %end{i + 1}]"
@@ -285,9 +314,10 @@ declare void @llvm.dbg.value(metadata, i64, metadata, metadata)
 
 
 SHAPES = {
-    instructions: 20_000, blocks: 2000, early_exits: 1000, nested_branches: 200, loops: 200,
-    nested_loops: 25, nested_loops_with_variables: 25, unrolled_trips: 1000, functions: 2000,
-    nested_calls: 200, calls_with_inout: 400, libraries: 100, resources: 1000, cbuffer_members: 400,
-    statics: 1000, conditional_statics: 300, array_elements: 400, matrix_types: 500,
-    metadata_nodes: 10_000, debug_variables: 2000,
+    instructions: 20_000, blocks: 2000, early_exits: 1000, nested_branches: 200, nested_writes: 200,
+    else_ifs: 200, tests_of_one_flag: 200, loops: 200, nested_loops: 25,
+    nested_loops_with_variables: 25, unrolled_trips: 1000, functions: 2000, nested_calls: 200,
+    calls_with_inout: 400, libraries: 100, resources: 1000, cbuffer_members: 400, statics: 1000,
+    conditional_statics: 300, array_elements: 400, matrix_types: 500, metadata_nodes: 10_000,
+    debug_variables: 2000,
 }

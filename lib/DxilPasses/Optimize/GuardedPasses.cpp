@@ -3,6 +3,7 @@
 #include "DxilPasses/Optimize/Gates.h"
 #include "DxilPasses/Optimize/Promote.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -75,6 +76,31 @@ static SmallVector<Instruction *, 8> findFencePlaces(Function &F) {
   return Places;
 }
 
+/// SimplifyCFG leads edges past a short join to the next, and takes along all
+/// that have gathered there, which is quadratic in a long row of such joins.
+/// These blocks break the rows up.
+static SmallVector<BasicBlock *, 0> findRowEnds(Function &F) {
+  constexpr unsigned MostJoinsInRow = 64, MostInShortBlock = 10;
+  SmallVector<BasicBlock *, 0> Ends;
+  if (F.getMaxBlockNumber() <= MostJoinsInRow)
+    return Ends;
+  std::vector<unsigned> Lengths(F.getMaxBlockNumber());
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
+    if (hasNItemsOrMore(Block->getFirstNonPHIIt(), Block->end(),
+                        MostInShortBlock + 2))
+      continue;
+    unsigned Length = 0;
+    for (const BasicBlock *From : predecessors(Block))
+      Length = std::max(Length, Lengths[From->getNumber()]);
+    Length += Block->hasNPredecessorsOrMore(2);
+    if (Length == MostJoinsInRow)
+      Ends.push_back(Block);
+    else
+      Lengths[Block->getNumber()] = Length;
+  }
+  return Ends;
+}
+
 bool dxc::simplifyBranches(Function &F, FunctionAnalysisManager &Analyses) {
   if (F.size() == 1)
     return false;
@@ -87,6 +113,8 @@ bool dxc::simplifyBranches(Function &F, FunctionAnalysisManager &Analyses) {
   Fence->setConvergent();
   for (Instruction *Place : findFencePlaces(F))
     CallInst::Create(Fence, "", Place->getIterator());
+  for (BasicBlock *End : findRowEnds(F))
+    CallInst::Create(Fence, "", End->back().getIterator());
   SmallVector<WeakVH, 0> GateFences;
   for (BasicBlock *Gate : addGates(F, Analyses))
     GateFences.emplace_back(

@@ -45,7 +45,8 @@ def counted_nest(count):
 
 
 SIZES = {shapes.early_exits: 300, shapes.unrolled_trips: 300, shapes.nested_loops: 2,
-         shapes.nested_loops_with_variables: 2, mixed_exits: 600, counted_nest: 40}
+         shapes.nested_loops_with_variables: 2, shapes.nested_writes: 150, shapes.else_ifs: 150,
+         shapes.tests_of_one_flag: 150, mixed_exits: 600, counted_nest: 40}
 
 for shape in *shapes.SHAPES, mixed_exits, counted_nest:
     program, inputs = shape(SIZES.get(shape, 5)), []
