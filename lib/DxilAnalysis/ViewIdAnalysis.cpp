@@ -177,14 +177,17 @@ void DependenceGraph::addConstantChoices(PHINode &Phi) {
   for (auto [Block, V] : zip(Phi.blocks(), Phi.incoming_values()))
     if (DomTreeNode *From = Dominators->getNode(Block))
       Edges.emplace_back(From, V);
+  if (Edges.empty())
+    return;
   SmallDenseMap<DomTreeNode *, Value *, 16> Owners(Edges.begin(), Edges.end());
+  // All ways meet here, so the value that has it has all that is above.
+  DomTreeNode *Top = Dominators->getNode(Phi.getParent())->getIDom();
 
   for (auto [N, V] : Edges) {
     auto *Definition = dyn_cast<Instruction>(V);
-    while (!Definition || N->getBlock() != Definition->getParent()) {
+    while (N != Top &&
+           (!Definition || N->getBlock() != Definition->getParent())) {
       N = N->getIDom();
-      if (!N)
-        break;
       auto [Claim, IsFirst] = Owners.try_emplace(N, V);
       if (IsFirst)
         continue;
@@ -199,9 +202,12 @@ void DependenceGraph::addConstantChoices(PHINode &Phi) {
   for (auto [N, V] : Edges) {
     if (!isa<Constant>(V))
       continue;
-    if (Owners.lookup(N) == V)
-      while (N->getIDom() && Owners.lookup(N->getIDom()) == V)
+    if (Owners.lookup(N) == V) {
+      while (N != Top && Owners.lookup(N->getIDom()) == V)
         N = N->getIDom();
+      if (N == Top)
+        N = Dominators->getRootNode();
+    }
     getNode(&Phi)->DependsOn.push_back(getNode(N->getBlock()));
   }
 }
