@@ -183,10 +183,9 @@ void Merger::copyBody(Function &Source) {
   Function *F = getCopy(&Source);
   if (P.InlinesWhileMerging) {
     F->setCallingConv(Source.getCallingConv());
-    F->setAlignment(Source.getAlign()); {
+    F->setAlignment(Source.getAlign());
     copyInlined(Source, *F, *this);
     return;
-  }
   }
   for (auto [Old, New] : zip(Source.args(), F->args()))
     Map[&Old] = &New;

@@ -266,7 +266,8 @@ static bool isMathOnDefinedFloats(const Instruction &I) {
 }
 
 void dxc::checkInstruction(Subject &S, const Instruction &I) {
-  if (isMathOnDefinedFloats(I) || isIdentityGuard(I) || I.isLifetimeStartOrEnd())
+  if (isMathOnDefinedFloats(I) || isIdentityGuard(I) ||
+      I.isLifetimeStartOrEnd())
     return;
   unsigned Opcode = getDxilOpcode(I);
   if (!isAllowed(S, I, Opcode))
