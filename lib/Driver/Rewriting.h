@@ -1,6 +1,6 @@
 // The steps of writing a finished shader again. They are apart from Optimize.h
-// so that dxlink has none of LLVM's passes, whose options are set up at each
-// start.
+// so that dxlink lacks the registry's stock passes, each of which sets up its
+// options at every start.
 #ifndef DXC_LIB_DRIVER_REWRITING_H
 #define DXC_LIB_DRIVER_REWRITING_H
 
