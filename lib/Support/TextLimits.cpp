@@ -57,6 +57,8 @@ private:
     return fail(At, "nesting is deeper than " + Twine(Limit));
   }
   void readName(const Twine &Name, bool IsType, SMLoc At);
+  /// Call this once for each token.
+  bool isStrayLabel();
 
   SourceMgr &Sources;
   SMDiagnostic Ignored;
@@ -66,6 +68,8 @@ private:
   std::vector<Definition *> InOrder;
   Definition *Current = nullptr;
   unsigned Brackets = 0;
+  lltok::Kind Previous = lltok::Eof;
+  bool IsInJump = false;
 };
 } // namespace
 
@@ -84,9 +88,30 @@ void TextChecker::readName(const Twine &Name, bool IsType, SMLoc At) {
     Current->Parts.emplace_back(&ByName[Name.str()], std::max(Brackets, 1U));
 }
 
+/// The parser lets an instruction have the type label, and frees a block that
+/// a branch has announced under its name. So a label must be a jump's target.
+bool TextChecker::isStrayLabel() {
+  lltok::Kind Before = std::exchange(Previous, Lexer.getKind());
+  if (is_contained({lltok::kw_br, lltok::kw_switch, lltok::kw_indirectbr,
+                    lltok::kw_invoke, lltok::kw_callbr},
+                   Previous))
+    IsInJump = true;
+  // Only these take the type of their result from after a comma.
+  if (is_contained({lltok::kw_select, lltok::kw_va_arg}, Previous))
+    IsInJump = false;
+  if (Previous != lltok::Type || !Lexer.getTyVal()->isLabelTy())
+    return false;
+  return !IsInJump ||
+         !is_contained({lltok::kw_br, lltok::comma, lltok::lsquare,
+                        lltok::kw_to, lltok::kw_unwind, lltok::kw_uselistorder},
+                       Before);
+}
+
 Error TextChecker::readTokens() {
   for (Lexer.Lex();;) {
     SMLoc At = Lexer.getLoc();
+    if (isStrayLabel())
+      return fail(At, "a label can only be the target of a branch");
     switch (Lexer.getKind()) {
     case lltok::Eof:
     case lltok::Error:
