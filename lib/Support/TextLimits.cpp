@@ -110,6 +110,11 @@ bool TextChecker::isStrayLabel() {
 Error TextChecker::readTokens() {
   for (Lexer.Lex();;) {
     SMLoc At = Lexer.getLoc();
+    // The parser would spell out a splat of it.
+    if (Previous == lltok::less && Lexer.getKind() == lltok::APSInt &&
+        Lexer.getAPSIntVal().getLimitedValue() > MaxVectorLength)
+      return fail(At, "a vector has more than " + Twine(MaxVectorLength) +
+                          " scalars, which is the limit");
     if (isStrayLabel())
       return fail(At, "a label can only be the target of a branch");
     switch (Lexer.getKind()) {

@@ -11,7 +11,6 @@ namespace dxc {
 constexpr unsigned MaxForwardNodes = 1 << 16;
 /// SROA makes one integer of a vector or a struct that is copied whole.
 constexpr unsigned MaxIntegerBits = 1 << 16;
-constexpr unsigned MaxVectorLength = 65536;
 /// In the tree of one type, where an array's element counts once.
 constexpr unsigned MaxTypeNodes = 1 << 20;
 /// The scalars in a value, other than a resource's.

@@ -66,6 +66,11 @@ Error SizeChecker::checkGlobals(const Module &M) {
 }
 
 Error SizeChecker::checkInstruction(const Instruction &I) {
+  // A constant or a parameter is the result of no instruction.
+  for (const Value *Operand : I.operand_values())
+    if (Operand->getType()->isVectorTy() && !isa<Instruction>(Operand))
+      if (Error E = check(Operand->getType(), MaxVectorLength, "vector"))
+        return E;
   if (const auto *Local = dyn_cast<AllocaInst>(&I))
     return check(Local->getAllocatedType(), MaxVariableScalars, "variable");
   if (const auto *Address = dyn_cast<GetElementPtrInst>(&I))
