@@ -1,7 +1,6 @@
 #include "DxilAnalysis/Analyses.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -20,7 +19,6 @@ dxc::Analyses::Analyses(PassInstrumentationCallbacks *Callbacks)
       [&] { return ModuleAnalysisManagerFunctionProxy(Modules); });
   Functions.registerPass([] { return AssumptionAnalysis(); });
   Functions.registerPass([] { return DominatorTreeAnalysis(); });
-  Functions.registerPass([] { return LoopAnalysis(); });
   Functions.registerPass([] { return TargetIRAnalysis(); });
   Functions.registerPass([] { return TargetLibraryAnalysis(); });
 }

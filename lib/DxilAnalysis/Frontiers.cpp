@@ -7,13 +7,6 @@
 using namespace llvm;
 using namespace dxc;
 
-template <bool IsPostDominance> static auto getSources(BasicBlock *Block) {
-  if constexpr (IsPostDominance)
-    return successors(Block);
-  else
-    return predecessors(Block);
-}
-
 /// A join is in the frontier of the blocks from each of its sources up the
 /// tree, as far as its own dominator. Inner loops come first, and the way then
 /// skips from a block of one to its header.
@@ -39,9 +32,11 @@ FrontiersOf<IsPostDominance>::FrontiersOf(const Function &F,
         GetHeader(Node) = Join;
     }
   };
+  using Backwards =
+      std::conditional_t<IsPostDominance, BasicBlock *, Inverse<BasicBlock *>>;
   for (const DomTreeNode *Join : post_order(Tree.getRootNode()))
     if (Join->getBlock())
-      for (BasicBlock *From : getSources<IsPostDominance>(Join->getBlock()))
+      for (BasicBlock *From : children<Backwards>(Join->getBlock()))
         AddEdge(Tree[From], Join);
 }
 

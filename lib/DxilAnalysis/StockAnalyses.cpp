@@ -8,6 +8,7 @@
 #include "llvm/Analysis/EphemeralValuesCache.h"
 #include "llvm/Analysis/InlineAdvisor.h"
 #include "llvm/Analysis/LazyCallGraph.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/MemoryDependenceAnalysis.h"
 #include "llvm/Analysis/MemorySSA.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -24,9 +25,10 @@ template <typename... Ts, typename Manager> static void add(Manager &To) {
 
 void dxc::Analyses::registerForStockPasses() {
   add<BasicAA, BlockFrequencyAnalysis, BranchProbabilityAnalysis,
-      EphemeralValuesAnalysis, MemoryDependenceAnalysis, MemorySSAAnalysis,
-      OptimizationRemarkEmitterAnalysis, PostDominatorTreeAnalysis,
-      ScalarEvolutionAnalysis, ShouldNotRunFunctionPassesAnalysis>(Functions);
+      EphemeralValuesAnalysis, LoopAnalysis, MemoryDependenceAnalysis,
+      MemorySSAAnalysis, OptimizationRemarkEmitterAnalysis,
+      PostDominatorTreeAnalysis, ScalarEvolutionAnalysis,
+      ShouldNotRunFunctionPassesAnalysis>(Functions);
   add<FunctionAnalysisManagerCGSCCProxy>(CallGraph);
   add<CtxProfAnalysis, InlineAdvisorAnalysis, LazyCallGraphAnalysis,
       ProfileSummaryAnalysis>(Modules);

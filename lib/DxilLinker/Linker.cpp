@@ -64,7 +64,7 @@ public:
         Diagnostics(M.getContext()) {}
 
   Error flatten();
-  Error bindResources();
+  Error bindResources(ShaderInfo Info);
   Error optimize(OptimizePass::EffortType Effort);
   /// True if the resource of each op is known, whatever the constants are.
   Expected<bool> lowerHandlesEarly();
@@ -122,19 +122,16 @@ Error Steps::flatten() {
 
 /// Here the same resources are left as when dxl allots registers. What the
 /// constants or the optimiser remove later does not move the others.
-Error Steps::bindResources() {
-  Expected<ShaderInfo> Info = ShaderInfo::read(M);
-  if (!Info)
-    return Info.takeError();
-  dropUnusedResources(M, *Info);
+Error Steps::bindResources(ShaderInfo Info) {
+  dropUnusedResources(M, Info);
   // A later link would see only what the constants leave, so the shaders of a
   // library get their registers now, unless that link is to bring more code.
-  bool FixesShaders = !Options.Constants.empty() && !Info->Exported.empty() &&
+  bool FixesShaders = !Options.Constants.empty() && !Info.Exported.empty() &&
                       P.Linked.Undefined.empty();
   if (!Options.Target.isLibrary() || FixesShaders)
-    if (Error E = allotRegisters(Info->Resources))
+    if (Error E = allotRegisters(Info.Resources))
       return E;
-  writeResources(M, *Info);
+  writeResources(M, Info);
   if (Options.KeepsUnusedResources)
     keepUnusedResources(M);
   return Error::success();
@@ -280,11 +277,15 @@ Error Linker::Draft::make(const LinkOptions &Options) {
   Steps Run(*M, *Symbols, *P, Options);
   if (Error E = Run.flatten())
     return E;
+  Expected<ShaderInfo> Unbound = ShaderInfo::read(*M);
+  if (!Unbound)
+    return Unbound.takeError();
   // A setting may name a cbuffer that is about to be dropped.
-  if (Error E = HasConstants ? SettingParser::read(*M).moveInto(Settings)
-                             : Error::success())
-    return E;
-  if (Error E = Run.bindResources())
+  if (HasConstants)
+    if (Error E =
+            SettingParser::read(*M, Unbound->Resources).moveInto(Settings))
+      return E;
+  if (Error E = Run.bindResources(std::move(*Unbound)))
     return E;
   if (HasConstants) {
     if (Error E = Options.Optimize ? workAhead(Run) : Error::success())

@@ -8,6 +8,7 @@ namespace dxc {
 
 /// Of types, constants and brackets.
 constexpr unsigned MaxNesting = 256;
+/// In scalars.
 constexpr unsigned MaxVectorLength = 65536;
 /// Along a chain of metadata nodes.
 constexpr unsigned MaxMetadataDepth = 4096;

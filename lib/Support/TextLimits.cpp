@@ -58,7 +58,7 @@ private:
   }
   void readName(const Twine &Name, bool IsType, SMLoc At);
   /// Call this once for each token.
-  bool isStrayLabel();
+  bool isStrayLabel(lltok::Kind Previous);
 
   SourceMgr &Sources;
   SMDiagnostic Ignored;
@@ -68,7 +68,6 @@ private:
   std::vector<Definition *> InOrder;
   Definition *Current = nullptr;
   unsigned Brackets = 0;
-  lltok::Kind Previous = lltok::Eof;
   bool IsInJump = false;
 };
 } // namespace
@@ -90,34 +89,36 @@ void TextChecker::readName(const Twine &Name, bool IsType, SMLoc At) {
 
 /// The parser lets an instruction have the type label, and frees a block that
 /// a branch has announced under its name. So a label must be a jump's target.
-bool TextChecker::isStrayLabel() {
-  lltok::Kind Before = std::exchange(Previous, Lexer.getKind());
+bool TextChecker::isStrayLabel(lltok::Kind Previous) {
+  lltok::Kind Kind = Lexer.getKind();
   if (is_contained({lltok::kw_br, lltok::kw_switch, lltok::kw_indirectbr,
                     lltok::kw_invoke, lltok::kw_callbr},
-                   Previous))
+                   Kind))
     IsInJump = true;
   // Only these take the type of their result from after a comma.
-  if (is_contained({lltok::kw_select, lltok::kw_va_arg}, Previous))
+  if (is_contained({lltok::kw_select, lltok::kw_va_arg}, Kind))
     IsInJump = false;
-  if (Previous != lltok::Type || !Lexer.getTyVal()->isLabelTy())
+  if (Kind != lltok::Type || !Lexer.getTyVal()->isLabelTy())
     return false;
   return !IsInJump ||
          !is_contained({lltok::kw_br, lltok::comma, lltok::lsquare,
                         lltok::kw_to, lltok::kw_unwind, lltok::kw_uselistorder},
-                       Before);
+                       Previous);
 }
 
 Error TextChecker::readTokens() {
+  lltok::Kind Kind = lltok::Eof;
   for (Lexer.Lex();;) {
+    lltok::Kind Previous = std::exchange(Kind, Lexer.getKind());
     SMLoc At = Lexer.getLoc();
     // The parser would spell out a splat of it.
-    if (Previous == lltok::less && Lexer.getKind() == lltok::APSInt &&
+    if (Previous == lltok::less && Kind == lltok::APSInt &&
         Lexer.getAPSIntVal().getLimitedValue() > MaxVectorLength)
       return fail(At, "a vector has more than " + Twine(MaxVectorLength) +
                           " scalars, which is the limit");
-    if (isStrayLabel())
+    if (isStrayLabel(Previous))
       return fail(At, "a label can only be the target of a branch");
-    switch (Lexer.getKind()) {
+    switch (Kind) {
     case lltok::Eof:
     case lltok::Error:
       return Error::success();

@@ -1,6 +1,6 @@
 #include "DxilPasses/Legalize/Cycles.h"
+#include "DxilAnalysis/BackEdges.h"
 
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -13,14 +13,8 @@ using namespace llvm;
 using namespace dxc;
 
 static bool isReducible(Function &F) {
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  FindFunctionBackedges(F, BackEdges);
-  if (BackEdges.empty())
-    return true;
-  DominatorTree Dominators(F);
-  return all_of(BackEdges, [&](const auto &Edge) {
-    return Dominators.dominates(Edge.second, Edge.first);
-  });
+  BackEdges Edges(F);
+  return Edges.empty() || !Edges.findIrreducible(DominatorTree(F));
 }
 
 bool legalize::makeReducible(Function &F) {

@@ -66,7 +66,7 @@ static bool isRealFork(const BasicBlock *Block) {
 }
 
 /// The ends of the sides of each [branch], which must not become selects.
-static SmallVector<Instruction *, 8> findFencePlaces(Function &F) {
+static SmallVector<Instruction *, 8> findSideEnds(Function &F) {
   SmallVector<Instruction *, 8> Places;
   for (BasicBlock &Block : F)
     if (isRealFork(&Block) && asksForBranch(Block.back()))
@@ -78,10 +78,10 @@ static SmallVector<Instruction *, 8> findFencePlaces(Function &F) {
 
 /// SimplifyCFG leads edges past a short join to the next, and takes along all
 /// that have gathered there, which is quadratic in a long row of such joins.
-/// These blocks break the rows up.
-static SmallVector<BasicBlock *, 0> findRowEnds(Function &F) {
+/// A fence at each of these breaks the rows up.
+static SmallVector<Instruction *, 8> findRowEnds(Function &F) {
   constexpr unsigned MostJoinsInRow = 64, MostInShortBlock = 10;
-  SmallVector<BasicBlock *, 0> Ends;
+  SmallVector<Instruction *, 8> Ends;
   if (F.getMaxBlockNumber() <= MostJoinsInRow)
     return Ends;
   std::vector<unsigned> Lengths(F.getMaxBlockNumber());
@@ -94,7 +94,7 @@ static SmallVector<BasicBlock *, 0> findRowEnds(Function &F) {
       Length = std::max(Length, Lengths[From->getNumber()]);
     Length += Block->hasNPredecessorsOrMore(2);
     if (Length == MostJoinsInRow)
-      Ends.push_back(Block);
+      Ends.push_back(Block->getTerminator());
     else
       Lengths[Block->getNumber()] = Length;
   }
@@ -111,14 +111,14 @@ bool dxc::simplifyBranches(Function &F, FunctionAnalysisManager &Analyses) {
       FunctionType::get(Type::getVoidTy(F.getContext()), /*isVarArg=*/false),
       GlobalValue::ExternalLinkage, "", F.getParent());
   Fence->setConvergent();
-  for (Instruction *Place : findFencePlaces(F))
-    CallInst::Create(Fence, "", Place->getIterator());
-  for (BasicBlock *End : findRowEnds(F))
-    CallInst::Create(Fence, "", End->back().getIterator());
+  auto AddFence = [&](Instruction *Before) {
+    return CallInst::Create(Fence, "", Before->getIterator());
+  };
+  for_each(findSideEnds(F), AddFence);
+  for_each(findRowEnds(F), AddFence);
   SmallVector<WeakVH, 0> GateFences;
   for (BasicBlock *Gate : addGates(F, Analyses))
-    GateFences.emplace_back(
-        CallInst::Create(Fence, "", Gate->back().getIterator()));
+    GateFences.emplace_back(AddFence(Gate->getTerminator()));
   bool Changed =
       runStock(SimplifyCFGPass(SimplifyCFGOptions().needCanonicalLoops(false)),
                F, Analyses);

@@ -1,8 +1,8 @@
 #include "DXIL/Names.h"
+#include "DxilAnalysis/BackEdges.h"
 #include "DxilAnalysis/LoopForest.h"
 #include "DxilValidate/Code/CodeRules.h"
 
-#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/Dominators.h"
 
 using namespace llvm;
@@ -25,15 +25,12 @@ static void checkExits(Subject &S, const Function &F, const LoopForest &Loops) {
 }
 
 void dxc::checkLoops(Subject &S, const Function &F) {
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>, 8> BackEdges;
-  FindFunctionBackedges(F, BackEdges);
-  if (BackEdges.empty())
+  BackEdges Edges(F);
+  if (Edges.empty())
     return;
   DominatorTree Dominators(const_cast<Function &>(F));
-  // A graph is reducible if each edge back goes to a dominator.
-  for (auto [From, To] : BackEdges)
-    if (!Dominators.dominates(To, From))
-      return S.Found.add(Rule::Reducible, *From->getTerminator());
+  if (const BasicBlock *From = Edges.findIrreducible(Dominators))
+    return S.Found.add(Rule::Reducible, *From->getTerminator());
   checkExits(S, F, LoopForest(Dominators));
 }
 

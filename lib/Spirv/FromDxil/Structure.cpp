@@ -42,7 +42,8 @@ struct Cursor {
 
 class Structurer {
 public:
-  explicit Structurer(Function &F) : Dominators(F), Loops(Dominators) {
+  Structurer(const Function &F, const DominatorTree &Dominators)
+      : Dominators(Dominators), Loops(Dominators) {
     for (BlockRef B : ReversePostOrderTraversal<const Function *>(&F)) {
       Facts[B].Position = Order.size();
       Order.push_back(B);
@@ -72,7 +73,7 @@ private:
   void makeReady(ArrayRef<BlockRef> Blocks, Cursor &At);
   void measure(const Sequence &Steps, unsigned &Next);
 
-  DominatorTree Dominators;
+  const DominatorTree &Dominators;
   LoopInfo Loops;
   std::vector<BlockRef> Order;
   DenseMap<BlockRef, BlockFacts> Facts;
@@ -240,9 +241,10 @@ Expected<Structure> Structurer::run() {
 }
 
 Expected<Structure> structure(Function &F) {
-  if (LoopForest(DominatorTree(F)).getHeight() > MaxLoopDepth)
+  DominatorTree Dominators(F);
+  if (LoopForest(Dominators).getHeight() > MaxLoopDepth)
     return makeError("loops are nested more than {0} deep", MaxLoopDepth);
-  return Structurer(F).run();
+  return Structurer(F, Dominators).run();
 }
 
 } // namespace dxc::vulkan

@@ -1,5 +1,5 @@
-// Seeded graphs, with irreducible and unreachable parts, beside LLVM's
-// LoopInfo.
+// The loops and frontiers of seeded graphs, which have irreducible and
+// unreachable parts, beside those that LLVM finds.
 #include "DxilAnalysis/Frontiers.h"
 #include "DxilAnalysis/LoopForest.h"
 
