@@ -27,6 +27,10 @@ function(dxc_lay_out_code name)
   add_dependencies(${name} code-profile)
   set_property(TARGET ${name} APPEND PROPERTY LINK_DEPENDS ${DXC_CODE_PROFILE})
   target_link_options(${name} PRIVATE LINKER:--emit-relocs,--build-id)
+  get_target_property(is_static ${name} DXC_STATIC)
+  if(is_static)
+    target_link_libraries(${name} PRIVATE DxilEntry)
+  endif()
   add_custom_command(TARGET ${name} POST_BUILD
     COMMAND ${DXC_LAYOUT_COMMAND} apply $<TARGET_FILE:${name}>
     VERBATIM)

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from benchmarks import (dxopt, dxval, emulation, growth, kernels, link, matrix_handles,
                         permutations, plugin, real_shaders, report, running, spirv_opt, vulkan)
-from benchmarks.measuring import Growth, Race, Result, evict
-from programs import ROOT, dxc_program, our_program
+from benchmarks.measuring import Growth, Race, Result
+from programs import ROOT, dxc_program, evict, our_program
 
 BENCHMARKS = {
     "permutations": permutations.run, "link": link.run, "dxopt": dxopt.run, "plugin": plugin.run,
@@ -46,8 +46,9 @@ def evict_programs() -> None:
     if os.environ.get("DXC_BIN"):
         programs.append(dxc_program("dxl"))
     for program in programs:
-        evict(program.parent)
-        evict(program.parent.with_name("lib"))
+        for folder in program.parent, program.parent.with_name("lib"):
+            for path in filter(Path.is_file, folder.iterdir()):
+                evict(path)
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 from typing import Iterator
 
-from programs import ROOT, Command
+from programs import ROOT, Command, evict
 
 INPUTS = ROOT / "test" / "Inputs"
 SWITCHES = "parallax", "normalMap", "noise", "wet"
@@ -81,6 +81,7 @@ def lay_out(bolt: Path, profile: Path, program: Path) -> None:
     run([bolt, program, f"-data={profile}", "-reorder-blocks=ext-tsp", "-reorder-functions=cdsort",
          "-split-functions", "-split-all-cold", "-use-gnu-stack", "-o", result])
     restore_stack_header(result)
+    evict(result)
     result.replace(program)
 
 

@@ -34,3 +34,14 @@ def spirv_tool(name: str) -> Path:
     if not found:
         sys.exit(f"error: {name} is not installed; run utils/build first")
     return Path(found)
+
+
+def evict(path: Path) -> None:
+    """Has a program read from disk again, as after a restart.
+
+    Linux may keep all of a file that was just written in huge pages, and a process then
+    seems to take more memory and starts at another speed.
+    """
+    with path.open("rb") as file:
+        os.fsync(file)
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)

@@ -194,7 +194,7 @@ std::error_code os::giveName(int File, StringRef Name) {
              : std::error_code();
 }
 
-char *os::reserveMemory(size_t Bytes, size_t InSmallPages) {
+char *os::reserveMemory(size_t Bytes) {
   // Under such a limit, the addresses would be missed elsewhere.
   if (rlimit Limit{};
       ::getrlimit(RLIMIT_AS, &Limit) != 0 || Limit.rlim_cur != RLIM_INFINITY)
@@ -203,9 +203,8 @@ char *os::reserveMemory(size_t Bytes, size_t InSmallPages) {
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (Mapped == MAP_FAILED)
     return nullptr;
-  auto *Start = static_cast<char *>(Mapped);
-  ::madvise(Start + InSmallPages, Bytes - InSmallPages, MADV_HUGEPAGE);
-  return Start;
+  ::madvise(Mapped, Bytes, MADV_HUGEPAGE);
+  return static_cast<char *>(Mapped);
 }
 
 void os::mapAhead(char *Start, size_t Bytes) {
@@ -224,7 +223,7 @@ void os::startElsewhere(thread &Helper) {
     ::pthread_setaffinity_np(Helper.native_handle(), sizeof(Cores), &Cores);
 }
 #else
-char *os::reserveMemory(size_t, size_t) { return nullptr; }
+char *os::reserveMemory(size_t) { return nullptr; }
 
 void os::mapAhead(char *, size_t) {}
 

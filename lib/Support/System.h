@@ -30,10 +30,9 @@ std::error_code getPendingError(int File);
 /// Makes a write past the limit on file sizes an error like any other.
 void surviveFileSizeLimit();
 
-/// Addresses for \p Bytes of zeros, which take memory only once they are used:
-/// in huge pages from \p InSmallPages on. Null where the system has no such
-/// thing.
-char *reserveMemory(size_t Bytes, size_t InSmallPages);
+/// Addresses for \p Bytes of zeros, which take memory only once they are used,
+/// and then in huge pages if they can. Null where the system has no such thing.
+char *reserveMemory(size_t Bytes);
 
 /// Gives reserved addresses their memory in one step, and not a fault a page.
 void mapAhead(char *Start, size_t Bytes);

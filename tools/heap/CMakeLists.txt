@@ -1,4 +1,5 @@
 if(DXC_STATIC_PROGRAMS)
   add_library(DxilHeap OBJECT)
   dxc_set_up_target(DxilHeap DxilSupport)
+  target_link_options(DxilHeap INTERFACE LINKER:--wrap=malloc,--wrap=realloc,--wrap=free)
 endif()

@@ -1,6 +1,7 @@
-// The operators new and delete of the static programs. IR is many small blocks,
-// and here those of one size lie side by side and cost a few instructions each.
-// A library must not have this: the heap is its host's to choose.
+// The operators new and delete of the static programs, and their malloc. IR is
+// many small blocks, and here those of one size lie side by side and cost a few
+// instructions each. A library must not have this: the heap is its host's to
+// choose.
 #include "Support/System.h"
 
 #include "llvm/Support/Compiler.h"
@@ -9,11 +10,17 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
 #include <new>
 #include <utility>
 
 using namespace dxc;
+
+// The linker's --wrap gives these names to the C library's functions.
+void *libcMalloc(size_t Bytes) asm("__real_malloc");
+void *libcRealloc(void *Block, size_t Bytes) asm("__real_realloc");
+void libcFree(void *Block) asm("__real_free");
 
 /// Small sizes are rounded up to this, which is also each block's alignment.
 constexpr size_t Grain = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
@@ -21,7 +28,7 @@ constexpr size_t Grain = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
 constexpr size_t PageBytes = 4096;
 /// Larger blocks are whole pages.
 constexpr size_t LargestSmall = PageBytes / 2;
-/// Larger blocks come from malloc, as do all once the region is used up.
+/// Larger blocks are the C library's, as are all once the region is used up.
 constexpr size_t LargestBlock = 16 * PageBytes;
 constexpr size_t LastSmallClass = LargestSmall / Grain;
 constexpr size_t NumClasses = LastSmallClass + LargestBlock / PageBytes + 1;
@@ -30,7 +37,7 @@ constexpr size_t RegionBytes = size_t(16) << 30;
 /// that frees what another has allocated would otherwise hoard them.
 constexpr size_t BlocksInFullList = 512;
 
-/// Zero is for what comes from malloc.
+/// Zero is for the C library's blocks.
 static size_t getClass(size_t Bytes) {
   if (Bytes <= LargestSmall)
     return llvm::divideCeil(Bytes, Grain);
@@ -79,7 +86,7 @@ public:
   void addFullList(size_t Class, FreeBlock *First);
 
   std::mutex Lock;
-  /// Saves taking the lock for each block from malloc.
+  /// Saves taking the lock for each of the C library's blocks.
   std::atomic<bool> IsUsedUp = false;
 
 private:
@@ -95,13 +102,14 @@ private:
 } // namespace
 
 static Region Shared;
-static thread_local FreeList OwnLists[NumClasses];
+[[gnu::tls_model(
+    "local-exec")]] static thread_local FreeList OwnLists[NumClasses];
 
 char *Region::takePages(size_t Class, size_t Bytes) {
-  // Clearing a huge page would be a good part of a small job.
-  constexpr size_t InSmallPages = 2 << 20, MappedAtOnce = 32 * PageBytes;
+  // For where the system gives no huge pages.
+  constexpr size_t MappedAhead = 2 << 20, MappedAtOnce = 32 * PageBytes;
   if (!std::exchange(HasAsked, true)) {
-    Start = os::reserveMemory(RegionBytes, InSmallPages);
+    Start = os::reserveMemory(RegionBytes);
     os::aroundForks([] { Shared.Lock.lock(); }, [] { Shared.Lock.unlock(); });
   }
   IsUsedUp = !Start || Used + Bytes > RegionBytes;
@@ -109,8 +117,7 @@ char *Region::takePages(size_t Class, size_t Bytes) {
     return nullptr;
   size_t Offset = Used.fetch_add(Bytes);
   ClassOfPage[Offset / PageBytes] = Class;
-  for (; Mapped < std::min(Offset + Bytes, InSmallPages);
-       Mapped += MappedAtOnce)
+  for (; Mapped < std::min(Offset + Bytes, MappedAhead); Mapped += MappedAtOnce)
     os::mapAhead(Start + Mapped, MappedAtOnce);
   return Start + Offset;
 }
@@ -139,7 +146,7 @@ LLVM_ATTRIBUTE_NOINLINE static void *allocateSlowly(size_t Bytes) {
   FreeList &Own = OwnLists[Class];
   if (Class && !Shared.IsUsedUp)
     Own = Shared.takeList(Class);
-  return Own.First ? Own.pop() : std::malloc(Bytes);
+  return Own.First ? Own.pop() : libcMalloc(Bytes);
 }
 
 static void *allocate(size_t Bytes) {
@@ -156,12 +163,35 @@ static void *allocate(size_t Bytes, std::align_val_t Alignment) {
 static void deallocate(void *Block) {
   size_t Class = Shared.findClass(Block);
   if (!Class)
-    return std::free(Block);
+    return libcFree(Block);
   FreeList &Own = OwnLists[Class];
   Own.push(Block);
   if (Own.Count == BlocksInFullList)
     Shared.addFullList(Class, std::exchange(Own, {}).First);
 }
+
+void *ourMalloc(size_t Bytes) asm("__wrap_malloc");
+void *ourRealloc(void *Block, size_t Bytes) asm("__wrap_realloc");
+void ourFree(void *Block) asm("__wrap_free");
+
+void *ourMalloc(size_t Bytes) { return allocate(Bytes); }
+
+void *ourRealloc(void *Block, size_t Bytes) {
+  size_t Class = Shared.findClass(Block);
+  if (!Class)
+    return libcRealloc(Block, Bytes);
+  size_t Room = getBlockBytes(Class);
+  if (Bytes <= Room)
+    return Block;
+  void *Larger = allocate(Bytes);
+  if (Larger) {
+    std::memcpy(Larger, Block, Room);
+    deallocate(Block);
+  }
+  return Larger;
+}
+
+void ourFree(void *Block) { deallocate(Block); }
 
 static void *require(void *Block) {
   if (!Block)

@@ -1,9 +1,15 @@
-# The profile for cmake/CodeLayout.cmake. BOLT cannot count in a static program,
-# so twins that load the C library are run instead.
+# What cmake/CodeLayout.cmake needs.
 if(NOT DXC_LAY_OUT_CODE)
   return()
 endif()
 
+set(sections ${CMAKE_CURRENT_SOURCE_DIR}/Sections.ld)
+add_library(DxilEntry OBJECT Entry.cpp)
+target_link_options(DxilEntry INTERFACE "SHELL:-T \"${sections}\""
+  LINKER:--entry=enterProgram,-z,max-page-size=0x200000,-z,separate-code)
+set_target_properties(DxilEntry PROPERTIES INTERFACE_LINK_DEPENDS ${sections})
+
+# BOLT cannot count in a static program, so twins that load the C library are run instead.
 dxc_add_program(dxlink-twin SOURCES ../dxlink/Static.cpp USES DxlinkMain DxilHeap)
 dxc_add_program(dxopt-twin SOURCES ../dxopt/HandOver.cpp USES DxoptMain DxilHeap)
 foreach(twin dxlink-twin dxopt-twin)

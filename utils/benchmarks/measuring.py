@@ -58,17 +58,6 @@ def mean(usages: Iterable[Usage]) -> Usage:
     return Usage(statistics.geometric_mean(times), statistics.geometric_mean(peaks))
 
 
-def evict(folder: Path) -> None:
-    """Has the folder's programs read from disk again, as after a restart.
-
-    Linux may keep one that was just written in huge pages, and it then starts sooner.
-    """
-    for path in filter(Path.is_file, folder.iterdir()):
-        with path.open("rb") as file:
-            os.fsync(file)
-            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-
-
 def _run(command: Command, cwd: Path | None) -> Usage:
     # With DXC_LIBRARY, dxlink would also run DXC's validator, which `dxl -Vd` does not.
     environment = {name: value for name, value in os.environ.items() if name != "DXC_LIBRARY"}

@@ -1,5 +1,6 @@
-// This program has the operators new and delete of tools/heap.
+// This program has the operators and the malloc of tools/heap.
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/MemAlloc.h"
 
 #include "gtest/gtest.h"
 
@@ -65,4 +66,29 @@ TEST(Heap, ReusesWhatAnotherThreadFrees) {
       operator delete(Each);
   }
   EXPECT_LT(Distinct.size(), 2 * BlocksInRound);
+}
+
+TEST(Heap, KeepsBytesThroughReallocation) {
+  std::mt19937 Random(1);
+  std::vector<std::pair<char *, std::string>> Blocks(50);
+  for (unsigned Step = 0; Step != 5000; ++Step) {
+    auto &[Bytes, Copy] = Blocks[Random() % Blocks.size()];
+    size_t Size = (size_t(1) << Random() % 18) + Random() % 3;
+    // Some blocks start as ours, and some as the C library's.
+    if (Random() % 4 == 0) {
+      std::free(Bytes);
+      Bytes = static_cast<char *>(Random() % 2 ? llvm::safe_malloc(Size)
+                                               : llvm::safe_calloc(Size, 1));
+    } else {
+      Bytes = static_cast<char *>(llvm::safe_realloc(Bytes, Size));
+      ASSERT_TRUE(
+          std::equal(Bytes, Bytes + std::min(Size, Copy.size()), Copy.data()));
+    }
+    Copy.assign(Size, char(Random()));
+    Copy.copy(Bytes, Size);
+  }
+  for (auto &[Bytes, Copy] : Blocks) {
+    EXPECT_EQ(std::string(Bytes, Copy.size()), Copy);
+    std::free(Bytes);
+  }
 }
