@@ -4,6 +4,7 @@
 import argparse
 import csv
 import os
+import re
 import struct
 import subprocess
 import sys
@@ -14,6 +15,8 @@ from typing import Iterator
 from programs import ROOT, Command, evict
 
 INPUTS = ROOT / "test" / "Inputs"
+LINKER_INPUTS = ROOT / "test" / "DxilLinker" / "Inputs"
+GENERATED = ROOT / "test" / "DxilRun" / "Compare" / "Inputs" / "random" / "from-0"
 SWITCHES = "parallax", "normalMap", "noise", "wet"
 ELF_FIRST_HEADER, ELF_HEADER_SIZE_AND_COUNT = 0x20, 0x36
 PT_NOTE, PT_GNU_STACK, READ_AND_WRITE = 4, 0x6474E551, 6
@@ -36,6 +39,12 @@ def link_jobs(work: Path) -> Iterator[Command]:
                 libraries = [INPUTS / "link" / case["dir"] / name
                              for name in case["libs"].split(";")]
                 yield ["-T", case["profile"], "-E", case["entry"], *libraries, "-Fo", work / "out"]
+    yield ["-T", "ps_6_0", "-E", "covered", LINKER_INPUTS / "rooted.dxil",
+           LINKER_INPUTS / "sky.dxil", "-Fo", work / "out"]
+    # These have the most kinds of control flow, and so reach the most of LLVM's passes.
+    for source in sorted(GENERATED.glob("*_main.hlsl")):
+        target = re.findall(r"-T \S+ -E \S+", source.read_text(encoding="utf-8"))[0]
+        yield [*target.split(), *sorted(GENERATED.glob("library*.dxil")), "-Fo", work / "out"]
     yield ["-T", "ps_6_6", "-E", "uber", "-j1", "--vary=shading=0;1;2;3",
            *(f"--vary={name}=0;1" for name in SWITCHES),
            ROOT / "examples" / "material.dxil", ROOT / "examples" / "uber.dxil",
@@ -47,6 +56,8 @@ def optimize_jobs(work: Path) -> Iterator[Command]:
     shaders = sorted((INPUTS / "compile").glob("*.dxil"))
     for shader in shaders[0::4]:
         yield [shader, "-dxil-late", f"-o={work}/out.dxil"]
+    for shader in shaders[1::2]:
+        yield [shader, "-dxil-optimize", f"-o={work}/out.dxil"]
     for shader in shaders[2::4]:
         yield [shader, "-dxil-trim-target-types", f"-o={work}/out.bc"]
 

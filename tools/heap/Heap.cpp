@@ -19,6 +19,7 @@ using namespace dxc;
 
 // The linker's --wrap gives these names to the C library's functions.
 void *libcMalloc(size_t Bytes) asm("__real_malloc");
+void *libcCalloc(size_t Count, size_t Bytes) asm("__real_calloc");
 void *libcRealloc(void *Block, size_t Bytes) asm("__real_realloc");
 void libcFree(void *Block) asm("__real_free");
 
@@ -171,10 +172,19 @@ static void deallocate(void *Block) {
 }
 
 void *ourMalloc(size_t Bytes) asm("__wrap_malloc");
+void *ourCalloc(size_t Count, size_t Bytes) asm("__wrap_calloc");
 void *ourRealloc(void *Block, size_t Bytes) asm("__wrap_realloc");
 void ourFree(void *Block) asm("__wrap_free");
 
 void *ourMalloc(size_t Bytes) { return allocate(Bytes); }
+
+void *ourCalloc(size_t Count, size_t Bytes) {
+  size_t Total = llvm::SaturatingMultiply(Count, Bytes);
+  if (!getClass(Total))
+    return libcCalloc(Count, Bytes);
+  void *Block = allocate(Total);
+  return Block ? std::memset(Block, 0, Total) : nullptr;
+}
 
 void *ourRealloc(void *Block, size_t Bytes) {
   size_t Class = Shared.findClass(Block);

@@ -15,40 +15,42 @@ constexpr uint64_t HugePageBytes = 2 << 20;
 
 extern const Elf64_Ehdr FileHeader asm("__ehdr_start");
 
-[[BEFORE_LIBC]] static void advise(uint64_t Address, int Advice) {
+[[BEFORE_LIBC]] static void advise(uint64_t Address, uint64_t Bytes,
+                                   int Advice) {
   long Call = SYS_madvise;
   asm volatile("syscall"
                : "+a"(Call)
-               : "D"(Address), "S"(HugePageBytes), "d"(Advice)
+               : "D"(Address), "S"(Bytes), "d"(Advice)
                : "rcx", "r11", "memory");
 }
 
 /// A kernel that has no such pages refuses, and nothing is lost.
-[[BEFORE_LIBC]] static void askForHugePage(uint64_t Address) {
-  advise(Address, MADV_HUGEPAGE);
-  // Linux would read the next one too, which would then count as our memory.
-  advise(Address, MADV_RANDOM);
+[[BEFORE_LIBC]] static void askForHugePages(uint64_t Address, unsigned Count) {
+  advise(Address, Count * HugePageBytes, MADV_HUGEPAGE);
+  // Linux would read one more, which would then count as our memory.
+  advise(Address, Count * HugePageBytes, MADV_RANDOM);
 }
 
 /// The constants end the first segment. The C library starts the linker's code,
-/// and the busiest functions start BOLT's.
-extern "C" [[BEFORE_LIBC, gnu::used]] void askForHugePages() {
+/// and the functions that the profile has seen start BOLT's, which comes later.
+extern "C" [[BEFORE_LIBC, gnu::used]] void adviseOnSegments() {
   const auto *Segments = reinterpret_cast<const Elf64_Phdr *>(
       reinterpret_cast<const char *>(&FileHeader) + FileHeader.e_phoff);
   for (unsigned Index = 0; Index != FileHeader.e_phnum; ++Index) {
     const Elf64_Phdr &Segment = Segments[Index];
-    if (Segment.p_type != PT_LOAD)
+    if (Segment.p_type != PT_LOAD || Segment.p_flags & PF_W)
       continue;
-    if (Segment.p_flags == PF_R)
-      askForHugePage(Segment.p_vaddr + Segment.p_memsz - HugePageBytes);
-    else if (Segment.p_flags & PF_X)
-      askForHugePage(Segment.p_vaddr);
+    bool IsBolts = Segment.p_vaddr > FileHeader.e_entry;
+    if (Segment.p_flags & PF_X)
+      askForHugePages(Segment.p_vaddr, IsBolts ? 2 : 1);
+    else
+      askForHugePages(Segment.p_vaddr + Segment.p_memsz - HugePageBytes, 1);
   }
 }
 
 /// _start takes a function to call at exit in rdx, and here there is none.
 extern "C" [[BEFORE_LIBC, gnu::naked]] void enterProgram() {
-  asm("call askForHugePages\n"
+  asm("call adviseOnSegments\n"
       "xor %edx, %edx\n"
       "jmp _start");
 }

@@ -68,17 +68,16 @@ TEST(Heap, ReusesWhatAnotherThreadFrees) {
   EXPECT_LT(Distinct.size(), 2 * BlocksInRound);
 }
 
-TEST(Heap, KeepsBytesThroughReallocation) {
+TEST(Heap, ClearsAndKeepsBytesAsMallocDoes) {
   std::mt19937 Random(1);
   std::vector<std::pair<char *, std::string>> Blocks(50);
   for (unsigned Step = 0; Step != 5000; ++Step) {
     auto &[Bytes, Copy] = Blocks[Random() % Blocks.size()];
     size_t Size = (size_t(1) << Random() % 18) + Random() % 3;
-    // Some blocks start as ours, and some as the C library's.
     if (Random() % 4 == 0) {
       std::free(Bytes);
-      Bytes = static_cast<char *>(Random() % 2 ? llvm::safe_malloc(Size)
-                                               : llvm::safe_calloc(Size, 1));
+      Bytes = static_cast<char *>(llvm::safe_calloc(Size, 1));
+      ASSERT_EQ(size_t(std::count(Bytes, Bytes + Size, 0)), Size);
     } else {
       Bytes = static_cast<char *>(llvm::safe_realloc(Bytes, Size));
       ASSERT_TRUE(
