@@ -44,14 +44,17 @@ static SmallString<128> getSibling(StringRef Path, StringRef Name) {
 
 SmallString<128> dxc::findReplacedFile(StringRef Path) {
   sys::fs::file_status Status;
-  std::error_code Absence = sys::fs::status(Path, Status);
+  std::error_code Absence = sys::fs::status(Path, Status, /*Follow=*/false);
+  bool IsLink = sys::fs::is_symlink_file(Status);
+  if (IsLink)
+    Absence = sys::fs::status(Path, Status);
   bool IsReplaced = Absence ? Absence == std::errc::no_such_file_or_directory
                             : sys::fs::is_regular_file(Status);
   if (Path == "-" || !IsReplaced)
     return {};
   // This ends, as status has failed on a cycle.
   SmallString<128> Target = Path;
-  while (!Target.empty() && sys::fs::is_symlink_file(Target))
+  while (IsLink && !Target.empty() && sys::fs::is_symlink_file(Target))
     Target = os::followLink(Target);
   return Target;
 }

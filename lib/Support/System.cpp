@@ -23,6 +23,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 using namespace llvm;
 using namespace dxc;
@@ -203,8 +206,22 @@ char *os::reserveMemory(size_t Bytes) {
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (Mapped == MAP_FAILED)
     return nullptr;
-  ::madvise(Mapped, Bytes, MADV_HUGEPAGE);
+  preferHugePages(Mapped, Bytes);
   return static_cast<char *>(Mapped);
+}
+
+void os::keepFreedMemory() {
+#ifdef __GLIBC__
+  constexpr int HighestThreshold = 32 << 20;
+  ::mallopt(M_MMAP_THRESHOLD, HighestThreshold);
+  ::mallopt(M_TRIM_THRESHOLD, INT_MAX);
+#endif
+}
+
+void os::preferHugePages(void *Block, size_t Bytes) {
+  size_t IntoPage = uintptr_t(Block) % ::getpagesize();
+  ::madvise(static_cast<char *>(Block) - IntoPage, IntoPage + Bytes,
+            MADV_HUGEPAGE);
 }
 
 void os::mapAhead(char *Start, size_t Bytes) {
@@ -224,6 +241,10 @@ void os::startElsewhere(thread &Helper) {
 }
 #else
 char *os::reserveMemory(size_t) { return nullptr; }
+
+void os::keepFreedMemory() {}
+
+void os::preferHugePages(void *, size_t) {}
 
 void os::mapAhead(char *, size_t) {}
 

@@ -34,6 +34,12 @@ void surviveFileSizeLimit();
 /// and then in huge pages if they can. Null where the system has no such thing.
 char *reserveMemory(size_t Bytes);
 
+/// Has malloc keep what is freed, and not map new pages for each large block.
+void keepFreedMemory();
+
+/// Asks for huge pages where \p Block has no memory yet.
+void preferHugePages(void *Block, size_t Bytes);
+
 /// Gives reserved addresses their memory in one step, and not a fault a page.
 void mapAhead(char *Start, size_t Bytes);
 

@@ -111,6 +111,7 @@ char *Region::takePages(size_t Class, size_t Bytes) {
   constexpr size_t MappedAhead = 2 << 20, MappedAtOnce = 32 * PageBytes;
   if (!std::exchange(HasAsked, true)) {
     Start = os::reserveMemory(RegionBytes);
+    os::keepFreedMemory();
     os::aroundForks([] { Shared.Lock.lock(); }, [] { Shared.Lock.unlock(); });
   }
   IsUsedUp = !Start || Used + Bytes > RegionBytes;
@@ -142,12 +143,21 @@ LLVM_ATTRIBUTE_NOINLINE void Region::addFullList(size_t Class,
   First->NextList = std::exchange(FullLists[Class], First);
 }
 
+/// For the C library's blocks. A fault for each page of the large tables would
+/// be a fifth of a large job.
+static void *withHugePages(void *Block, size_t Bytes) {
+  constexpr size_t SmallestWorthIt = 1 << 20;
+  if (Block && Bytes >= SmallestWorthIt)
+    os::preferHugePages(Block, Bytes);
+  return Block;
+}
+
 LLVM_ATTRIBUTE_NOINLINE static void *allocateSlowly(size_t Bytes) {
   size_t Class = getClass(Bytes);
   FreeList &Own = OwnLists[Class];
   if (Class && !Shared.IsUsedUp)
     Own = Shared.takeList(Class);
-  return Own.First ? Own.pop() : libcMalloc(Bytes);
+  return Own.First ? Own.pop() : withHugePages(libcMalloc(Bytes), Bytes);
 }
 
 static void *allocate(size_t Bytes) {
@@ -181,7 +191,7 @@ void *ourMalloc(size_t Bytes) { return allocate(Bytes); }
 void *ourCalloc(size_t Count, size_t Bytes) {
   size_t Total = llvm::SaturatingMultiply(Count, Bytes);
   if (!getClass(Total))
-    return libcCalloc(Count, Bytes);
+    return withHugePages(libcCalloc(Count, Bytes), Total);
   void *Block = allocate(Total);
   return Block ? std::memset(Block, 0, Total) : nullptr;
 }
@@ -189,7 +199,7 @@ void *ourCalloc(size_t Count, size_t Bytes) {
 void *ourRealloc(void *Block, size_t Bytes) {
   size_t Class = Shared.findClass(Block);
   if (!Class)
-    return libcRealloc(Block, Bytes);
+    return withHugePages(libcRealloc(Block, Bytes), Bytes);
   size_t Room = getBlockBytes(Class);
   if (Bytes <= Room)
     return Block;
