@@ -44,6 +44,10 @@ if "-fsanitize" in config.compile_flags:
     suppressions = os.path.join(config.test_source_root, "leaks.supp")
     config.environment["LSAN_OPTIONS"] = f"suppressions='{suppressions}':print_suppressions=0"
 
+if config.lays_out_code:
+    config.available_features.add("code-layout")
+    substitute("%{llvm-lib}", config.llvm_library_dir)
+
 # DXC has a dxopt too, so its programs stay off the path: %{dxc}, %{dxv}, ...
 dxc_bin = os.environ.get("DXC_BIN")
 if dxc_bin:

@@ -62,12 +62,17 @@ def race_batch(title: str, jobs: Sequence[Command], work: Path,
     ours, bare, dxl, floor = measure(
         [[*batch, "-j1"], [*batch, "-j1", *BARE], ["sh", "-e", "dxl"], ["cat", *libraries]],
         3, work)
-    one, two = measure([[*batch, "-j1"], [*batch, "-j2"]], 15, work)
+    write_script(work / "twin", ([*words[:-1], f"{words[-1]}.twin"] for words in jobs))
+    alone = shlex.join(map(str, [our_program("dxlink"), *our_flags, "-j1", "--batch"]))
+    one, two, apart = measure([[*batch, "-j1"], [*batch, "-j2"],
+                               ["sh", "-ec", f"{alone} twin & {alone} batch; wait $!"]], 15, work)
     yield Race(title, "dxl -Vd", ours, dxl, goal=10)
     yield Race(title, "the floor", ours, floor)
     yield Race(BARE_TITLE, "dxl -Vd", bare, dxl)
     yield Race("The batch on two cores", "one core", Usage(two.elapsed, two.peak_bytes),
                Usage(one.elapsed, one.peak_bytes), goal=1.85)
+    yield Race("Two batches at once, for each", "one core", Usage(apart.elapsed / 2),
+               Usage(one.elapsed))
 
 
 def single_links(work: Path) -> Iterator[Result]:

@@ -1,0 +1,47 @@
+"""Checks the static programs of a folder against what tools/layout/Entry.cpp assumes."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+HUGE_PAGE = 2 << 20
+
+
+def output(*command):
+    return subprocess.check_output(command, text=True)
+
+
+def read_constructors(program):
+    output("llvm-objcopy", "-O", "binary", "--only-section=.init_array", program, "constructors")
+    return memoryview(Path("constructors").read_bytes()).cast("Q")
+
+
+def check(program, symbols):
+    headers = output("llvm-readelf", "-l", program)
+    assert int(re.search(r"Entry point (\w+)", headers)[1], 16) == symbols["enterProgram"]
+    segments = [[int(field, 16) for field in fields] for fields in
+                re.findall(r"LOAD +(\w+) (\w+) \w+ \w+ (\w+) R [ E] ", headers)]
+    assert all(offset % HUGE_PAGE == address % HUGE_PAGE == 0 for offset, address, _ in segments)
+    (_, first, size), (_, linkers, _), (_, bolts, _) = segments
+
+    # The kernel reads the headers, in small pages, before the program can ask.
+    assert size % HUGE_PAGE == 0 and size > HUGE_PAGE, headers
+    assert symbols["_nl_C_name"] in range(first + size - HUGE_PAGE, first + size)
+    for name in "_start", "__libc_start_main", "__cxa_guard_acquire", "exp2":
+        assert symbols[name] in range(linkers, linkers + HUGE_PAGE), name
+    assert symbols["enterProgram"] in range(linkers + HUGE_PAGE, bolts)
+    assert symbols["__wrap_malloc"] in range(bolts, bolts + HUGE_PAGE)
+
+
+for name in "dxlink", "dxopt", "dxval":
+    program = Path(sys.argv[1], name)
+    symbols = {symbol: int(address, 16) for address, symbol in
+               re.findall(r"^(\w+) \w (\S+)$", output("llvm-nm", program), re.M)}
+    constructors = read_constructors(program)
+    assert symbols["_GLOBAL__sub_I_Verifier.cpp"] in constructors
+    assert symbols.get("_GLOBAL__sub_I_TargetLibraryInfo.cpp") not in constructors
+    check(program, symbols)
+    for strip in "strip", "llvm-strip":
+        subprocess.run([strip, program, "-o", "stripped"], check=True)
+        check("stripped", symbols)
