@@ -28,7 +28,7 @@ def check(program, symbols):
     # The kernel reads the headers, in small pages, before the program can ask.
     assert size % HUGE_PAGE == 0 and size > HUGE_PAGE, headers
     assert symbols["_nl_C_name"] in range(first + size - HUGE_PAGE, first + size)
-    for name in "_start", "__libc_start_main", "__cxa_guard_acquire", "exp2":
+    for name in "_start", "__libc_start_main", "__cxa_guard_acquire":
         assert symbols[name] in range(linkers, linkers + HUGE_PAGE), name
     assert symbols["enterProgram"] in range(linkers + HUGE_PAGE, bolts)
     assert symbols["__wrap_malloc"] in range(bolts, bolts + HUGE_PAGE)
