@@ -6,7 +6,8 @@ endif()
 set(sections ${CMAKE_CURRENT_SOURCE_DIR}/Sections.ld)
 add_library(DxilEntry OBJECT Entry.cpp)
 target_link_options(DxilEntry INTERFACE "SHELL:-T \"${sections}\""
-  LINKER:--entry=enterProgram,-z,max-page-size=0x200000,-z,separate-code)
+  LINKER:--entry=enterProgram,-z,max-page-size=0x200000,-z,separate-code
+  LINKER:--wrap=_ZN4llvm2cl6Option11addArgumentEv)
 set_target_properties(DxilEntry PROPERTIES INTERFACE_LINK_DEPENDS ${sections})
 
 # BOLT cannot count in a static program, so twins that load the C library are run instead.

@@ -1,7 +1,8 @@
-// The entry point of the programs that are laid out. It asks Linux to read the
-// busy parts of the file as huge pages, each of which later runs map in one
-// step. A page that was touched before would stay small, so this comes before
-// the C library, and must not use it.
+// The entry point of the programs that are laid out, which saves them most of
+// their page faults. It asks Linux to read the busy parts of the file as huge
+// pages, each of which later runs map in one step. A page that was touched
+// before would stay small, so this comes before the C library, and must not use
+// it. A kernel that lacks some advice refuses it, and nothing is lost.
 #include <cstdint>
 #include <elf.h>
 #include <sys/mman.h>
@@ -10,10 +11,12 @@
 // The section keeps this code away from those parts.
 #define BEFORE_LIBC gnu::section("entry"), gnu::no_stack_protector
 
+constexpr uint64_t PageBytes = 4096;
 /// Sections.ld has it too.
 constexpr uint64_t HugePageBytes = 2 << 20;
 
 extern const Elf64_Ehdr FileHeader asm("__ehdr_start");
+extern char BusyVariablesStart[], BusyVariablesEnd[];
 
 [[BEFORE_LIBC]] static void advise(uint64_t Address, uint64_t Bytes,
                                    int Advice) {
@@ -24,7 +27,6 @@ extern const Elf64_Ehdr FileHeader asm("__ehdr_start");
                : "rcx", "r11", "memory");
 }
 
-/// A kernel that has no such pages refuses, and nothing is lost.
 [[BEFORE_LIBC]] static void askForHugePages(uint64_t Address, unsigned Count) {
   advise(Address, Count * HugePageBytes, MADV_HUGEPAGE);
   // Linux would read one more, which would then count as our memory.
@@ -33,7 +35,7 @@ extern const Elf64_Ehdr FileHeader asm("__ehdr_start");
 
 /// The constants end the first segment. The C library starts the linker's code,
 /// and the functions that the profile has seen start BOLT's, which comes later.
-extern "C" [[BEFORE_LIBC, gnu::used]] void adviseOnSegments() {
+[[BEFORE_LIBC]] static void adviseOnSegments() {
   const auto *Segments = reinterpret_cast<const Elf64_Phdr *>(
       reinterpret_cast<const char *>(&FileHeader) + FileHeader.e_phoff);
   for (unsigned Index = 0; Index != FileHeader.e_phnum; ++Index) {
@@ -48,9 +50,30 @@ extern "C" [[BEFORE_LIBC, gnu::used]] void adviseOnSegments() {
   }
 }
 
+[[BEFORE_LIBC]] static void mapAhead(uint64_t Start, uint64_t End) {
+  // MADV_POPULATE_WRITE, which older headers lack.
+  constexpr int PopulateForWriting = 23;
+  Start -= Start % PageBytes;
+  advise(Start, End - Start, PopulateForWriting);
+}
+
+extern "C" [[BEFORE_LIBC, gnu::used]] void preparePages() {
+  adviseOnSegments();
+  mapAhead(uint64_t(BusyVariablesStart), uint64_t(BusyVariablesEnd));
+  constexpr uint64_t UsualStackBytes = 7 * PageBytes;
+  auto Stack = uint64_t(__builtin_frame_address(0));
+  mapAhead(Stack - UsualStackBytes, Stack);
+}
+
+/// In place of llvm::cl::Option::addArgument. No program here parses LLVM's
+/// command line, so its hundreds of options need not enter the parser's table.
+[[BEFORE_LIBC]] void
+skipOption() asm("__wrap__ZN4llvm2cl6Option11addArgumentEv");
+void skipOption() {}
+
 /// _start takes a function to call at exit in rdx, and here there is none.
 extern "C" [[BEFORE_LIBC, gnu::naked]] void enterProgram() {
-  asm("call adviseOnSegments\n"
+  asm("call preparePages\n"
       "xor %edx, %edx\n"
       "jmp _start");
 }

@@ -1,4 +1,4 @@
-/* Puts what every run needs into whole huge pages, for Entry.cpp. */
+/* Puts together what every run needs, for Entry.cpp. */
 SECTIONS {
   .rodata : ALIGN(2M) {
     *(.rodata .rodata.*)
@@ -17,3 +17,13 @@ SECTIONS {
      libraries. LLVM reads them for -vector-library, which we never pass on. */
   /DISCARD/ : { *libLLVMAnalysis.a:TargetLibraryInfo.cpp.o(.init_array) }
 } INSERT AFTER .eh_frame_hdr;
+
+/* The variables that every run writes, mostly LLVM's options, without two large tables. */
+SECTIONS {
+  .bss : {
+    BusyVariablesStart = .;
+    *(.bss EXCLUDE_FILE(*/Heap.cpp.o *TargetLibraryInfo.cpp.o) .bss.*)
+    BusyVariablesEnd = .;
+    *(.bss.*)
+  }
+} INSERT AFTER .got.plt;

@@ -21,6 +21,7 @@ FEATURES = (
     "alphaTest(layerColor(4, uv).a, screenDither(i.pos.xy));",
 )
 SHADINGS = 4
+SINGLE_RUNS = 30
 # What is left of a link without its optimiser and its validator.
 BARE = ["-Od", "-Vd"]
 BARE_TITLE = f"The same with {' '.join(BARE)}"
@@ -33,20 +34,22 @@ def compile_library(source: Path) -> Path:
     return library
 
 
-def race_single_links(title: str, jobs: Sequence[Command], runs: int, cwd: Path,
+def race_single_links(title: str, jobs: Sequence[Command], cwd: Path,
                       our_flags: Command = ()) -> Iterator[Result]:
     """The last three words of a job are its libraries, -Fo and the output."""
+    # No program follows itself, or it would find its code in the processor's caches.
     rows = [measure([[our_program("dxlink"), *words, *our_flags],
-                     [our_program("dxlink"), *words, *our_flags, *BARE],
                      [dxc_program("dxl"), *words, "-Vd"],
+                     [our_program("dxlink"), *words, *our_flags, *BARE],
                      [dxc_program("dxl"), *words],
-                     ["cat", *str(words[-3]).split(";")]], runs, cwd)
+                     ["cat", *str(words[-3]).split(";")]], SINGLE_RUNS, cwd)
             for words in jobs]
-    ours, bare, unvalidated, validated, floor = map(mean, zip(*rows))
+    ours, unvalidated, bare, validated, floor = map(mean, zip(*rows))
     yield Race(title, "dxl -Vd", ours, unvalidated, goal=3)
     yield Race(title, "dxl", ours, validated, goal=4)
     yield Race(title, "the floor", ours, floor)
     yield Race(BARE_TITLE, "dxl -Vd", bare, unvalidated)
+    yield Race(BARE_TITLE, "dxl", bare, validated)
 
 
 def write_script(path: Path, commands: Iterable[Command]) -> None:
@@ -79,7 +82,7 @@ def single_links(work: Path) -> Iterator[Result]:
     jobs: list[Command] = [
         ["-T", "ps_6_6", "-E", name, f"library.dxil;{name}.dxil", "-Fo", work / "single"]
         for name in MATERIALS]
-    return race_single_links("One link", jobs, 30, MATERIAL)
+    return race_single_links("One link", jobs, MATERIAL)
 
 
 def write_permutation(path: Path, features: list[str], shading: int) -> None:

@@ -47,7 +47,7 @@ def run(work: Path) -> Iterator[Result]:
     links = find_links(Path(os.environ["REAL_SHADERS"]).resolve(), work)
     chosen = spread(list(links), MOST_SHADERS)
     jobs, ours = [links[name] for name in chosen], ["--same-matrix-order"]
-    yield from race_single_links("One link of a real shader", jobs, 5, work, ours)
+    yield from race_single_links("One link of a real shader", jobs, work, ours)
     yield from race_batch(f"{len(jobs)} real links in a batch", jobs, work, ours)
     shaders = [Path(name) for name in chosen]
     yield dxopt.race("dxopt on a real shader", dxopt.time_each(

@@ -38,6 +38,7 @@ for name in "dxlink", "dxopt", "dxval":
     program = Path(sys.argv[1], name)
     symbols = {symbol: int(address, 16) for address, symbol in
                re.findall(r"^(\w+) \w (\S+)$", output("llvm-nm", program), re.M)}
+    assert 0 < symbols["BusyVariablesEnd"] - symbols["BusyVariablesStart"] < 128 << 10
     constructors = read_constructors(program)
     assert symbols["_GLOBAL__sub_I_Verifier.cpp"] in constructors
     assert symbols.get("_GLOBAL__sub_I_TargetLibraryInfo.cpp") not in constructors
