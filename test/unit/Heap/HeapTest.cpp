@@ -68,10 +68,10 @@ TEST(Heap, ReusesWhatAnotherThreadFrees) {
   EXPECT_LT(Distinct.size(), 2 * BlocksInRound);
 }
 
-TEST(Heap, ClearsAndKeepsBytesAsMallocDoes) {
-  std::mt19937 Random(1);
+static void resizeAtRandom(unsigned Seed) {
+  std::mt19937 Random(Seed);
   std::vector<std::pair<char *, std::string>> Blocks(50);
-  for (unsigned Step = 0; Step != 5000; ++Step) {
+  for (unsigned Step = 0; Step != 2000; ++Step) {
     auto &[Bytes, Copy] = Blocks[Random() % Blocks.size()];
     size_t Size = (size_t(1) << Random() % 18) + Random() % 3;
     if (Random() % 4 == 0) {
@@ -90,4 +90,9 @@ TEST(Heap, ClearsAndKeepsBytesAsMallocDoes) {
     EXPECT_EQ(std::string(Bytes, Copy.size()), Copy);
     std::free(Bytes);
   }
+}
+
+TEST(Heap, ClearsAndKeepsBytesAsMallocDoes) {
+  for (unsigned Seed = 0; Seed != 3; ++Seed)
+    resizeAtRandom(Seed);
 }
