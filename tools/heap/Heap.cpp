@@ -106,14 +106,17 @@ static Region Shared;
 [[gnu::tls_model(
     "local-exec")]] static thread_local FreeList OwnLists[NumClasses];
 
+/// Not on the first allocation, under the lock: these may allocate.
+[[gnu::constructor]] static void setUpProcess() {
+  os::keepFreedMemory();
+  os::aroundForks([] { Shared.Lock.lock(); }, [] { Shared.Lock.unlock(); });
+}
+
 char *Region::takePages(size_t Class, size_t Bytes) {
-  // For where the system gives no huge pages.
+  // This saves faults if the system gives no huge page.
   constexpr size_t MappedAhead = 2 << 20, MappedAtOnce = 32 * PageBytes;
-  if (!std::exchange(HasAsked, true)) {
+  if (!std::exchange(HasAsked, true))
     Start = os::reserveMemory(RegionBytes);
-    os::keepFreedMemory();
-    os::aroundForks([] { Shared.Lock.lock(); }, [] { Shared.Lock.unlock(); });
-  }
   IsUsedUp = !Start || Used + Bytes > RegionBytes;
   if (IsUsedUp)
     return nullptr;

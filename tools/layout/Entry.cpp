@@ -2,7 +2,8 @@
 // their page faults. It asks Linux to read the busy parts of the file as huge
 // pages, each of which later runs map in one step. A page that was touched
 // before would stay small, so this comes before the C library, and must not use
-// it. A kernel that lacks some advice refuses it, and nothing is lost.
+// it. A kernel that lacks some advice refuses it, and the program runs all the
+// same.
 #include <cstdint>
 #include <elf.h>
 #include <sys/mman.h>
@@ -18,23 +19,26 @@ constexpr uint64_t HugePageBytes = 2 << 20;
 extern const Elf64_Ehdr FileHeader asm("__ehdr_start");
 extern char BusyVariablesStart[], BusyVariablesEnd[];
 
-[[BEFORE_LIBC]] static void advise(uint64_t Address, uint64_t Bytes,
-                                   int Advice) {
-  long Call = SYS_madvise;
+/// False if it is refused.
+[[BEFORE_LIBC]] static bool advise(uint64_t Start, uint64_t End, int Advice) {
+  Start -= Start % PageBytes;
+  long CallThenResult = SYS_madvise;
   asm volatile("syscall"
-               : "+a"(Call)
-               : "D"(Address), "S"(Bytes), "d"(Advice)
+               : "+a"(CallThenResult)
+               : "D"(Start), "S"(End - Start), "d"(Advice)
                : "rcx", "r11", "memory");
+  return CallThenResult == 0;
 }
 
-[[BEFORE_LIBC]] static void askForHugePages(uint64_t Address, unsigned Count) {
-  advise(Address, Count * HugePageBytes, MADV_HUGEPAGE);
+[[BEFORE_LIBC]] static void askForHugePages(uint64_t Start, uint64_t End) {
   // Linux would read one more, which would then count as our memory.
-  advise(Address, Count * HugePageBytes, MADV_RANDOM);
+  if (advise(Start, End, MADV_HUGEPAGE))
+    advise(Start, End, MADV_RANDOM);
 }
 
-/// The constants end the first segment. The C library starts the linker's code,
-/// and the functions that the profile has seen start BOLT's, which comes later.
+/// The constants end the first segment, and the C library starts the linker's
+/// code. BOLT's comes later. It starts with the blocks that the profile has
+/// seen, and the other blocks of their functions run on into a second page.
 [[BEFORE_LIBC]] static void adviseOnSegments() {
   const auto *Segments = reinterpret_cast<const Elf64_Phdr *>(
       reinterpret_cast<const char *>(&FileHeader) + FileHeader.e_phoff);
@@ -42,27 +46,25 @@ extern char BusyVariablesStart[], BusyVariablesEnd[];
     const Elf64_Phdr &Segment = Segments[Index];
     if (Segment.p_type != PT_LOAD || Segment.p_flags & PF_W)
       continue;
-    bool IsBolts = Segment.p_vaddr > FileHeader.e_entry;
-    if (Segment.p_flags & PF_X)
-      askForHugePages(Segment.p_vaddr, IsBolts ? 2 : 1);
-    else
-      askForHugePages(Segment.p_vaddr + Segment.p_memsz - HugePageBytes, 1);
+    uint64_t Start = Segment.p_vaddr, End = Start + Segment.p_memsz;
+    bool IsBolts = Start > FileHeader.e_entry;
+    if (!(Segment.p_flags & PF_X))
+      Start = End - HugePageBytes;
+    else if (uint64_t Most = (IsBolts ? 2 : 1) * HugePageBytes;
+             Most < Segment.p_memsz)
+      End = Start + Most;
+    askForHugePages(Start, End);
   }
-}
-
-[[BEFORE_LIBC]] static void mapAhead(uint64_t Start, uint64_t End) {
-  // MADV_POPULATE_WRITE, which older headers lack.
-  constexpr int PopulateForWriting = 23;
-  Start -= Start % PageBytes;
-  advise(Start, End - Start, PopulateForWriting);
 }
 
 extern "C" [[BEFORE_LIBC, gnu::used]] void preparePages() {
   adviseOnSegments();
-  mapAhead(uint64_t(BusyVariablesStart), uint64_t(BusyVariablesEnd));
+  // MADV_POPULATE_WRITE, which older headers lack.
+  constexpr int MapAhead = 23;
+  advise(uint64_t(BusyVariablesStart), uint64_t(BusyVariablesEnd), MapAhead);
   constexpr uint64_t UsualStackBytes = 7 * PageBytes;
   auto Stack = uint64_t(__builtin_frame_address(0));
-  mapAhead(Stack - UsualStackBytes, Stack);
+  advise(Stack - UsualStackBytes, Stack, MapAhead);
 }
 
 /// In place of llvm::cl::Option::addArgument. No program here parses LLVM's

@@ -1,5 +1,6 @@
 """Checks the static programs of a folder against what tools/layout/Entry.cpp assumes."""
 
+import os
 import re
 import subprocess
 import sys
@@ -15,6 +16,18 @@ def output(*command):
 def read_constructors(program):
     output("llvm-objcopy", "-O", "binary", "--only-section=.init_array", program, "constructors")
     return memoryview(Path("constructors").read_bytes()).cast("Q")
+
+
+def find_advised(program, *words):
+    """The addresses that are to have huge pages, once the program reads its input."""
+    os.mkfifo("input")
+    with subprocess.Popen([program, *words, "input"], stdout=subprocess.DEVNULL,
+                          stderr=subprocess.DEVNULL) as process, open("input", "wb"):
+        maps = Path(f"/proc/{process.pid}/smaps").read_text()
+        process.kill()
+    os.remove("input")
+    return [range(int(start, 16), int(end, 16)) for start, end, flags in
+            re.findall(r"^(\w+)-(\w+) .*?^VmFlags:(.*?)$", maps, re.M | re.S) if " hg" in flags]
 
 
 def check(program, symbols):
@@ -43,6 +56,11 @@ for name in "dxlink", "dxopt", "dxval":
     assert symbols["_GLOBAL__sub_I_Verifier.cpp"] in constructors
     assert symbols.get("_GLOBAL__sub_I_TargetLibraryInfo.cpp") not in constructors
     check(program, symbols)
+    if Path("/sys/kernel/mm/transparent_hugepage").exists():
+        advised = find_advised(program, *["-T", "lib_6_6"] * (name == "dxlink"))
+        for symbol in "_nl_C_name", "_start", "__wrap_malloc":
+            assert any(symbols[symbol] in each for each in advised), symbol
+        assert not any(symbols["enterProgram"] in each for each in advised)
     for strip in "strip", "llvm-strip":
         subprocess.run([strip, program, "-o", "stripped"], check=True)
         check("stripped", symbols)
